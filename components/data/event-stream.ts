@@ -1,12 +1,12 @@
 import { API_PATH, BASE_PATH } from '@/lib/api/paths';
-import { HEARTBEAT_MS, Pulse } from '@/lib/api/pulse';
+import { HEARTBEAT_MS, ChangeEvent } from '@/lib/api/change-event';
 
 const SILENCE_MS = 1.5 * HEARTBEAT_MS;
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 8000;
 
-/** Follows Berth's events for as long as the tab is visible. `onPulse` gets null each time the stream is lost. */
-export function followEvents(onPulse: (pulse: Pulse | null) => void): () => void {
+/** Follows Berth's events for as long as the tab is visible. `onEvent` gets null each time the stream is lost. */
+export function followEvents(onEvent: (event: ChangeEvent | null) => void): () => void {
   let stream: EventSource | undefined;
   let timer: number | undefined;
   let retryMs = FIRST_RETRY_MS;
@@ -18,7 +18,7 @@ export function followEvents(onPulse: (pulse: Pulse | null) => void): () => void
   // EventSource gives up for good on a proxy's 502, and never notices silence, so reconnecting is done here.
   const lose = (): void => {
     close();
-    onPulse(null);
+    onEvent(null);
     timer = window.setTimeout(open, retryMs * (1 + Math.random() / 2));
     retryMs = Math.min(LONGEST_RETRY_MS, retryMs * 2);
   };
@@ -35,7 +35,7 @@ export function followEvents(onPulse: (pulse: Pulse | null) => void): () => void
     stream.addEventListener('change', ({ data }: MessageEvent<string>) => {
       retryMs = FIRST_RETRY_MS;
       expectEvent();
-      onPulse(Pulse.parse(JSON.parse(data)));
+      onEvent(ChangeEvent.parse(JSON.parse(data)));
     });
     expectEvent();
   };

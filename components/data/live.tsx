@@ -2,7 +2,7 @@
 
 import { type Query, QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { type ReactNode, createContext, useContext, useEffect, useState } from 'react';
-import type { Pulse } from '@/lib/api/pulse';
+import type { ChangeEvent } from '@/lib/api/change-event';
 import { followEvents } from './event-stream';
 
 export type Liveness = 'connecting' | 'live' | 'loading' | 'stale' | 'offline';
@@ -11,9 +11,9 @@ const LivenessContext = createContext<Liveness>('connecting');
 
 export const useLiveness = (): Liveness => useContext(LivenessContext);
 
-function livenessOf(pulse: Pulse | null): Liveness {
-  if (!pulse) return 'offline';
-  return !pulse.ready ? 'loading' : pulse.stale ? 'stale' : 'live';
+function livenessOf(event: ChangeEvent | null): Liveness {
+  if (!event) return 'offline';
+  return !event.ready ? 'loading' : event.stale ? 'stale' : 'live';
 }
 
 const everyMsOf = ({ meta }: Query): number => (typeof meta?.everyMs === 'number' ? meta.everyMs : 0);
@@ -56,8 +56,8 @@ export function LiveProvider({ children }: { children: ReactNode }): ReactNode {
   useEffect(() => {
     const refresh = refresher(client);
     // Fetching when the stream is lost, too, keeps pages current behind a proxy that blocks streams.
-    return followEvents((pulse) => {
-      setLiveness(livenessOf(pulse));
+    return followEvents((event) => {
+      setLiveness(livenessOf(event));
       void refresh();
     });
   }, [client]);

@@ -43,6 +43,10 @@ export const Attention = z.object({
   title: z.string(),
   cause: z.string(),
   fix: z.string(),
+  /** The config's comment on a pause. */
+  comment: maybeText,
+  /** When it began, if Berth knows. */
+  since: maybeTimestamp,
   queue: maybeText,
   place: z.nullable(Place),
   /** A few of the jobs concerned, one of each name. */
@@ -82,9 +86,14 @@ export const QueueDetail = z.extend(Context, {
 });
 export type QueueDetail = z.infer<typeof QueueDetail>;
 
+/** The values of one filter, each counted under all the other filters. Most jobs first, and at most 100. */
+export const Facet = z.array(z.object({ value: z.string(), jobs: z.number() }));
+export type Facet = z.infer<typeof Facet>;
+
 export const WaitingList = z.extend(Context, {
   ...JobPage.shape,
   reasons: z.array(z.object({ reason: z.enum(REASONS), jobs: z.number() })),
+  facets: z.object({ queue: Facet, repo: Facet, type: Facet, author: Facet, cluster: Facet, reason: Facet }),
 });
 export type WaitingList = z.infer<typeof WaitingList>;
 
@@ -118,6 +127,8 @@ export const JobDetail = z.extend(Context, {
   advice: z.array(z.string()),
   queueDefinedAt: z.nullable(Place),
   prowJobUrl: maybeText,
+  /** The newer run that took the place of this aborted one. */
+  replacedBy: z.nullable(JobRef),
 });
 export type JobDetail = z.infer<typeof JobDetail>;
 
@@ -126,14 +137,18 @@ export const PullDetail = z.extend(Context, {
   pull: Pull,
   waiting: z.number(),
   running: z.number(),
+  /** What /test, /retest or a push would do to the waiting jobs. */
+  advice: z.array(z.string()),
 });
 export type PullDetail = z.infer<typeof PullDetail>;
 
 export const Lookup = z.extend(Context, {
   /** False when nothing matches; the lists then hold suggestions. */
   found: z.boolean(),
-  /** The one page that the REF leads to, if there is just one. */
+  /** The one page that the REF leads to, if there is just one. It may carry a query. */
   path: maybeText,
+  /** Why nothing was found, and how the REF was understood. */
+  explanation: maybeText,
   queues: z.array(QueueRow),
   pulls: z.array(Pull),
   jobs: z.array(JobRow),

@@ -76,6 +76,8 @@ export const WhatIf = z.extend(Replay, {
   drainSeconds: z.nullable(z.object({ p10: z.number(), p50: z.number(), p90: z.number() })),
   noDrain: z.nullable(NoForecast),
   curve: z.array(ReplayPoint),
+  /** What the figures leave out, such as a lease pool that is smaller than the capacity. */
+  caveats: z.array(z.string()),
   yaml: z.string(),
   definedAt: z.nullable(Place),
 });

@@ -9,6 +9,7 @@ export const FILTERS = [
   'cluster',
   'queue',
   'reason',
+  'find',
 ] as const;
 export type FilterName = (typeof FILTERS)[number];
 export type Filters = Readonly<Partial<Record<FilterName, string>>>;

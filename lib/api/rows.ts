@@ -33,6 +33,8 @@ export const Pull = z.object({
   author: maybeText,
   title: maybeText,
   url: maybeText,
+  /** The commit under test. */
+  sha: maybeText,
 });
 export type Pull = z.infer<typeof Pull>;
 
@@ -66,6 +68,8 @@ export const JobRow = z.extend(JobRef, {
   noForecast: z.nullable(NoForecast),
   /** Running, and for far longer than it ever has. */
   overdue: z.boolean(),
+  /** In a pull request's answer: it has a newer run of this job. False everywhere else. */
+  superseded: z.boolean(),
   type: maybeText,
   cluster: maybeText,
   rehearsal: z.boolean(),
@@ -82,6 +86,8 @@ export type JobRow = z.infer<typeof JobRow>;
 export const QueueRow = z.object({
   name: z.string(),
   capacity: maybeNumber,
+  /** The capacity in the config on disk, if Plank has rejected that config and enforces another. */
+  capacityNotInForce: maybeNumber,
   state: z.enum(QUEUE_STATES),
   running: z.number(),
   waiting: z.number(),

@@ -6,7 +6,7 @@ import { formatDuration } from '@/lib/domain/time';
 import { capitalised, count } from '@/lib/domain/words';
 import type { Board } from './board';
 import { jobRef, overrun } from './job-rows';
-import { definitionPlace, lastStartedAt } from './queue-rows';
+import { commentOf, definitionPlace, lastStartedAt } from './queue-rows';
 import { nameFor, stuckAtFront, stuckClause } from './sentences';
 
 const EXAMPLES = 3;
@@ -38,6 +38,8 @@ function ranked(board: Board, troubles: readonly Trouble[]): Attention[] {
     .map(({ queue = null, cluster, jobs = [], ...words }) => ({
       ...words,
       key: `${words.kind} ${queue ?? cluster ?? ''}`,
+      comment: words.kind === 'queue-paused' && queue !== null ? commentOf(board, queue) : null,
+      since: null,
       queue,
       place: words.kind === 'idle-slots' ? null : definitionPlace(board, queue),
       jobs: [...groupBy(jobs, (job) => nameFor(board, job)).values()]

@@ -46,6 +46,7 @@ export function jobRow(board: Board, job: Job): JobRow {
     forecast,
     noForecast,
     overdue: overrun(board, job) !== null,
+    superseded: false,
     type,
     cluster,
     rehearsal,
@@ -70,7 +71,15 @@ export function overrun(board: Board, job: Job): ReturnType<typeof overdue> {
 
 export function pullsOf(job: Job): Pull[] {
   return job.refs.flatMap(({ org, repo, pulls }) =>
-    pulls.map(({ number, author, title, link }) => ({ org, repo, number, author, title, url: webUrl(link) })),
+    pulls.map(({ number, author, title, link }) => ({
+      org,
+      repo,
+      number,
+      author,
+      title,
+      url: webUrl(link),
+      sha: null,
+    })),
   );
 }
 

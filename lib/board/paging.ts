@@ -21,15 +21,35 @@ export function matchesWildcard(name: string, pattern: string): boolean {
   return name.length - tail.length >= position && name.endsWith(tail);
 }
 
-function matches(board: Board, job: Job, filters: Filters): boolean {
-  const { state, queue, reason, repo, type, pull, author, job: pattern, cluster } = filters;
+function matchesWords({ name, type, cluster, refs }: Job, words: string): boolean {
+  const pulls = refs.flatMap((one) => one.pulls);
+  const texts = [
+    name,
+    type,
+    cluster,
+    ...refs.map(({ org, repo }) => `${org}/${repo}`),
+    ...pulls.map(({ author }) => author ?? ''),
+  ];
+  return words
+    .toLowerCase()
+    .split(/\s+/)
+    .every(
+      (word) =>
+        pulls.some(({ number }) => word === `#${number}` || word === `${number}`) ||
+        texts.some((text) => matchesWildcard(text.toLowerCase(), `*${word}*`)),
+    );
+}
+
+export function matches(board: Board, job: Job, filters: Filters): boolean {
+  const { state, queue, reason, repo, type, pull, author, job: pattern, cluster, find } = filters;
   if (state && job.state !== state) return false;
   if (queue && job.queue !== queue) return false;
   if (reason && board.verdictOf(job)?.reason !== reason) return false;
-  if (!(repo || type || pull || author || pattern || cluster)) return true;
+  if (!(repo || type || pull || author || pattern || cluster || find)) return true;
   // Matching a hidden job would confirm a guess about it.
   if (!board.privacy.shows(job)) return false;
   if ((type && job.type !== type) || (cluster && job.cluster !== cluster)) return false;
+  if (find && !matchesWords(job, find)) return false;
   if (pattern && !matchesWildcard(job.name, pattern)) return false;
   if (!(repo || pull || author)) return true;
   return job.refs.some(

@@ -46,6 +46,7 @@ export function queueRow(board: Board, queue: QueueStanding): QueueRow {
   return {
     name,
     capacity,
+    capacityNotInForce: null,
     state,
     running: running.length,
     waiting: waiting.length,

@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { ApiError } from '@/lib/api/api-error';
-import { HEARTBEAT_MS, type Pulse } from '@/lib/api/pulse';
+import { HEARTBEAT_MS, type ChangeEvent } from '@/lib/api/change-event';
 
 export const MAX_STREAMS = 4000;
 
@@ -17,7 +17,7 @@ export class EventStreams {
   private scheduled: NodeJS.Timeout | undefined;
   private sentAt = -Infinity;
 
-  constructor(private readonly pulse: () => Pulse) {}
+  constructor(private readonly currentEvent: () => ChangeEvent) {}
 
   get size(): number {
     return this.streams.size;
@@ -54,7 +54,7 @@ export class EventStreams {
   }
 
   private event(): string {
-    return `event: change\ndata: ${JSON.stringify(this.pulse())}\n\n`;
+    return `event: change\ndata: ${JSON.stringify(this.currentEvent())}\n\n`;
   }
 
   private broadcast(): void {

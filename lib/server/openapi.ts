@@ -18,6 +18,7 @@ const PARAMETERS: Readonly<Record<string, object>> = {
     schema: { type: 'integer' },
   },
   job: { description: 'A whole job name, where * stands for anything.' },
+  find: { description: 'Words that each match part of a job, in any case, with * for anything.' },
   repo: { description: 'org/repo' },
   reason: { schema: { type: 'string', enum: REASONS } },
   q: { description: 'A ProwJob, job or queue name, org/repo#12, or a pull request or Deck URL.' },

@@ -53,6 +53,7 @@ export function jobDetail(board: Board, job: Job): JobDetail {
     advice: verdict ? adviceFor(board, verdict) : [],
     queueDefinedAt: definitionPlace(board, job.queue),
     prowJobUrl: shown ? deckLink(board, '/prowjob', { prowjob: job.id }) : null,
+    replacedBy: null,
   };
 }
 

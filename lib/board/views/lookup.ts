@@ -2,6 +2,7 @@ import type { JobDetail, Lookup, PullDetail } from '@/lib/api/answers';
 import { ApiError } from '@/lib/api/api-error';
 import type { ListRequest } from '@/lib/api/parameters';
 import { jobPath, pullPath, queuePath } from '@/lib/api/paths';
+import type { JobRow } from '@/lib/api/rows';
 import { isRunning, isWaiting } from '@/lib/domain/job';
 import type { Board } from '../board';
 import { contextOf } from '../context';
@@ -27,6 +28,7 @@ export function lookupView(board: Board, ref: string): Lookup {
     ...contextOf(board),
     found,
     path: countMatches(matches) === 1 ? pathTo(board, matches) : null,
+    explanation: found ? null : whyMissing(board),
     queues: queues.slice(0, MOST_MATCHES).map((queue) => queueRow(board, queue)),
     pulls: [...pulls],
     jobs: jobs.slice(0, MOST_MATCHES).map((job) => jobRow(board, job)),
@@ -64,9 +66,18 @@ export function pullView(
     );
   }
   const { pull, jobs } = found;
+  const page = jobPage(board, jobs, request);
+  const isSuperseded = (row: JobRow): boolean =>
+    jobs.some(
+      (job) => job.name === row.job && job.type === row.type && job.createdAt > Date.parse(row.createdAt),
+    );
   return {
     ...contextOf(board),
-    ...jobPage(board, jobs, request),
+    ...page,
+    items: page.items.map((row) => ({ ...row, superseded: row.type === 'presubmit' && isSuperseded(row) })),
+    advice: jobs.some((job) => isWaiting(job) && job.type === 'presubmit')
+      ? ['/test or a push sends a waiting job to the back of the line.']
+      : [],
     pull,
     waiting: jobs.filter(isWaiting).length,
     running: jobs.filter(isRunning).length,

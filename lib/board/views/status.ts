@@ -1,4 +1,4 @@
-import type { QueueList, Status, WaitingList } from '@/lib/api/answers';
+import type { Facet, QueueList, Status, WaitingList } from '@/lib/api/answers';
 import type { ListRequest } from '@/lib/api/parameters';
 import { groupBy } from '@/lib/domain/collections';
 import type { Job } from '@/lib/domain/job';
@@ -6,8 +6,10 @@ import { REASONS } from '@/lib/domain/reasons';
 import type { Board } from '../board';
 import { contextOf } from '../context';
 import { jobRow } from '../job-rows';
-import { jobPage, pageOf } from '../paging';
+import { jobPage, matches, pageOf } from '../paging';
 import { findQueue, queueRow } from '../queue-rows';
+
+const MOST_FACET_VALUES = 100;
 
 export const globalOf = ({ limits, admission }: Board): Status['global'] => ({
   limit: limits.global.value,
@@ -41,5 +43,26 @@ export function countByReason(board: Board): WaitingList['reasons'] {
 
 export function waitingView(board: Board, request: ListRequest): WaitingList {
   const jobs = board.waiting.map(({ job }) => job);
-  return { ...contextOf(board), ...jobPage(board, jobs, request), reasons: countByReason(board) };
+  const facet = (
+    name: keyof WaitingList['facets'],
+    valuesOf: (job: Job) => (string | null | undefined)[],
+  ): Facet => {
+    const values = jobs
+      .filter((job) => name === 'queue' || name === 'reason' || board.privacy.shows(job))
+      .filter((job) => matches(board, job, { ...request.filters, [name]: undefined }))
+      .flatMap((job) => [...new Set(valuesOf(job))].flatMap((value) => value || []));
+    return [...groupBy(values, (value) => value)]
+      .map(([value, all]) => ({ value, jobs: all.length }))
+      .sort((a, b) => b.jobs - a.jobs || (a.value < b.value ? -1 : 1))
+      .slice(0, MOST_FACET_VALUES);
+  };
+  const facets = {
+    queue: facet('queue', ({ queue }) => [queue]),
+    repo: facet('repo', ({ refs }) => refs.map(({ org, repo }) => `${org}/${repo}`)),
+    type: facet('type', ({ type }) => [type]),
+    author: facet('author', ({ refs }) => refs.flatMap(({ pulls }) => pulls.map(({ author }) => author))),
+    cluster: facet('cluster', ({ cluster }) => [cluster]),
+    reason: facet('reason', (job) => [board.verdictOf(job)?.reason]),
+  };
+  return { ...contextOf(board), ...jobPage(board, jobs, request), reasons: countByReason(board), facets };
 }

@@ -3,11 +3,13 @@ import type { QueueStanding } from '@/lib/admission/admit';
 import { MAX_CAPACITY, type Replay, type ReplayPoint, type WhatIf } from '@/lib/api/history';
 import { lazy, oncePer } from '@/lib/domain/collections';
 import { SECOND, toTimestamp } from '@/lib/domain/time';
+import { count } from '@/lib/domain/words';
 import { occupancy } from '@/lib/forecast/history';
 import { type Replay as Outcome, prepareReplay } from '@/lib/forecast/replay';
 import { whatIf } from '@/lib/forecast/what-if';
 import type { Archive } from '../archive';
 import type { Board } from '../board';
+import { poolsOf } from '../catalog';
 import { contextOf } from '../context';
 import { jobRef } from '../job-rows';
 import { noForecast } from '../outlooks';
@@ -117,6 +119,12 @@ export async function whatIfView(board: Board, name: string, capacity: number): 
         : null,
     noDrain: whyNot && noForecast(board, whyNot),
     curve: await replayerFor(board, queue).curve(),
+    caveats: poolsOf(board, name)
+      .filter(({ size }) => capacity < 0 || capacity > size)
+      .map(
+        (pool) =>
+          `The pool ${pool.name} has ${count(pool.size, 'lease')}, so any more pods would wait for one.`,
+      ),
     yaml: `plank:\n  job_queue_capacities:\n    ${yamlKey(name)}: ${capacity}\n`,
     definedAt: definitionPlace(board, name),
   };

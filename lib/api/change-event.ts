@@ -4,5 +4,5 @@ import * as z from 'zod/mini';
 export const HEARTBEAT_MS = 10_000;
 
 /** The data of a `change` event. It says nothing about any job. */
-export const Pulse = z.object({ ready: z.boolean(), stale: z.boolean() });
-export type Pulse = z.infer<typeof Pulse>;
+export const ChangeEvent = z.object({ ready: z.boolean(), stale: z.boolean() });
+export type ChangeEvent = z.infer<typeof ChangeEvent>;
