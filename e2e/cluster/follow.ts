@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { expect, onTestFinished } from 'vitest';
-import type { Feed, JobsState } from '@/lib/domain/feed';
+import type { Feed } from '@/lib/domain/feed';
 import type { Job } from '@/lib/domain/job';
+import type { JobSource, SourceEvent, SourceStatus } from '@/lib/domain/job-source';
 import { clusterSource, connect } from '@/lib/sources/cluster';
 import type { Tuning } from '@/lib/sources/cluster/tuning';
 import { trimProwJob } from '@/lib/sources/trim';
+import { collectJobs } from '@/lib/testing/collect-jobs';
 import { jobsPath, type TestCluster } from '../support/apiserver';
 import { eventually } from '../support/berth';
 import { startProxy } from '../support/proxy';
@@ -35,6 +37,25 @@ export function follow<State>(feed: Feed<State>) {
   return { feed, announced, until };
 }
 
+type JobsState = SourceStatus & { jobs: readonly Job[] | null };
+
+/** Like `follow`, for a source of jobs. Its state is its status, and the jobs that its events add up to. */
+export function followJobs(source: JobSource) {
+  const events: SourceEvent[] = [];
+  let jobs: Job[] | null = null;
+  const followed = follow<JobsState>({
+    start: (onChange) =>
+      collectJobs(source, (event, jobsSoFar) => {
+        events.push(event);
+        jobs = jobsSoFar();
+        onChange();
+      }),
+    stop: () => source.stop(),
+    read: () => ({ jobs, ...source.status() }),
+  });
+  return { ...followed, source, events };
+}
+
 export const idsOf = ({ jobs }: JobsState) =>
   jobs
     ?.map((job) => job.id)
@@ -51,7 +72,7 @@ export async function stage(cluster: TestCluster) {
   onTestFinished(() => proxy.stop());
 
   function watch({ kubeconfig = proxy.kubeconfig, tuning = QUICK } = {}) {
-    const followed = follow(clusterSource(connect({ kubeconfig }), namespace, tuning));
+    const followed = followJobs(clusterSource(connect({ kubeconfig }), namespace, tuning));
     return {
       ...followed,
       /** Waits for the first view, and for a watch to be open. */

@@ -7,7 +7,7 @@ import type { ConfigState } from '@/lib/domain/feed';
 import { clusterSource, configMapFeed, connect } from '@/lib/sources/cluster';
 import { clusterToolsMissing, jobsPath, startCluster, type TestCluster } from '../support/apiserver';
 import { eventually, scratchDir } from '../support/berth';
-import { follow, idsOf, QUICK, READ_JOBS, stage } from './follow';
+import { follow, followJobs, idsOf, QUICK, READ_JOBS, stage } from './follow';
 
 const PATIENT = { ...QUICK, graceMs: 5000 };
 const capacities = (entries: string) => `plank:\n  job_queue_capacities:\n    ${entries}\n`;
@@ -26,13 +26,13 @@ describe.skipIf(clusterToolsMissing)('a healthy cluster', () => {
         jobs: null,
         observedAt: null,
         stale: false,
+        partial: false,
         error: null,
         warnings: [],
       });
-      expect(source.feed).toMatchObject({
+      expect(source.source).toMatchObject({
         kind: 'kubernetes',
         label: new URL(proxy.url).host,
-        partial: false,
       });
       await source.live();
       await create('d');
@@ -41,9 +41,15 @@ describe.skipIf(clusterToolsMissing)('a healthy cluster', () => {
       const { jobs } = await source.until((state) => idsOf(state) === 'a c d');
       expect(jobs!.find((job) => job.id === 'a')).toMatchObject({ state: 'pending', queue: 'gpu' });
       expect(idsOf(source.announced[0]!)).toBe('a b c');
+      expect(source.events.filter(({ type }) => type !== 'status')).toMatchObject([
+        { type: 'relisted' },
+        { type: 'added', job: { id: 'd' } },
+        { type: 'updated', job: { id: 'a' } },
+        { type: 'removed', id: 'b' },
+      ]);
     });
 
-    it('keeps the same array when an update changes nothing that Berth keeps', async () => {
+    it('emits nothing when an update changes nothing that Berth keeps', async () => {
       const { watch, namespace } = await stage(cluster);
       const source = watch({ tuning: PATIENT });
       await source.live();
@@ -83,7 +89,7 @@ describe.skipIf(clusterToolsMissing)('a healthy cluster', () => {
 
     it('warns from the first view when all jobs lie in other namespaces', async () => {
       await stage(cluster);
-      const source = follow(clusterSource(connect({ kubeconfig: cluster.kubeconfig }), 'empty', QUICK));
+      const source = followJobs(clusterSource(connect({ kubeconfig: cluster.kubeconfig }), 'empty', QUICK));
       await source.until(({ jobs }) => jobs);
       expect(source.announced.find(({ jobs }) => jobs)?.warnings).toEqual([
         expect.stringContaining('outside prowjob_namespace "empty"'),
@@ -129,7 +135,7 @@ describe.skipIf(clusterToolsMissing)('a healthy cluster', () => {
         KUBERNETES_SERVICE_PORT: new URL(cluster.url).port,
       };
       const pod = connect({}, { env, home: scratchDir(), serviceAccountDir });
-      const source = follow(clusterSource(pod, pod.defaultNamespace, QUICK));
+      const source = followJobs(clusterSource(pod, pod.defaultNamespace, QUICK));
       await source.until(({ error }) => error?.includes('401'));
       writeFileSync(join(serviceAccountDir, 'token'), token);
       await source.until((state) => idsOf(state) === 'a b c');

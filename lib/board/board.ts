@@ -2,8 +2,8 @@ import { type Admission, type Verdict, admit } from '@/lib/admission/admit';
 import type { Evidence } from '@/lib/admission/stall';
 import type { CheckState } from '@/lib/check/report';
 import { lazy } from '@/lib/domain/collections';
-import type { JobsState, SourceKind } from '@/lib/domain/feed';
 import type { Job } from '@/lib/domain/job';
+import type { SourceKind, SourceStatus } from '@/lib/domain/job-source';
 import type { Limits } from '@/lib/domain/limits';
 import type { Place, ProwConfig } from '@/lib/domain/prow-config';
 import type { Audience } from '@/lib/domain/visibility';
@@ -23,7 +23,7 @@ export interface Facts {
   readonly jobs: readonly Job[];
   readonly now: number;
   readonly past: boolean;
-  readonly source: Omit<JobsState, 'jobs'> & { readonly kind: SourceKind; readonly partial: boolean };
+  readonly source: SourceStatus & { readonly kind: SourceKind };
   readonly config: ProwConfig;
   readonly configError: string | null;
   readonly limits: Limits;

@@ -1,7 +1,8 @@
 import type { CheckState } from '@/lib/check/report';
 import { oncePer } from '@/lib/domain/collections';
-import type { ConfigFeed, Feed, JobSource } from '@/lib/domain/feed';
+import type { ConfigFeed, Feed } from '@/lib/domain/feed';
 import type { Job } from '@/lib/domain/job';
+import type { JobSource, SourceEvent } from '@/lib/domain/job-source';
 import type { Limits } from '@/lib/domain/limits';
 import { type ProwConfig, limitsOf } from '@/lib/domain/prow-config';
 import { newestTimestamp, rewind } from '@/lib/domain/rewind';
@@ -20,12 +21,14 @@ export interface Feeds {
 /** An outage that takes the jobs and the config together is one fault, and the stale state reports it. */
 export function configErrorOf({ source, config }: Feeds): string | null {
   const { error, unreachable } = config.read();
-  return unreachable && source.read().error !== null ? null : error;
+  return unreachable && source.status().error !== null ? null : error;
 }
 
 /** Reads the feeds into the facts of the present, remembering what only a comparison with the last read shows. */
 export class FactReader {
   private readonly witness = new Witness();
+  private byId: Map<string, Job> | null = null;
+  private jobs: readonly Job[] | null = null;
   private known: { config: ProwConfig; limits: Limits } | null = null;
   private archive: { value: Archive; config: ProwConfig; builtAt: number } | null = null;
 
@@ -35,11 +38,20 @@ export class FactReader {
     private readonly clock: () => number,
   ) {}
 
+  apply(event: SourceEvent): void {
+    if (event.type === 'status') return;
+    if (event.type === 'relisted') this.byId = new Map(event.jobs.map((job) => [job.id, job]));
+    else if (event.type === 'removed') this.byId?.delete(event.id);
+    else this.byId?.set(event.job.id, event.job);
+    this.jobs = null;
+  }
+
   /** Null until both the config and a full view of the jobs are in. */
   read(): Facts | null {
     const { source, check } = this.feeds;
     const { config } = this.feeds.config.read();
-    const { jobs, ...state } = source.read();
+    const state = source.status();
+    const jobs = (this.jobs ??= this.byId && [...this.byId.values()]);
     const wallTime = this.clock();
     if (!config) return null;
     const limits = this.limitsFor(config, wallTime);
@@ -53,7 +65,7 @@ export class FactReader {
       jobs,
       now,
       past: false,
-      source: { ...state, warnings, kind: source.kind, partial: source.partial },
+      source: { ...state, warnings, kind: source.kind },
       config,
       configError: configErrorOf(this.feeds),
       limits: saved ? redated(limits, wallTime, now) : limits,

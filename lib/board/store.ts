@@ -48,7 +48,12 @@ export class BoardStore {
 
   start(): void {
     const { source, config, check } = this.options;
-    for (const feed of [config, source, check]) feed.start(() => this.scheduleRebuild());
+    config.start(() => this.scheduleRebuild());
+    source.start((event) => {
+      this.reader.apply(event);
+      if (this.ticker) this.scheduleRebuild();
+    });
+    check.start(() => this.scheduleRebuild());
     this.ticker = setInterval(() => this.refresh(), TICK_MS);
     this.refresh();
   }
@@ -74,7 +79,7 @@ export class BoardStore {
   }
 
   health(): Health {
-    const { stale, error } = this.options.source.read();
+    const { stale, error } = this.options.source.status();
     return {
       ready: this.present !== null,
       stale,
@@ -111,7 +116,7 @@ export class BoardStore {
     const { config, error } = this.options.config.read();
     // A failed reload may name a hidden repository. Only a Deck's config can fail to load at all, and that is public.
     return (
-      this.options.source.read().error ??
+      this.options.source.status().error ??
       (config ? null : error) ??
       'Berth is loading its first view of the jobs.'
     );

@@ -1,4 +1,3 @@
-import type { Job } from './job';
 import type { ProwConfig } from './prow-config';
 
 /** Something that Berth follows. It retries by itself and reports trouble in its state, never by throwing. */
@@ -8,28 +7,6 @@ export interface Feed<State> {
   /** Releases every timer and socket. */
   stop(): void;
   read(): State;
-}
-
-export type SourceKind = 'kubernetes' | 'deck' | 'file' | 'demo';
-
-export interface JobsState {
-  /** Null until the first full view, then the last full view. The same array until a job changes. */
-  readonly jobs: readonly Job[] | null;
-  /** When the jobs were last known to be current. */
-  readonly observedAt: number | null;
-  readonly stale: boolean;
-  /** What is wrong now and what to do about it. Never holds a credential or a job's details. */
-  readonly error: string | null;
-  /** Doubts about the data, as sentences. Never name a job, since it may be hidden. */
-  readonly warnings: readonly string[];
-}
-
-export interface JobSource extends Feed<JobsState> {
-  readonly kind: SourceKind;
-  /** A host or file name to show in the header. */
-  readonly label: string;
-  /** True if the view last read leaves out jobs that hold slots. */
-  readonly partial: boolean;
 }
 
 export interface ConfigState {

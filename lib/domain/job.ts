@@ -3,6 +3,8 @@ export interface Pull {
   readonly author: string | null;
   readonly title: string | null;
   readonly link: string | null;
+  /** The commit under test. */
+  readonly sha: string | null;
 }
 
 /** One checked-out repository: a ProwJob's `refs`, or one of its `extra_refs`. */
@@ -10,6 +12,8 @@ export interface Refs {
   readonly org: string;
   readonly repo: string;
   readonly link: string | null;
+  /** The branch that is checked out, and that the pulls would merge into. */
+  readonly baseRef: string | null;
   readonly pulls: readonly Pull[];
 }
 
@@ -44,6 +48,16 @@ export interface Job {
   /** Null for the default tenant, and empty for none. */
   readonly tenant: string | null;
   readonly rehearsal: boolean;
+  /** `spec.report`: whether the result is reported to the pull request or commit. */
+  readonly report: boolean;
+  /** `spec.context`: the name of the status that it reports, such as `ci/prow/e2e`. */
+  readonly context: string | null;
+  /** True for Tide's retests and batches. */
+  readonly createdByTide: boolean;
+  /** `decoration_config.timeout` plus `grace_period`, with Prow's defaults. Null if the job is not decorated. */
+  readonly timeoutMs: number | null;
+  /** `decoration_config.pod_running_timeout`, which overrides Plank's. */
+  readonly podRunningTimeoutMs: number | null;
 }
 
 export const isRunning = (job: Job): boolean => job.state === 'pending';

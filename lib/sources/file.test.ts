@@ -8,20 +8,31 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { ROOT, scratchDir } from '@/e2e/support/berth';
 import { prowJob } from '@/e2e/support/deck-jobs';
 import { InputError } from '@/lib/domain/input-error';
+import { collectJobs } from '@/lib/testing/collect-jobs';
 import { fileSource } from './file';
 import { MIB } from './list/limits';
 
 const saved = (content) => join(scratchDir({ 'jobs.json': content }), 'jobs.json');
 
+async function read(path) {
+  const source = await fileSource(path);
+  return { jobs: collectJobs(source)(), ...source.status() };
+}
+
 it('is observed at its newest timestamp, and never stale', async () => {
   const pendingTime = '2026-12-01T11:30:00Z';
   const source = await fileSource(saved(JSON.stringify([prowJob('a', { status: { pendingTime } })])));
-  expect(source).toMatchObject({ kind: 'file', label: 'jobs.json', partial: false });
-  expect(source.read()).toMatchObject({ observedAt: Date.parse(pendingTime), stale: false, error: null });
+  expect(source).toMatchObject({ kind: 'file', label: 'jobs.json' });
+  expect(source.status()).toMatchObject({
+    partial: false,
+    observedAt: Date.parse(pendingTime),
+    stale: false,
+    error: null,
+  });
 });
 
 it('has no time when the list is empty', async () => {
-  expect((await fileSource(saved('[]'))).read()).toMatchObject({ jobs: [], observedAt: null });
+  expect(await read(saved('[]'))).toMatchObject({ jobs: [], observedAt: null });
 });
 
 it.each([
@@ -45,7 +56,8 @@ describe('on standard input, in a heap of 64 MB', () => {
   const outfile = join(scratchDir(), 'read.mjs');
   beforeAll(() => {
     const contents = `import { fileSource } from './lib/sources/file';
-      console.log(await fileSource('-').then((source) => source.read().jobs.length + ' jobs', String));`;
+      import { collectJobs } from './lib/testing/collect-jobs';
+      console.log(await fileSource('-').then((source) => collectJobs(source)().length + ' jobs', String));`;
     buildSync({
       stdin: { contents, resolveDir: ROOT },
       bundle: true,
@@ -91,7 +103,7 @@ describe('on standard input, in a heap of 64 MB', () => {
 const real = process.env.BERTH_REAL_DATA;
 describe.skipIf(!real)('real files', () => {
   it("reads a reply of OpenShift's Deck", async () => {
-    expect((await fileSource(join(real, 'deck/prowjobs.js'))).read()).toMatchObject({
+    expect(await read(join(real, 'deck/prowjobs.js'))).toMatchObject({
       jobs: [
         { state: 'pending', cluster: 'build01', maxConcurrency: 1 },
         { state: 'success', refs: [{ repo: 'oadp-operator', pulls: [{ number: 560 }] }] },
@@ -101,7 +113,7 @@ describe.skipIf(!real)('real files', () => {
   });
 
   it("reads pj-rehearse's output, whose jobs share one name", async () => {
-    const { jobs, warnings } = (await fileSource(join(real, 'rehearsals/prowjobs.yaml'))).read();
+    const { jobs, warnings } = await read(join(real, 'rehearsals/prowjobs.yaml'));
     expect(new Set(jobs.filter((job) => job.rehearsal).map((job) => job.id)).size).toBe(20);
     expect(warnings).toEqual([expect.stringContaining('19 ProwJobs')]);
   });

@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
-import type { JobSource, JobsState } from '@/lib/domain/feed';
 import { InputError } from '@/lib/domain/input-error';
+import type { JobSource, SourceStatus } from '@/lib/domain/job-source';
 import { newestTimestamp } from '@/lib/domain/rewind';
 import { causeOf } from './cause';
 import { type JobList, readJobList } from './list';
@@ -14,14 +14,19 @@ export async function fileSource(path: string): Promise<JobSource> {
   const { jobs, warnings, partial } = await readSaved(path).catch((error: unknown) => {
     throw new InputError(`Cannot read ProwJobs from ${name}: ${causeOf(error)}.`);
   });
-  const state: JobsState = { jobs, observedAt: newestTimestamp(jobs), stale: false, error: null, warnings };
+  const status: SourceStatus = {
+    observedAt: newestTimestamp(jobs),
+    stale: false,
+    partial,
+    error: null,
+    warnings,
+  };
   return {
     kind: 'file',
     label: basename(name),
-    partial,
-    start: (onChange) => onChange(),
+    start: (listener) => listener({ type: 'relisted', jobs }),
     stop: () => {},
-    read: () => state,
+    status: () => status,
   };
 }
 

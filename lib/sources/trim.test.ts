@@ -27,6 +27,33 @@ it.each([
   ],
   ['knows a rehearsal by its name', { spec: { job: 'rehearse-12-unit' } }, { rehearsal: true }],
   [
+    'has no report, context, Tide mark or timeout unless it says so',
+    {},
+    { report: false, context: null, createdByTide: false, timeoutMs: null, podRunningTimeoutMs: null },
+  ],
+  [
+    'keeps how it reports',
+    { spec: { report: true, context: 'ci/prow/unit' } },
+    { report: true, context: 'ci/prow/unit' },
+  ],
+  ["knows Tide's retest", { metadata: { labels: { 'created-by-tide': 'true' } } }, { createdByTide: true }],
+  ["knows Tide's batch without labels", { spec: { type: 'batch' } }, { createdByTide: true }],
+  [
+    "takes Prow's default timeouts",
+    { spec: { decoration_config: { timeout: '0s' } } },
+    { timeoutMs: 7_215_000, podRunningTimeoutMs: null },
+  ],
+  [
+    'reads timeouts as text and as nanoseconds',
+    { spec: { decoration_config: { timeout: '1h30m0s', grace_period: 60e9, pod_running_timeout: '3h' } } },
+    { timeoutMs: 5_460_000, podRunningTimeoutMs: 10_800_000 },
+  ],
+  [
+    'keeps the branch and the commit',
+    { spec: { refs: { base_ref: 'main', pulls: [{ number: 1, sha: 'abc' }] } } },
+    { refs: [{ baseRef: 'main', pulls: [{ sha: 'abc' }] }] },
+  ],
+  [
     'lists refs before extra_refs',
     { spec: { extra_refs: [{ org: 'other', repo: 'tools' }] } },
     {

@@ -1,10 +1,13 @@
 import type { Job, Pull, Refs } from '@/lib/domain/job';
 import { SECOND } from '@/lib/domain/time';
 import { DEFAULT_TENANT } from '@/lib/domain/visibility';
+import { durationMs, testTimeoutMs } from './timeouts';
 
 /** A ProwJob that cannot be judged. `problem` names the field and never its value, as the job may be hidden. */
 export interface Malformed {
   readonly problem: string;
+  /** True if its state makes it hold a slot or a place. */
+  readonly active: boolean;
 }
 
 export type Fields = Readonly<Record<string, unknown>>;
@@ -25,8 +28,15 @@ export const isMalformed = (result: Job | Malformed): result is Malformed => 'pr
 
 /** Cuts a ProwJob down to the few hundred bytes that Berth keeps. Checked by hand, as this is the hot path. */
 export function trimProwJob(prowJob: unknown): Job | Malformed {
-  if (!isFields(prowJob)) return { problem: 'it is not an object' };
-  if (text(prowJob.kind) && prowJob.kind !== 'ProwJob') return { problem: 'its kind is not ProwJob' };
+  const result = jobOrProblem(prowJob);
+  if (typeof result !== 'string') return result;
+  const { state } = fields(fields(prowJob).status);
+  return { problem: result, active: state === 'pending' || state === 'triggered' };
+}
+
+function jobOrProblem(prowJob: unknown): Job | string {
+  if (!isFields(prowJob)) return 'it is not an object';
+  if (text(prowJob.kind) && prowJob.kind !== 'ProwJob') return 'its kind is not ProwJob';
   const metadata = fields(prowJob.metadata);
   const spec = fields(prowJob.spec);
   const status = fields(prowJob.status);
@@ -39,17 +49,19 @@ export function trimProwJob(prowJob: unknown): Job | Malformed {
   const completedAt = time(status.completionTime);
   const maxConcurrency = spec.max_concurrency ?? 0;
   const queue = spec.job_queue_name ?? '';
-  if (id === null) return { problem: 'metadata.name is missing' };
-  if (name === null) return { problem: 'spec.job is missing' };
-  if (createdAt === null) return { problem: 'metadata.creationTimestamp is missing' };
-  if (Number.isNaN(createdAt)) return { problem: 'metadata.creationTimestamp is not a time' };
-  if (Number.isNaN(startedAt)) return { problem: 'status.pendingTime is not a time' };
-  if (Number.isNaN(completedAt)) return { problem: 'status.completionTime is not a time' };
-  if (typeof queue !== 'string') return { problem: 'spec.job_queue_name is not a string' };
+  if (id === null) return 'metadata.name is missing';
+  if (name === null) return 'spec.job is missing';
+  if (createdAt === null) return 'metadata.creationTimestamp is missing';
+  if (Number.isNaN(createdAt)) return 'metadata.creationTimestamp is not a time';
+  if (Number.isNaN(startedAt)) return 'status.pendingTime is not a time';
+  if (Number.isNaN(completedAt)) return 'status.completionTime is not a time';
+  if (typeof queue !== 'string') return 'spec.job_queue_name is not a string';
   if (typeof maxConcurrency !== 'number' || !Number.isInteger(maxConcurrency) || maxConcurrency < 0) {
-    return { problem: 'spec.max_concurrency is not a whole number of 0 or more' };
+    return 'spec.max_concurrency is not a whole number of 0 or more';
   }
 
+  const labels = fields(metadata.labels);
+  const decoration = isFields(spec.decoration_config) ? spec.decoration_config : null;
   const tenant = text(fields(spec.prowjob_defaults).tenant_id) ?? '';
   return {
     id,
@@ -72,8 +84,13 @@ export function trimProwJob(prowJob: unknown): Job | Malformed {
     // Anything but a plain no hides the job: a wrong guess must not reveal it.
     hidden: (spec.hidden ?? false) !== false,
     tenant: tenant === DEFAULT_TENANT ? null : tenant,
-    // Deck's feed can come without labels.
-    rehearsal: 'ci.openshift.io/rehearse' in fields(metadata.labels) || /^rehearse-\d+-/.test(name),
+    // A list that was saved from Deck can lack labels.
+    rehearsal: 'ci.openshift.io/rehearse' in labels || /^rehearse-\d+-/.test(name),
+    report: spec.report === true,
+    context: text(spec.context),
+    createdByTide: labels['created-by-tide'] === 'true' || spec.type === 'batch',
+    timeoutMs: decoration && testTimeoutMs(decoration.timeout, decoration.grace_period),
+    podRunningTimeoutMs: decoration && durationMs(decoration.pod_running_timeout),
   };
 }
 
@@ -84,6 +101,7 @@ function trimRefs(spec: Fields): readonly Refs[] {
     org: text(refs.org) ?? '',
     repo: text(refs.repo) ?? '',
     link: text(refs.repo_link),
+    baseRef: text(refs.base_ref),
     pulls: Array.isArray(refs.pulls) ? refs.pulls.filter(isPull).map(trimPull) : NONE,
   }));
 }
@@ -91,5 +109,11 @@ function trimRefs(spec: Fields): readonly Refs[] {
 const isPull = (pull: unknown): pull is Fields & { number: number } => Number.isInteger(fields(pull).number);
 
 function trimPull(pull: Fields & { number: number }): Pull {
-  return { number: pull.number, author: text(pull.author), title: text(pull.title), link: text(pull.link) };
+  return {
+    number: pull.number,
+    author: text(pull.author),
+    title: text(pull.title),
+    link: text(pull.link),
+    sha: text(pull.sha),
+  };
 }

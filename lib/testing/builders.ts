@@ -30,6 +30,11 @@ export function waitingJob(id: string, fields: Partial<Job> = {}): Job {
     hidden: false,
     tenant: null,
     rehearsal: false,
+    report: true,
+    context: null,
+    createdByTide: false,
+    timeoutMs: null,
+    podRunningTimeoutMs: null,
     ...fields,
   };
 }
@@ -86,6 +91,7 @@ export function pullRefs(repository: string, ...numbers: number[]): Job['refs'] 
     author: `dev-${number}`,
     title: null,
     link: `${link}/pull/${number}`,
+    sha: null,
   }));
-  return [{ org, repo, link, pulls }];
+  return [{ org, repo, link, baseRef: null, pulls }];
 }

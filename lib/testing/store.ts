@@ -3,11 +3,14 @@ import type { Settings } from '@/lib/board/board';
 import { BoardStore } from '@/lib/board/store';
 import type { CheckState } from '@/lib/check/report';
 import { findingsOfConfig } from '@/lib/check/run';
-import type { ConfigState, Feed, JobsState, SourceKind } from '@/lib/domain/feed';
+import type { ConfigState, Feed } from '@/lib/domain/feed';
 import type { Job } from '@/lib/domain/job';
+import type { SourceKind, SourceStatus } from '@/lib/domain/job-source';
 import type { ProwConfig } from '@/lib/domain/prow-config';
 import { answer } from '@/lib/server/api';
 import { NOW, prowConfig } from './builders';
+
+type JobsState = SourceStatus & { readonly jobs: readonly Job[] | null };
 
 interface HandFeed<State> extends Feed<State> {
   set(change: Partial<State>): void;
@@ -53,10 +56,32 @@ export function storeOf({
   settings,
 }: Scene): TestStore {
   let now = NOW;
-  const source = handFeed<JobsState>({ jobs, observedAt: NOW, stale: false, error: null, warnings: [] });
+  const source = handFeed<JobsState>({
+    jobs,
+    observedAt: NOW,
+    stale: false,
+    partial: kind === 'deck',
+    error: null,
+    warnings: [],
+  });
   const configFeed = handFeed<ConfigState>({ config, error: null });
   const store = new BoardStore({
-    source: { ...source, kind, label: 'test', partial: kind === 'deck' },
+    source: {
+      kind,
+      label: 'test',
+      start: (listener) => {
+        let emitted: readonly Job[] | null = null;
+        const emit = (): void => {
+          const { jobs } = source.read();
+          listener(jobs && jobs !== emitted ? { type: 'relisted', jobs } : { type: 'status' });
+          emitted = jobs;
+        };
+        source.start(emit);
+        if (jobs) emit();
+      },
+      stop: source.stop,
+      status: source.read,
+    },
     config: configFeed,
     check: handFeed(check ?? { report: findingsOfConfig(config), error: null }),
     settings: { audience: { kind: 'public' }, deckUrl: null, linkToConfig: () => null, ...settings },

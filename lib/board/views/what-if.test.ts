@@ -4,11 +4,14 @@ import { replayText, wouldStartText } from '@/lib/api/format';
 import { releaseRepoInputs } from '@/lib/check/release-repo';
 import { loadConfig } from '@/lib/config/load';
 import { demoSource } from '@/lib/sources/demo';
+import { collectJobs } from '@/lib/testing/collect-jobs';
 import { NOW, finishedJob, minutesAgo, prowConfig, waitingJob } from '@/lib/testing/builders';
 import { storeOf } from '@/lib/testing/store';
 
 const config = loadConfig(releaseRepoInputs(join(import.meta.dirname, '../../../demo')));
-const { jobs } = demoSource(config, () => NOW).read();
+const demo = demoSource(config, () => NOW);
+const jobs = collectJobs(demo)();
+demo.stop();
 
 it.each(['gpu', 'perf-rig', 'aws-quota'])(
   'replays %s at its true capacity as recorded, though sinker has removed the first backlog',

@@ -1,6 +1,7 @@
-import type { JobSource, JobsState } from '@/lib/domain/feed';
 import type { Job } from '@/lib/domain/job';
-import { countsForPlank, skippedWarnings } from '../skipped';
+import type { JobChange, JobSource, SourceStatus } from '@/lib/domain/job-source';
+import { statusEmitter } from '../changes';
+import { SkippedJobs } from '../skipped';
 import { isMalformed, type Malformed, trimProwJob } from '../trim';
 import type { Cluster } from './connect';
 import { asFailure } from './failure';
@@ -10,20 +11,14 @@ import { readPage } from './wire';
 
 const API = '/apis/prow.k8s.io/v1';
 
-type View = Pick<JobsState, 'jobs' | 'warnings'> & Pick<JobSource, 'partial'>;
-type Item = Job | (Malformed & { readonly counts: boolean });
-
-function trim(prowJob: unknown): Item {
-  const job = trimProwJob(prowJob);
-  return isMalformed(job) ? { ...job, counts: countsForPlank(prowJob) } : job;
-}
+type Item = Job | Malformed;
 
 export function clusterSource(
   cluster: Cluster,
   namespace: string,
   tuning: Tuning = DEFAULT_TUNING,
 ): JobSource {
-  let notify = (): void => {};
+  let emitStatus = (): void => {};
   let mayLookElsewhere = true;
   let misplaced: readonly string[] = [];
 
@@ -38,7 +33,7 @@ export function clusterSource(
       const warnings = other === namespace ? [] : [misplacedWarning(namespace, other)];
       if (warnings[0] === misplaced[0]) return;
       misplaced = warnings;
-      notify();
+      emitStatus();
     } catch (error) {
       // Only a hint is lost. A Role for one namespace is expected to forbid this.
       mayLookElsewhere = asFailure(error).status !== 403;
@@ -54,52 +49,54 @@ export function clusterSource(
       resource: 'prowjobs.prow.k8s.io',
       notFound:
         "the ProwJob CRD is not installed (404 Not Found). Choose Prow's service cluster, not a build cluster, with --context or --kubeconfig.",
-      trim,
+      trim: trimProwJob,
       whenEmpty: lookElsewhere,
     },
     tuning,
   );
 
-  let view: View = { jobs: null, warnings: [], partial: false };
-  let viewRevision = 0;
+  let skipped = new SkippedJobs();
+
+  function relisted(items: Iterable<Item>): JobChange {
+    skipped = new SkippedJobs();
+    const jobs: Job[] = [];
+    for (const item of items) {
+      if (isMalformed(item)) skipped.add(item);
+      else jobs.push(item);
+    }
+    return { type: 'relisted', jobs };
+  }
+
+  /** A job that becomes malformed is removed, and one that is mended is added. */
+  function itemChanged(before: Item | undefined, after: Item | undefined): JobChange | null {
+    if (before && isMalformed(before)) skipped.remove(before);
+    if (after && isMalformed(after)) skipped.add(after);
+    const [known, job] = [before, after].map((item) => (item && !isMalformed(item) ? item : null));
+    if (job) return { type: known ? 'updated' : 'added', job };
+    return known ? { type: 'removed', id: known.id } : null;
+  }
+
+  const status = (): SourceStatus => ({
+    ...mirror.health(),
+    partial: skipped.hasActive(),
+    warnings: mirror.items?.size === 0 ? misplaced : skipped.warnings(),
+  });
+
   return {
     kind: 'kubernetes',
     label: cluster.host,
-    get partial() {
-      return view.partial;
-    },
-    start(onChange) {
-      notify = onChange;
-      mirror.start(onChange);
+    start(listener) {
+      emitStatus = statusEmitter(status, listener);
+      mirror.start((event) => {
+        if (event.type === 'relisted') listener(relisted(event.items.values()));
+        const change = event.type === 'item' && itemChanged(event.before, event.after);
+        if (change) listener(change);
+        emitStatus();
+      });
     },
     stop: () => mirror.stop(),
-    read() {
-      if (mirror.items !== null && mirror.revision !== viewRevision) {
-        view = viewOf(mirror.items.values());
-        viewRevision = mirror.revision;
-      }
-      return {
-        ...mirror.health(),
-        jobs: view.jobs,
-        warnings: mirror.items?.size === 0 ? misplaced : view.warnings,
-      };
-    },
+    status,
   };
-}
-
-function viewOf(items: Iterable<Item>): View {
-  let partial = false;
-  const jobs: Job[] = [];
-  const problems: string[] = [];
-  for (const item of items) {
-    if (isMalformed(item)) {
-      problems.push(item.problem);
-      partial ||= item.counts;
-    } else {
-      jobs.push(item);
-    }
-  }
-  return { jobs, warnings: skippedWarnings(problems), partial };
 }
 
 const misplacedWarning = (namespace: string, other: string): string =>

@@ -26,6 +26,12 @@ export interface Health {
   readonly error: string | null;
 }
 
+export type CollectionEvent<Item> =
+  /** `before` is undefined for a new item, and `after` for a deleted one. */
+  | { readonly type: 'item'; readonly before: Item | undefined; readonly after: Item | undefined }
+  | { readonly type: 'relisted'; readonly items: ReadonlyMap<string, Item> }
+  | { readonly type: 'health' };
+
 /** A live copy of one Kubernetes collection: a paged list, then one short watch after another. */
 export class Mirror<Item> {
   /** By name. Null until the first whole list. */
@@ -35,7 +41,7 @@ export class Mirror<Item> {
 
   /** The resource version to watch from. Null when a list is needed. */
   private version: string | null = null;
-  private onChange = (): void => {};
+  private listener: (event: CollectionEvent<Item>) => void = () => {};
   private readonly freshness: Freshness;
   private readonly running = new AbortController();
 
@@ -47,15 +53,15 @@ export class Mirror<Item> {
     this.freshness = new Freshness(tuning);
   }
 
-  start(onChange: () => void): void {
-    this.onChange = onChange;
+  start(listener: (event: CollectionEvent<Item>) => void): void {
+    this.listener = listener;
     // Staleness comes with time alone, so no event announces it.
     let told: string | null = null;
     const ticker = setInterval(() => {
       const { error } = this.health();
       if (error === told) return;
       told = error;
-      onChange();
+      listener({ type: 'health' });
     }, HEALTH_CHECK_MS);
     this.running.signal.addEventListener('abort', () => clearInterval(ticker));
     void this.follow();
@@ -120,7 +126,7 @@ export class Mirror<Item> {
     this.freshness.confirm(asOf);
     if (!changed && items.size === this.items?.size) return;
     this.items = items;
-    this.announce();
+    this.announce({ type: 'relisted', items });
   }
 
   private async keepUp(): Promise<void> {
@@ -168,8 +174,10 @@ export class Mirror<Item> {
   private apply({ type, object }: WatchEvent): void {
     this.version = object.metadata.resourceVersion ?? this.version;
     if (type === 'BOOKMARK' || this.items === null) return;
-    if (type === 'DELETED' ? this.items.delete(nameOf(object)) : this.put(object, this.items))
-      this.announce();
+    const name = nameOf(object);
+    const before = this.items.get(name);
+    const changed = type === 'DELETED' ? this.items.delete(name) : this.put(object, this.items);
+    if (changed) this.announce({ type: 'item', before, after: this.items.get(name) });
   }
 
   /** Says whether the object differs from the copy's. If not, the old item is kept, and with it its identity. */
@@ -182,9 +190,9 @@ export class Mirror<Item> {
     return !same;
   }
 
-  private announce(): void {
+  private announce(event: CollectionEvent<Item>): void {
     this.revision++;
-    if (!this.running.signal.aborted) this.onChange();
+    if (!this.running.signal.aborted) this.listener(event);
   }
 
   private page(limit: number, token?: string): Promise<Page> {

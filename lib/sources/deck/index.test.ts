@@ -5,6 +5,7 @@ import { eventually, scratchDir } from '@/e2e/support/berth';
 import { startDeck } from '@/e2e/support/deck';
 import { deckConfig, prowJob } from '@/e2e/support/deck-jobs';
 import { HOUR } from '@/lib/domain/time';
+import { collectJobs } from '@/lib/testing/collect-jobs';
 import { deckFeeds } from '.';
 import { TIMING } from './timing';
 
@@ -21,45 +22,64 @@ async function setUp({
   const deck = await startDeck({ jobs, config: deckConfig({ gpu: 1 }) });
   deck.setFault(fault);
   const { source, config } = deckFeeds({ url: urlOf(deck.url), tokenFile }, { ...QUICK, ...timing });
-  // Only what was announced, so every test also checks `onChange`.
-  const seen = { jobs: source.read(), config: config.read() };
-  source.start(() => (seen.jobs = source.read()));
+  // Only what was announced, so every test also checks the events.
+  const seen = { jobs: { jobs: null, ...source.status() }, config: config.read() };
+  const events = [];
+  collectJobs(source, (event, jobs) => {
+    events.push(event);
+    seen.jobs = { jobs: jobs(), ...source.status() };
+  });
   config.start(() => (seen.config = config.read()));
   onTestFinished(() => (source.stop(), config.stop(), deck.stop()));
   const asked = (path) => deck.requests.filter((request) => request.path.endsWith(path));
   const morePolls = (from = asked('/prowjobs.js').length) =>
     eventually(() => asked('/prowjobs.js').length > from + 2);
   const loaded = () => eventually(() => seen.jobs.jobs && seen.config.config);
-  return { deck, source, seen, asked, morePolls, loaded };
+  return { deck, source, seen, events, asked, morePolls, loaded };
 }
 
 it('reads a partial view under a path prefix, asking for little', async () => {
   const { deck, source, seen, asked, loaded, morePolls } = await setUp({ urlOf: (url) => `${url}/deck/` });
   await loaded();
   await morePolls();
-  expect(source).toMatchObject({ kind: 'deck', partial: true, label: new URL(deck.url).host });
-  expect(seen.jobs).toMatchObject({ jobs: [{ id: 'a' }, { id: 'b' }], error: null, warnings: [] });
+  expect(source).toMatchObject({ kind: 'deck', label: new URL(deck.url).host });
+  expect(seen.jobs).toMatchObject({
+    jobs: [{ id: 'a' }, { id: 'b' }],
+    partial: true,
+    error: null,
+    warnings: [],
+  });
   expect(asked('/deck/prowjobs.js')[0]).toMatchObject({
-    query: '?omit=annotations,labels,decoration_config,pod_spec',
+    query: '?omit=annotations,pod_spec',
     headers: { 'accept-encoding': 'gzip' },
   });
   expect(asked('/deck/config')).toHaveLength(1);
 });
 
 it('keeps the objects of whatever has not changed', async () => {
-  const { deck, seen, asked, loaded, morePolls } = await setUp({ timing: { configEveryMs: 10 } });
+  const { deck, source, seen, events, asked, loaded, morePolls } = await setUp({
+    timing: { configEveryMs: 10 },
+  });
   await loaded();
   const [{ jobs, observedAt }, { config }] = [seen.jobs, seen.config];
+  const changes = () => events.filter(({ type }) => type !== 'status');
   deck.setJobs(JOBS.toReversed());
   await morePolls();
   await eventually(() => asked('/config').length > 2);
-  expect(seen.jobs.jobs).toBe(jobs);
-  expect(seen.jobs.observedAt).toBeGreaterThan(observedAt);
+  expect(changes()).toEqual([{ type: 'relisted', jobs }]);
+  expect(source.status().observedAt).toBeGreaterThan(observedAt);
   expect(seen.config.config).toBe(config);
 
   deck.setJobs([JOBS[0], prowJob('b', { status: { state: 'pending' } })]);
   await eventually(() => seen.jobs.jobs[1].state === 'pending');
   expect(seen.jobs.jobs[0]).toBe(jobs[0]);
+  deck.setJobs([JOBS[0], prowJob('c')]);
+  await eventually(() => seen.jobs.jobs[1]?.id === 'c');
+  expect(changes().slice(1)).toMatchObject([
+    { type: 'updated', job: { id: 'b' } },
+    { type: 'removed', id: 'b' },
+    { type: 'added', job: { id: 'c' } },
+  ]);
 });
 
 it('looks up a new queue at once, and an undefined one only once', async () => {

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ConfigFeed, JobSource, JobsState } from '@/lib/domain/feed';
-import { type Job, isPlankJob, isTriggered } from '@/lib/domain/job';
+import type { ConfigFeed } from '@/lib/domain/feed';
+import { isPlankJob, isTriggered } from '@/lib/domain/job';
+import type { JobSource, SourceStatus } from '@/lib/domain/job-source';
 import type { ProwConfig } from '@/lib/domain/prow-config';
-import type { JobList } from '../list';
+import { type JobsById, changesBetween, statusEmitter } from '../changes';
 import { deckAddress } from './address';
 import { loadConfig } from './config';
-import { EMPTY_FEED, loadJobs } from './jobs';
+import { type DeckJobs, EMPTY_FEED, loadJobs } from './jobs';
 import { type Polled, Poller } from './poller';
 import { TIMING, type Timing } from './timing';
 
@@ -20,8 +21,8 @@ export function deckFeeds(
   timing: Timing = TIMING,
 ): { source: JobSource; config: ConfigFeed } {
   const address = deckAddress(url, tokenFile);
-  const jobs = new Poller<JobList>(
-    (previous, signal) => loadJobs({ address, timing, signal }, previous?.jobs ?? null),
+  const jobs = new Poller<DeckJobs>(
+    (previous, signal) => loadJobs({ address, timing, signal }, previous),
     timing.jobsEveryMs,
     timing,
   );
@@ -38,22 +39,30 @@ export function deckFeeds(
   let lookedUp: ReadonlySet<string> = new Set();
   const lookUpUnknownQueues = (): void => {
     if (!jobs.state.value || !config.state.value) return;
-    const unknown = unknownQueues(jobs.state.value.jobs, config.state.value);
+    const unknown = unknownQueues(jobs.state.value.byId, config.state.value);
     if (unknown.every((queue) => lookedUp.has(queue)) || config.hurry()) lookedUp = new Set(unknown);
   };
 
+  const status = (): SourceStatus => statusOf(jobs.state);
   return {
     source: {
       kind: 'deck',
       label: address.host,
-      partial: true,
-      start: (onChange) =>
+      start(listener) {
+        const emitStatus = statusEmitter(status, listener);
+        let emitted: JobsById | null = null;
         jobs.start(() => {
-          lookUpUnknownQueues();
-          onChange();
-        }),
+          const latest = jobs.state.value?.byId;
+          if (latest && latest !== emitted) {
+            lookUpUnknownQueues();
+            for (const change of changesBetween(emitted, latest)) listener(change);
+            emitted = latest;
+          }
+          emitStatus();
+        });
+      },
       stop: () => jobs.stop(),
-      read: () => jobsState(jobs.state),
+      status,
     },
     config: {
       start: (onChange) => config.start(onChange),
@@ -67,19 +76,19 @@ export function deckFeeds(
   };
 }
 
-function unknownQueues(jobs: readonly Job[], { namespace, queues }: ProwConfig): string[] {
-  return jobs
+function unknownQueues(jobs: JobsById, { namespace, queues }: ProwConfig): string[] {
+  return [...jobs.values()]
     .filter((job) => isTriggered(job) && isPlankJob(job, namespace))
     .flatMap(({ queue }) => (queue === null || queues.has(queue) ? [] : [queue]));
 }
 
-function jobsState({ value, askedAt, error, overdue }: Polled<JobList>): JobsState {
-  if (value === null) return { jobs: null, observedAt: null, stale: false, error, warnings: [] };
-  const isEmpty = value.jobs.length === 0;
+function statusOf({ value, askedAt, error, overdue }: Polled<DeckJobs>): SourceStatus {
+  if (value === null) return { observedAt: null, stale: false, partial: true, error, warnings: [] };
+  const isEmpty = value.byId.size === 0;
   return {
-    jobs: value.jobs,
     observedAt: askedAt,
     stale: error !== null || overdue || isEmpty,
+    partial: true,
     error,
     warnings: isEmpty ? [`${EMPTY_FEED}. Jobs may be running or waiting.`] : value.warnings,
   };

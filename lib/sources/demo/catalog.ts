@@ -6,6 +6,8 @@ export interface Definition {
   readonly type: 'presubmit' | 'postsubmit' | 'periodic';
   readonly repo: string;
   readonly cluster: string;
+  /** The status that a presubmit reports. */
+  readonly context?: string;
   readonly queue?: string;
   readonly maxConcurrency?: number;
   /** How long a run that passes usually takes. */
@@ -19,7 +21,8 @@ const NAME_PREFIX = { presubmit: 'pull', postsubmit: 'branch', periodic: 'period
 
 function generated(type: Definition['type'], repo: string, test: string, traits: Traits): Definition {
   const name = `${NAME_PREFIX[type]}-ci-${ORG}-${repo}-main-${test}`;
-  return { name, type, repo, cluster: 'build01', failureRate: 0.15, ...traits };
+  const context = type === 'presubmit' ? `ci/prow/${test}` : undefined;
+  return { name, type, repo, context, cluster: 'build01', failureRate: 0.15, ...traits };
 }
 
 const onGpu = (repo: string, test: string, minutes: number): Definition =>

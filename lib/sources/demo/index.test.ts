@@ -1,5 +1,6 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { parse } from 'yaml';
 import { admit } from '@/lib/admission/admit';
@@ -11,6 +12,7 @@ import { rewind } from '@/lib/domain/rewind';
 import { DAY, HOUR, MINUTE, SECOND, toTimestamp } from '@/lib/domain/time';
 import { isVisible } from '@/lib/domain/visibility';
 import { NOW } from '@/lib/testing/builders';
+import { collectJobs } from '@/lib/testing/collect-jobs';
 import { recount } from '@/lib/testing/recount';
 import { demoSource } from './index';
 
@@ -23,13 +25,19 @@ const config = loadConfig({
 });
 const limits = limitsOf(config);
 
-const startedAt = (time: number) => demoSource(config, () => time).read().jobs!;
+function startedAt(time: number) {
+  const source = demoSource(config, () => time);
+  const jobs = collectJobs(source)()!;
+  source.stop();
+  return jobs;
+}
 
 /** One process, read at whatever times the test moves it to. */
 function runningDemo() {
-  let now = 0;
-  const source = demoSource(config, () => now);
-  return (time: number) => ((now = time), source.read().jobs!);
+  vi.useFakeTimers();
+  let now = NOW;
+  const jobs = collectJobs(demoSource(config, () => now));
+  return (time: number) => ((now = time), vi.advanceTimersByTime(SECOND), jobs()!);
 }
 
 /** What the demo promises to show at every moment, and fails to. */
@@ -156,22 +164,34 @@ describe('the demo', () => {
     expect(new Set(run)).toEqual(new Set(defined));
   });
 
-  it('announces each change once, even one that a reader saw first, until it is stopped', () => {
+  it('emits single changes as they happen, until it is stopped', () => {
     vi.useFakeTimers({ now: NOW });
     const source = demoSource(config, () => Date.now());
-    const onChange = vi.fn();
-    source.start(onChange);
-    const first = source.read().jobs;
+    const types: string[] = [];
+    collectJobs(source, ({ type }) => types.push(type));
     vi.advanceTimersByTime(9 * SECOND);
-    expect(source.read().jobs).toBe(first);
-    expect(onChange).not.toHaveBeenCalled();
+    expect(types).toEqual(['relisted']);
 
-    vi.setSystemTime(NOW + 20 * SECOND);
-    expect(source.read().jobs).not.toBe(first);
-    vi.advanceTimersByTime(3 * SECOND);
-    expect(onChange).toHaveBeenCalledTimes(1);
+    vi.advanceTimersByTime(5 * MINUTE);
+    expect(new Set(types.slice(1))).toEqual(new Set(['added', 'updated', 'removed']));
 
     source.stop();
     expect(vi.getTimerCount()).toBe(0);
+  });
+
+  it('keeps the objects of unchanged jobs when it lists everything again', () => {
+    const jobsAt = runningDemo();
+    const before = new Map(jobsAt(NOW + 6 * HOUR - SECOND).map((job) => [job.id, job]));
+    const unchanged = jobsAt(NOW + 6 * HOUR).filter((job) => isDeepStrictEqual(job, before.get(job.id)));
+    expect(unchanged.length).toBeGreaterThan(3000);
+    expect(unchanged.filter((job) => job !== before.get(job.id))).toEqual([]);
+  });
+
+  it('gives the jobs of one push one commit, and the next push another', () => {
+    const presubmits = jobs.filter((job) => job.type === 'presubmit');
+    const byCommit = groupBy(presubmits, (job) => job.refs[0]!.pulls[0]!.sha);
+    const pushes = groupBy(presubmits, ({ refs, createdAt }) => `${refs[0]!.pulls[0]!.link} ${createdAt}`);
+    expect([...byCommit.values()]).toEqual([...pushes.values()]);
+    expect(presubmits.filter((job) => !job.report || !job.context || !job.timeoutMs)).toEqual([]);
   });
 });

@@ -1,6 +1,8 @@
-import type { JobSource, JobsState } from '@/lib/domain/feed';
+import type { Job } from '@/lib/domain/job';
+import type { JobSource, SourceEvent } from '@/lib/domain/job-source';
 import { type ProwConfig, limitsOf } from '@/lib/domain/prow-config';
 import { HOUR, SECOND } from '@/lib/domain/time';
+import { indexReusing } from '../changes';
 import { SimulatedProw } from './simulated-prow';
 import { trafficBetween } from './traffic';
 
@@ -37,29 +39,34 @@ export function demoSource(config: ProwConfig, clock: () => number = Date.now): 
   let era: { start: number; prow: SimulatedProw } | undefined;
   let timer: NodeJS.Timeout | undefined;
 
-  const read = (): JobsState => {
+  /** The objects that the listener holds, so that a new simulation can reuse them. */
+  let emitted = new Map<string, Job>();
+
+  function step(listener: (event: SourceEvent) => void): void {
     const now = clock();
     const start = Math.floor(now / ERA) * ERA;
-    if (era?.start !== start || era.prow.hasPassed(now)) {
+    if (era?.start === start && !era.prow.hasPassed(now)) {
+      era.prow.advanceTo(now, (change) => {
+        if (change.type === 'removed') emitted.delete(change.id);
+        else if (change.type !== 'relisted') emitted.set(change.job.id, change.job);
+        listener(change);
+      });
+    } else {
       era = { start, prow: simulateEra(config, start, now) };
+      era.prow.advanceTo(now);
+      emitted = indexReusing(emitted, era.prow.jobs());
+      listener({ type: 'relisted', jobs: [...emitted.values()] });
     }
-    return { jobs: era.prow.jobsAt(now), observedAt: now, stale: false, error: null, warnings: [] };
-  };
+  }
 
   return {
     kind: 'demo',
     label: 'demo',
-    partial: false,
-    read,
-    start(onChange) {
-      let announced = read().jobs;
-      timer = setInterval(() => {
-        const { jobs } = read();
-        if (jobs === announced) return;
-        announced = jobs;
-        onChange();
-      }, SECOND);
+    start(listener) {
+      timer = setInterval(step, SECOND, listener);
+      step(listener);
     },
     stop: () => clearInterval(timer),
+    status: () => ({ observedAt: clock(), stale: false, partial: false, error: null, warnings: [] }),
   };
 }

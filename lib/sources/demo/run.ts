@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { toTimestamp } from '@/lib/domain/time';
 import { type Definition, ORG, PULL_TITLES } from './catalog';
 
@@ -43,10 +44,16 @@ export function pullRequest(repo: string, number: number): PullRequest {
 
 /** The run as the API server would hold it. */
 export function toProwJob(run: Run, progress: Progress, namespace: string): object {
-  const { name, type, repo, cluster, queue, maxConcurrency } = run.definition;
+  const { name, type, repo, cluster, context, queue, maxConcurrency } = run.definition;
   const rehearsed = /^rehearse-(\d+)-/.exec(name)?.[1];
   const repoLink = `https://git.example.org/${ORG}/${repo}`;
-  const pulls = run.pulls.map((pull) => ({ ...pull, link: `${repoLink}/pull/${pull.number}` }));
+  const pulls = run.pulls.map((pull) => ({
+    ...pull,
+    link: `${repoLink}/pull/${pull.number}`,
+    // The jobs of one push are created in the same second, so they share a commit.
+    sha: hash('sha1', `${repo} ${pull.number} ${run.createdAt}`),
+  }));
+  const isBatch = pulls.length > 1;
   const refs = { org: ORG, repo, repo_link: repoLink, base_ref: 'main', pulls };
   const created = toTimestamp(run.createdAt);
   return {
@@ -57,13 +64,19 @@ export function toProwJob(run: Run, progress: Progress, namespace: string): obje
       uid: run.uid,
       namespace,
       creationTimestamp: created,
-      labels: rehearsed ? { 'ci.openshift.io/rehearse': rehearsed } : {},
+      labels: {
+        ...(rehearsed && { 'ci.openshift.io/rehearse': rehearsed }),
+        ...(isBatch && { 'created-by-tide': 'true' }),
+      },
     },
     spec: {
-      type: pulls.length > 1 ? 'batch' : type,
+      type: isBatch ? 'batch' : type,
       agent: 'kubernetes',
       cluster,
       job: name,
+      context,
+      report: type === 'presubmit' && !isBatch,
+      decoration_config: { timeout: '2h0m0s', grace_period: '15s' },
       job_queue_name: queue,
       max_concurrency: maxConcurrency,
       ...(type === 'periodic' ? { extra_refs: [refs] } : { refs }),

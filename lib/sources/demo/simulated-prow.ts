@@ -1,5 +1,6 @@
 import { admit, mayStart } from '@/lib/admission/admit';
 import type { Job } from '@/lib/domain/job';
+import type { JobChange } from '@/lib/domain/job-source';
 import type { Limits } from '@/lib/domain/limits';
 import { SECOND } from '@/lib/domain/time';
 import { isMalformed, trimProwJob } from '@/lib/sources/trim';
@@ -31,7 +32,7 @@ export class SimulatedProw {
   private readonly stored = new Map<string, Job>();
   /** The lines in which a verdict may have changed. Judging only these keeps start-up quick. */
   private unsettled = new Set<string>();
-  private snapshot: readonly Job[] | null = null;
+  private onChange: (change: JobChange) => void = () => {};
   private created = 0;
   private time: number;
 
@@ -46,8 +47,13 @@ export class SimulatedProw {
     return time < this.time;
   }
 
-  /** Plays on until `now`. Gives the same array until a job changes. */
-  jobsAt(now: number): readonly Job[] {
+  jobs(): Iterable<Job> {
+    return this.stored.values();
+  }
+
+  /** Plays on until `now`, and reports each change on the way. */
+  advanceTo(now: number, onChange: (change: JobChange) => void = () => {}): void {
+    this.onChange = onChange;
     while (this.time + RECHECK <= now) {
       this.time += RECHECK;
       this.createRuns();
@@ -55,7 +61,6 @@ export class SimulatedProw {
       this.startRuns();
     }
     this.removeOldJobs();
-    return (this.snapshot ??= [...this.stored.values()]);
   }
 
   private createRuns(): void {
@@ -100,16 +105,17 @@ export class SimulatedProw {
       if (this.time - job.createdAt <= this.scenario.maxJobAgeMs) return;
       if (job.completedAt === null) continue;
       this.stored.delete(job.id);
-      this.snapshot = null;
+      this.onChange({ type: 'removed', id: job.id });
     }
   }
 
   private store(run: Run, progress: Progress): Job {
     const job = trimProwJob(toProwJob(run, progress, this.scenario.limitsAt(this.time).namespace));
     if (isMalformed(job)) throw new Error(`The demo made a malformed ProwJob: ${job.problem}`);
+    const type = this.stored.has(job.id) ? 'updated' : 'added';
     this.stored.set(job.id, job);
     this.unsettled.add(lineOf(job));
-    this.snapshot = null;
+    this.onChange({ type, job });
     return job;
   }
 }

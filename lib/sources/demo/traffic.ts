@@ -51,10 +51,11 @@ function rehearsal(shift: Shift): void {
   const period = 2 * HOUR;
   const pull = { number: 4821, author: 'dev-17', title: 'Add arm64 e2e tests in a new arm-pool queue' };
   const name = `rehearse-${pull.number}-${jobs.PROPOSED_ARM_E2E.name}`;
+  const context = 'ci/rehearse/acme/api/main/e2e-arm64';
   for (const time of shift.every(period)) {
     const pushedAt = time + 17 * MINUTE;
     const fields = { pulls: [pull], supersededAt: pushedAt + period };
-    shift.create({ ...jobs.PROPOSED_ARM_E2E, name, repo: 'release' }, pushedAt, fields);
+    shift.create({ ...jobs.PROPOSED_ARM_E2E, name, context, repo: 'release' }, pushedAt, fields);
   }
 }
 

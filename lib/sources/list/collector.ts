@@ -1,7 +1,7 @@
 import { InputError } from '@/lib/domain/input-error';
 import type { Job } from '@/lib/domain/job';
 import { count } from '@/lib/domain/words';
-import { countsForPlank, skippedWarnings } from '../skipped';
+import { SkippedJobs } from '../skipped';
 import { type Fields, fields, isMalformed, trimProwJob } from '../trim';
 import { LIMITS } from './limits';
 import type { Sink } from './splitter';
@@ -28,24 +28,22 @@ const stateIsCut = ({ state }: Job): boolean =>
 /** Trims the ProwJobs of every document, and refuses what is not a list of them. */
 export class Collector implements Sink {
   private readonly jobs: Job[] = [];
-  private readonly problems: string[] = [];
+  private readonly skipped = new SkippedJobs();
   private otherKind: string | null = null;
   private documents = 0;
   private continues = false;
-  private skippedActive = false;
   /** True if the latest document is a list that ends as kubectl's does. */
   private closed = false;
 
   constructor(private readonly format: 'json' | 'yaml') {}
 
   item(value: unknown): void {
-    if (this.jobs.length + this.problems.length >= LIMITS.items) {
+    if (this.jobs.length + this.skipped.total >= LIMITS.items) {
       throw new InputError(`it is past the limit of ${count(LIMITS.items, 'item')}`);
     }
     const job = trimProwJob(value);
     if (isMalformed(job)) {
-      this.problems.push(job.problem);
-      this.skippedActive ||= countsForPlank(value);
+      this.skipped.add(job);
       const kind = word(fields(value).kind);
       if (kind !== 'ProwJob') this.otherKind ??= kind;
     } else {
@@ -67,15 +65,15 @@ export class Collector implements Sink {
 
   finish(): JobList {
     if (this.documents === 0) throw new InputError('it is empty');
-    if (this.jobs.length === 0 && this.problems.length > 0) {
+    if (this.jobs.length === 0 && this.skipped.total > 0) {
       throw new InputError(
         this.otherKind === null
-          ? `it holds no valid ProwJob (in the first, ${this.problems[0]})`
+          ? `it holds no valid ProwJob (in the first, ${this.skipped.problems()[0]})`
           : `it holds objects of kind ${this.otherKind}, and no ProwJob`,
       );
     }
     const { jobs, warnings } = withUniqueIds(this.jobs);
-    warnings.unshift(...skippedWarnings(this.problems));
+    warnings.unshift(...this.skipped.warnings());
     if (this.continues) {
       warnings.push(
         'The list is one page of a longer one (metadata.continue is set). Counts may be too low.',
@@ -86,7 +84,7 @@ export class Collector implements Sink {
     if (this.format === 'yaml' && !this.closed && last && stateIsCut(last)) {
       warnings.push('The last ProwJob has no whole status.state, so the list may be truncated.');
     }
-    return { jobs, warnings, partial: this.continues || this.skippedActive };
+    return { jobs, warnings, partial: this.continues || this.skipped.hasActive() };
   }
 
   private list({ apiVersion, kind, items, metadata }: Fields): void {
