@@ -206,12 +206,12 @@ describe.skipIf(clusterToolsMissing)('a healthy cluster', () => {
       const { put, watch, proxy, namespace } = await stageConfig();
       const feed = watch();
       expect(
-        await feed.until(({ error }) => error?.includes('There is no ConfigMap "config"')),
+        await feed.until(({ error }) => error?.message.includes('There is no ConfigMap "config"')),
       ).toMatchObject({ config: null });
       await put({ 'config.yaml': capacities('gpu: 2') });
       const { config } = await feed.until((state) => gpuCapacity(state) === 2 && !state.error);
       const expectKept = async (words: string) =>
-        expect((await feed.until(({ error }) => error?.includes(words))).config).toBe(config);
+        expect((await feed.until(({ error }) => error?.message.includes(words))).config).toBe(config);
 
       await put({ 'config.yaml': capacities('gpu: many') });
       await expectKept('config.yaml:3');
@@ -229,10 +229,10 @@ describe.skipIf(clusterToolsMissing)('a healthy cluster', () => {
       await put({ 'plugins.yaml': 'plugins: {}' });
       const feed = watch();
       await feed.until(({ error }) =>
-        error?.includes('has no key config.yaml, and no other key looks like it'),
+        error?.message.includes('has no key config.yaml, and no other key looks like it'),
       );
       await put({ 'a-config.yaml': '', 'b-config.yaml': '' });
-      await feed.until(({ error }) => error?.includes('2 keys could stand for it'));
+      await feed.until(({ error }) => error?.message.includes('2 keys could stand for it'));
       await put({ '_config.yaml': capacities('gpu: 3'), '_prowconfig.yaml': capacities('arm: 1') });
       expect(gpuCapacity(await feed.until(({ config }) => config))).toBe(3);
     });

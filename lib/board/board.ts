@@ -2,6 +2,7 @@ import { type Admission, type Verdict, admit } from '@/lib/admission/admit';
 import type { Evidence } from '@/lib/admission/stall';
 import type { CheckState } from '@/lib/check/report';
 import { lazy } from '@/lib/domain/collections';
+import type { ConfigFailure } from '@/lib/domain/feed';
 import type { Job } from '@/lib/domain/job';
 import type { SourceKind, SourceStatus } from '@/lib/domain/job-source';
 import type { Limits } from '@/lib/domain/limits';
@@ -25,7 +26,7 @@ export interface Facts {
   readonly past: boolean;
   readonly source: SourceStatus & { readonly kind: SourceKind };
   readonly config: ProwConfig;
-  readonly configError: string | null;
+  readonly configError: ConfigFailure | null;
   readonly limits: Limits;
   readonly check: CheckState;
   readonly seen: Omit<Evidence, 'complete'>;

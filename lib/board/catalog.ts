@@ -15,14 +15,14 @@ export const checkedQueue = ({ check }: Board, name: string): CheckedQueue | und
   check.report?.queues.find((queue) => queue.name === name);
 
 export function poolsOf(board: Board, queue: string): Pool[] {
-  const { shows, withholds } = board.privacy;
+  const { shows } = board.privacy;
   return (checkedQueue(board, queue)?.pools ?? [])
-    .filter(({ about, name, basis }) => about.some(shows) && !withholds(`${name}\n${basis}`))
+    .filter(({ about }) => about.some(shows))
     .map(({ name, size, basis }) => ({ name, size, basis }));
 }
 
-export const isShown = ({ privacy }: Board, { about, message, fix, file }: CheckFinding): boolean =>
-  about.every(privacy.shows) && !privacy.withholds([message, fix, file].join('\n'));
+export const isShown = ({ privacy }: Board, { about, files }: CheckFinding): boolean =>
+  about.every(privacy.shows) && !files.some(privacy.withholdsFile);
 
 export function findingRow(
   board: Board,
@@ -40,10 +40,8 @@ export function findingRow(
 
 /** Why Plank has probably rejected the config on disk, if a job file is to blame. */
 export function jobsError(board: Board): string | null {
-  const { report } = board.check;
-  if (!report?.jobFilesBroken) return null;
-  const fatal = report.findings.find(({ code }) => code === 'invalid-config' || code === 'undefined-queue');
-  if (!fatal || !isShown(board, fatal))
-    return 'A job file fails to load. It is hidden here; `berth check` names it.';
+  const fatal = board.check.report?.rejection;
+  if (!fatal) return null;
+  if (!isShown(board, fatal)) return 'A job file fails to load. It is hidden here; `berth check` names it.';
   return `${fatal.file}${fatal.line ? `:${fatal.line}` : ''}: ${fatal.message}`;
 }

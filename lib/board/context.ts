@@ -15,7 +15,7 @@ export function contextOf(board: Board): Context {
     source: { kind, observedAt: maybeTimestamp(observedAt), stale, partial, error },
     config: {
       namespace: limits.namespace,
-      error: configError && privacy.withholds(configError) ? WITHHELD : configError,
+      error: configError?.files.some(privacy.withholdsFile) ? WITHHELD : (configError?.message ?? null),
       jobsError: configError ? null : jobsError(board),
     },
     warnings: check.error

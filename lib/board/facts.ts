@@ -1,6 +1,6 @@
 import type { CheckState } from '@/lib/check/report';
 import { oncePer } from '@/lib/domain/collections';
-import type { ConfigFeed, Feed } from '@/lib/domain/feed';
+import type { ConfigFailure, ConfigFeed, Feed } from '@/lib/domain/feed';
 import type { Job } from '@/lib/domain/job';
 import type { JobSource, SourceEvent } from '@/lib/domain/job-source';
 import type { Limits } from '@/lib/domain/limits';
@@ -19,7 +19,7 @@ export interface Feeds {
 }
 
 /** An outage that takes the jobs and the config together is one fault, and the stale state reports it. */
-export function configErrorOf({ source, config }: Feeds): string | null {
+export function configErrorOf({ source, config }: Feeds): ConfigFailure | null {
   const { error, unreachable } = config.read();
   return unreachable && source.status().error !== null ? null : error;
 }

@@ -136,6 +136,8 @@ it.each([
   expect([total, items.filter(({ hidden }) => !hidden).map(({ id }) => id)]).toEqual([3, named]);
 });
 
+const faultIn = (file) => ({ message: `${file}:3: bad indentation`, files: [file] });
+
 describe('config that names a hidden repository', () => {
   const hiddenRepos = ['secret-org/secret-repo'];
   it.each([
@@ -182,13 +184,13 @@ describe('config that names a hidden repository', () => {
 
   it('is withheld before the first view', async () => {
     const { get, change } = storeOf({ jobs: null });
-    await change({ config: { error: 'secret-org/secret-repo/_prowconfig.yaml:3: bad indentation' } });
+    await change({ config: { error: faultIn('secret-org/secret-repo/_prowconfig.yaml') } });
     expect((await get('/status')).error.message).not.toContain('secret');
   });
 
   it('is withheld in a load error', async () => {
     const { get, change } = storeOf({ jobs: [], config: definedIn('config.yaml', null, { hiddenRepos }) });
-    await change({ config: { error: 'secret-org/secret-repo/_prowconfig.yaml:3: bad indentation' } });
+    await change({ config: { error: faultIn('secret-org/secret-repo/_prowconfig.yaml') } });
     expect((await get('/status')).config.error).toMatch(/^The error may name a hidden repository/);
   });
 
@@ -227,7 +229,9 @@ describe('what only the job tree shows to be hidden', () => {
       config: definedIn('config.yaml', `For ${name}.`),
       check: state,
     });
-    await change({ config: { error: `config/${name}/_prowconfig.yaml:3: bad indentation` } });
+    await change({
+      config: { error: faultIn(name.includes('/') ? `config/${name}/_prowconfig.yaml` : 'config.yaml') },
+    });
     expect(JSON.stringify(await get('/queues/gpu'))).not.toContain(name);
   });
 

@@ -2,7 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import type { CheckState } from '@/lib/check/report';
 import { oncePer } from '@/lib/domain/collections';
 import type { Job } from '@/lib/domain/job';
-import { namesIn, repoFinder } from '@/lib/domain/mentions';
+import { namesInComment, reposOfPath } from '@/lib/domain/mentions';
 import type { ProwConfig } from '@/lib/domain/prow-config';
 import { type Audience, type Subject, isVisible } from '@/lib/domain/visibility';
 import type { Archive } from './archive';
@@ -12,8 +12,8 @@ export interface Privacy {
   /** The id that readers see. */
   readonly idOf: (job: Job) => string;
   readonly byAge: (a: Job, b: Job) => number;
-  /** Whether a path or message names a hidden repository or job, or may. */
-  readonly withholds: (text: string) => boolean;
+  /** Whether a path stands for a hidden repository, or may. */
+  readonly withholdsFile: (text: string) => boolean;
   /** The same for what a person wrote, who may call a repository by its short name. */
   readonly withholdsComment: (text: string) => boolean;
 }
@@ -29,9 +29,8 @@ const opaqueId = oncePer((job: Job) => {
 });
 
 interface Secrets {
-  readonly namesRepo: (text: string) => boolean;
-  readonly namesRepoShortly: (text: string) => boolean;
-  readonly jobNames: ReadonlySet<string>;
+  readonly repos: ReadonlySet<string>;
+  readonly names: ReadonlySet<string>;
 }
 
 const secretsCache = new WeakMap<Archive, Secrets>();
@@ -52,25 +51,23 @@ export function privacyFor(
     return known;
   };
 
-  const withholds = (text: string): boolean => {
+  const withholdsFile = (file: string): boolean => {
     // Until the job tree has loaded, any repository may turn out to be private.
-    if (!check.report?.subjectsOfText(text).every(shows)) return true;
-    const { namesRepo, jobNames } = secrets();
-    return namesRepo(text) || namesIn(text).some((name) => jobNames.has(name));
+    if (!check.report?.subjectsOfFile(file).every(shows)) return true;
+    const { repos } = secrets();
+    return reposOfPath(file).some(({ org, repo }) => repos.has(org) || repos.has(`${org}/${repo}`));
   };
 
   return {
     shows,
     idOf,
     byAge: (a, b) => a.createdAt - b.createdAt || (idOf(a) < idOf(b) ? -1 : 1),
-    withholds,
-    withholdsComment: (text) => withholds(text) || secrets().namesRepoShortly(text),
+    withholdsFile,
+    withholdsComment: (text) =>
+      namesInComment(text).some(
+        (name) => !check.report?.subjectsOfName(name).every(shows) || secrets().names.has(name),
+      ),
   };
-}
-
-function mentionsAny(names: readonly string[]): (text: string) => boolean {
-  const find = repoFinder(names.map((name) => [name, name]));
-  return (text) => find(text).length > 0;
 }
 
 /** The config's hidden repositories, other tenants' repositories, and names that only hidden jobs have. */
@@ -96,5 +93,6 @@ function findSecrets(
   }
   const repos = [...(seesHidden ? [] : config.hiddenRepos), ...tenantRepos];
   const shortNames = repos.map((name) => name.slice(name.indexOf('/') + 1));
-  return { namesRepo: mentionsAny(repos), namesRepoShortly: mentionsAny(shortNames), jobNames };
+  const names = [...repos, ...shortNames, ...jobNames].map((name) => name.toLowerCase());
+  return { repos: new Set(repos), names: new Set(names) };
 }

@@ -21,12 +21,8 @@ export function findQueue(board: Board, name: string): QueueStanding {
   );
 }
 
-function isHiddenFile({ privacy, check }: Board, file: string): boolean {
-  return privacy.withholds(file) || !(check.report?.subjectsOfFile(file).every(privacy.shows) ?? true);
-}
-
 export function placeOf(board: Board, place: ConfigPlace | null | undefined): Place | null {
-  if (!place || isHiddenFile(board, place.file)) return null;
+  if (!place || board.privacy.withholdsFile(place.file)) return null;
   const url = board.settings.linkToConfig(place);
   return { file: place.file, line: place.line, ...(url && { url }) };
 }
@@ -37,7 +33,7 @@ export const definitionPlace = (board: Board, queue: string | null): Place | nul
 export function commentOf(board: Board, queue: string): string | null {
   const { comment, definedAt } = board.config.queues.get(queue) ?? {};
   // Whatever a hidden repository's file says is hidden with it.
-  if (!comment || (definedAt && isHiddenFile(board, definedAt.file))) return null;
+  if (!comment || (definedAt && board.privacy.withholdsFile(definedAt.file))) return null;
   return board.privacy.withholdsComment(comment) ? null : comment;
 }
 

@@ -64,7 +64,9 @@ describe('doubtful data', () => {
 
   it('reports one outage once, but a config that alone is out of reach too', async () => {
     const { get, change } = storeOf({ jobs: [old], config });
-    await change({ config: { error: 'Cannot read the ConfigMap.', unreachable: true } });
+    await change({
+      config: { error: { message: 'Cannot read the ConfigMap.', files: [] }, unreachable: true },
+    });
     expect((await get('/status')).config.error).toBe('Cannot read the ConfigMap.');
     await change({ source: { stale: true, error: 'Cannot read ProwJobs.' } });
     expect((await get('/status')).config.error).toBeNull();

@@ -23,6 +23,8 @@ export interface StoreOptions extends Feeds {
 
 export interface Health {
   readonly ready: boolean;
+  /** The board holds the check's first result. */
+  readonly checked: boolean;
   readonly stale: boolean;
   readonly sourceError: string | null;
   /** For the operator's eyes only: it may name a hidden repository. */
@@ -82,9 +84,10 @@ export class BoardStore {
     const { stale, error } = this.options.source.status();
     return {
       ready: this.present !== null,
+      checked: Boolean(this.present?.facts.check.report ?? this.present?.facts.check.error),
       stale,
       sourceError: error,
-      configError: configErrorOf(this.options),
+      configError: configErrorOf(this.options)?.message ?? null,
     };
   }
 
@@ -114,10 +117,10 @@ export class BoardStore {
 
   private whyNotReady(): string {
     const { config, error } = this.options.config.read();
-    // A failed reload may name a hidden repository. Only a Deck's config can fail to load at all, and that is public.
+    // A path may name a hidden repository.
     return (
       this.options.source.status().error ??
-      (config ? null : error) ??
+      (config || error?.files.length ? null : error?.message) ??
       'Berth is loading its first view of the jobs.'
     );
   }
@@ -185,6 +188,6 @@ export class BoardStore {
 /** Whether a rebuilt past would come out the same. New jobs do not change it; the config and the data's health do. */
 const sameJudgement = (a: Facts, b: Facts): boolean =>
   a.config === b.config &&
-  a.configError === b.configError &&
+  a.configError?.message === b.configError?.message &&
   a.check === b.check &&
   a.source.stale === b.source.stale;

@@ -10,9 +10,8 @@ import { RELEASE_CONFIG } from './release-repo';
 /** Every file that a check reads, by its part. */
 export interface Listing {
   readonly files: Readonly<Record<Role, readonly DiskFile[]>>;
-  /** Trouble with the job tree as a whole, which fails Prow's load. */
-  readonly jobErrors: readonly ConfigError[];
-  readonly otherErrors: readonly ConfigError[];
+  /** Trouble with a tree as a whole, such as a folder that cannot be listed. */
+  readonly errors: Readonly<Partial<Record<Role, readonly ConfigError[]>>>;
 }
 
 export type Role =
@@ -30,7 +29,8 @@ function repeatedBaseNames(files: readonly Location[]): ConfigError[] {
   const firstPaths = new Map<string, string>();
   return files.flatMap(({ path }) => {
     const first = firstPaths.get(basename(path));
-    if (first) return [new ConfigError(path, 1, `duplicated basename is not allowed: ${first} has the same`)];
+    if (first)
+      return [new ConfigError(path, 1, `duplicated basename is not allowed: ${first} has the same`, [first])];
     firstPaths.set(basename(path), path);
     return [];
   });
@@ -39,7 +39,8 @@ function repeatedBaseNames(files: readonly Location[]): ConfigError[] {
 /** Throws an InputError if a path that a flag names is missing. */
 export async function listInputs(inputs: CheckInputs, pace: Pace): Promise<Listing> {
   const jobErrors: ConfigError[] = [];
-  const otherErrors: ConfigError[] = [];
+  const configErrors: ConfigError[] = [];
+  const testErrors: ConfigError[] = [];
   const single = (path?: string): DiskFile[] => (path ? [fileAt(locate(path, inputs.baseDir))] : []);
 
   async function under(roots: readonly (string | undefined)[], errors: ConfigError[]): Promise<Location[]> {
@@ -56,7 +57,7 @@ export async function listInputs(inputs: CheckInputs, pace: Pace): Promise<Listi
   async function pick(
     locations: readonly Location[],
     wanted: (file: Location) => boolean,
-    errors = otherErrors,
+    errors: ConfigError[],
   ): Promise<DiskFile[]> {
     const files: DiskFile[] = [];
     for (const location of locations) {
@@ -68,8 +69,8 @@ export async function listInputs(inputs: CheckInputs, pace: Pace): Promise<Listi
 
   const { jobConfigPath, supplementalSuffix: suffix } = inputs;
   const main = single(inputs.configPath);
-  const configTree = await under(inputs.supplementalDirs, otherErrors);
-  const testTree = await under([inputs.ciOperatorConfigDir], otherErrors);
+  const configTree = await under(inputs.supplementalDirs, configErrors);
+  const testTree = await under([inputs.ciOperatorConfigDir], testErrors);
   const jobTree = await under([jobConfigPath], jobErrors);
   const ignored = prowignoreOf(jobTree, jobErrors);
   const isJobFile = (file: Location): boolean =>
@@ -85,17 +86,18 @@ export async function listInputs(inputs: CheckInputs, pace: Pace): Promise<Listi
     main,
     boskos: single(inputs.boskosConfig),
     profiles: single(inputs.clusterProfilesConfig),
-    supplemental: await pick(configTree, ({ path }) => path.endsWith(suffix)),
+    supplemental: await pick(configTree, ({ path }) => path.endsWith(suffix), configErrors),
     misnamed: await pick(configTree, isMisnamed, []),
     jobs: await pick(jobTree, isJobFile, jobErrors),
-    tests: await pick(testTree, isYaml),
-    prowgen: await pick(testTree, ({ path }) => basename(path) === '.config.prowgen'),
+    tests: await pick(testTree, isYaml, testErrors),
+    prowgen: await pick(testTree, ({ path }) => basename(path) === '.config.prowgen', testErrors),
   };
-  return { files, jobErrors: [...jobErrors, ...repeatedBaseNames(files.jobs)], otherErrors };
+  const jobs = [...jobErrors, ...repeatedBaseNames(files.jobs)];
+  return { files, errors: { supplemental: configErrors, jobs, tests: testErrors } };
 }
 
 export function sameListing(a: Listing, b: Listing): boolean {
-  const errorsOf = ({ jobErrors, otherErrors }: Listing): string => [...jobErrors, ...otherErrors].join();
+  const errorsOf = ({ errors }: Listing): string => Object.values(errors).join();
   const sameFiles = (role: Role): boolean =>
     a.files[role].length === b.files[role].length &&
     a.files[role].every(({ path, version }, index) => {

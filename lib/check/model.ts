@@ -3,7 +3,7 @@ import type { ConfigError } from '@/lib/config/config-error';
 import { type Duplicate, uniteQueues } from '@/lib/config/queues';
 import { groupBy } from '@/lib/domain/collections';
 import type { CheckInputs } from './inputs';
-import type { Listing } from './listing';
+import type { Listing, Role } from './listing';
 import type { Pace } from './pace';
 import { type Pairing, pairTests } from './pairing';
 import { type Leasing, leasingOf } from './pools';
@@ -12,12 +12,14 @@ import type { Dropped } from './read/dropped';
 import type { CheckedDefinition, Reading } from './read/files';
 import type { JobDefinition } from './read/jobs';
 import type { Test } from './read/tests';
-import { type Secrecy, secrecyOf } from './secrecy';
+import { type SubjectIndex, indexSubjects } from './subjects';
 
 /** All that the rules look at. */
 export interface Model extends Leasing {
   readonly inputs: CheckInputs;
-  readonly errors: readonly ConfigError[];
+  readonly errors: readonly { readonly role: Role; readonly error: ConfigError }[];
+  /** Null if the main config cannot be read. */
+  readonly globalLimit: number | null;
   readonly queues: ReadonlyMap<string, CheckedDefinition>;
   readonly duplicates: readonly Duplicate[];
   readonly dropped: readonly Dropped[];
@@ -28,7 +30,7 @@ export interface Model extends Leasing {
   /** The repositories whose ci-operator configs were all read. */
   readonly testedRepos: ReadonlySet<string>;
   readonly pairing: Pairing;
-  readonly secrecy: Secrecy;
+  readonly subjects: SubjectIndex;
   /** Whether a broken file may hold a name. Its absence then proves nothing, and is no second mistake. */
   readonly unread: Record<'config' | 'jobs' | 'tests', (name: string) => boolean>;
 }
@@ -53,6 +55,15 @@ function testedReposOf(readings: Readings['tests']): Set<string> {
   return repos;
 }
 
+function errorsOf(listing: Listing, readings: Readings): Model['errors'] {
+  return (Object.keys(readings) as Role[]).flatMap((role) =>
+    [...(listing.errors[role] ?? []), ...readings[role].flatMap(({ errors }) => errors)].map((error) => ({
+      role,
+      error,
+    })),
+  );
+}
+
 export async function buildModel(
   inputs: CheckInputs,
   listing: Listing,
@@ -72,11 +83,11 @@ export async function buildModel(
   const pairing = await pairTests(tests, jobs, pace);
   const [sizes] = valuesOf(readings.boskos);
   const leaseTypes = readings.profiles[0] ? readings.profiles[0].value : new Map<string, string>();
-  // Prow never opens a misnamed file, so one that cannot be read is no fault.
-  const allReadings: Reading<unknown>[] = Object.values({ ...readings, misnamed: [] }).flat();
+  const main = readings.main[0];
   return {
     inputs,
-    errors: [...listing.otherErrors, ...listing.jobErrors, ...allReadings.flatMap(({ errors }) => errors)],
+    errors: errorsOf(listing, readings),
+    globalLimit: main?.value?.globalLimit ?? null,
     ...uniteQueues(configFiles.flatMap(({ queues }) => queues)),
     dropped: [
       ...configFiles.flatMap(({ dropped }) => dropped),
@@ -92,7 +103,14 @@ export async function buildModel(
     ...(sizes && leaseTypes
       ? await leasingOf(jobs, pairing, sizes, leaseTypes, pace)
       : { pools: [], unmetClaims: [] }),
-    secrecy: secrecyOf(readings, jobs, tests),
+    subjects: indexSubjects({
+      hiding: main?.value?.hiding ?? null,
+      mainPath: main?.path,
+      suffix: inputs.supplementalSuffix,
+      readings,
+      jobs,
+      tests,
+    }),
     unread: {
       config: mayHold(configReadings),
       jobs: mayHold([...readings.main.filter(({ value }) => value === null), ...readings.jobs]),

@@ -1,4 +1,4 @@
-import type { Place } from '@/lib/domain/prow-config';
+import type { Place, ProwConfig } from '@/lib/domain/prow-config';
 import type { Subject } from '@/lib/domain/visibility';
 
 export type Severity = 'error' | 'warning' | 'info';
@@ -31,8 +31,10 @@ export interface Finding {
   readonly file: string | null;
   readonly line: number | null;
   readonly queue: string | null;
-  /** Every job, test and repository that the message, fix or file names. Show it only to who may see all. */
+  /** Every job and test that it names, and what its paths stand for. Show it only to those who may see them all. */
   readonly about: readonly Subject[];
+  /** Every path that its place, message or fix names. */
+  readonly files: readonly string[];
 }
 
 export type JobType = 'presubmit' | 'postsubmit' | 'periodic';
@@ -67,16 +69,18 @@ export interface CheckedQueue {
 export interface CheckReport {
   /** By name. */
   readonly queues: readonly CheckedQueue[];
-  /** Worst first, then by place. */
+  /** The rejection first, then the worst first, then by place. */
   readonly findings: readonly Finding[];
   /** False if no job definitions were given, so that nothing is known about members. */
   readonly hasJobs: boolean;
-  /** A job file has a fault that fails Prow's load, so Plank has probably rejected this config. */
-  readonly jobFilesBroken: boolean;
-  /** The jobs and repositories that a path gives away. */
+  /** The root cause, if Plank would refuse this config and job tree as a whole. It is one of `findings`. */
+  readonly rejection: Finding | null;
+  /** Whether the report was made from config files with the same capacities and global limit as `config`. */
+  readonly covers: (config: ProwConfig) => boolean;
+  /** The restricted orgs, repositories and jobs that a path or ConfigMap key stands for. */
   readonly subjectsOfFile: (file: string) => readonly Subject[];
-  /** Those that a comment or an error gives away. */
-  readonly subjectsOfText: (text: string) => readonly Subject[];
+  /** Those that one token from `namesInComment` names. Empty if the name is public or unknown. */
+  readonly subjectsOfName: (name: string) => readonly Subject[];
 }
 
 export interface CheckState {

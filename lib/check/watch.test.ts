@@ -21,10 +21,10 @@ it('a job file that breaks is reported until it is removed', async () => {
   const dir = releaseRepo();
   const { until, onChange } = await watching(releaseRepoInputs(dir));
   writeFileSync(join(dir, MORE_JOBS), 'a: b: c');
-  const { report } = await until((state) => state.report.jobFilesBroken);
+  const { report } = await until((state) => state.report.rejection);
   expect(report.queues[0].members).toHaveLength(1);
   rmSync(join(dir, MORE_JOBS));
-  await until((state) => !state.report.jobFilesBroken);
+  await until((state) => !state.report.rejection);
   expect(onChange).toHaveBeenCalledTimes(3);
 });
 

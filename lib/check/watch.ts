@@ -4,14 +4,14 @@ import type { Feed } from '@/lib/domain/feed';
 import { messageOf } from '@/lib/domain/input-error';
 import { SECOND } from '@/lib/domain/time';
 import type { CheckInputs } from './inputs';
-import { judge } from './judge';
+import { runRules } from './run-rules';
 import { type Listing, listInputs, sameListing } from './listing';
 import { pacer } from './pace';
 import { listingReader } from './read/all';
 import type { CheckState } from './report';
 
 export type { CheckState };
-export { findingsOfConfig } from './judge';
+export { findingsOfConfig } from './run-rules';
 
 const MIN_POLL_MS = SECOND;
 const MAX_POLL_MS = 30 * SECOND;
@@ -50,7 +50,7 @@ export function watchCheck(given: CheckInputs): Feed<CheckState> {
       listing = again;
       readings = await read(listing, pace);
     }
-    const report = await judge(inputs, listing, readings, pace);
+    const report = await runRules(inputs, listing, readings, pace);
     shown = listing;
     return { report, error: null };
   }

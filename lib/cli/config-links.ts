@@ -1,9 +1,12 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import type { Settings } from '@/lib/board/board';
 import type { CheckInputs } from '@/lib/check/inputs';
+import type { Place } from '@/lib/domain/prow-config';
 import { suffixOf } from './config-inputs';
 import type { Flags } from './flags';
+
+/** Gives the URL of a line of the config, or null without `--config-url`. */
+export type ConfigLinker = (place: Place) => string | null;
 
 const isWithin = (folder: string, path: string): boolean => relative(folder, path).split(sep)[0] !== '..';
 
@@ -27,7 +30,7 @@ function rootOf(
   );
 }
 
-export function configLinker(flags: Flags, inputs: CheckInputs | null): Settings['linkToConfig'] {
+export function configLinker(flags: Flags, inputs: CheckInputs | null): ConfigLinker {
   if (!flags.configUrl) return () => null;
   const base = flags.configUrl.replace(/[?#].*/, '').replace(/\/+$/, '');
   const root = inputs && rootOf(flags, inputs);

@@ -1,19 +1,34 @@
 import { join } from 'node:path';
 import type { CheckInputs } from '@/lib/check/inputs';
 import { releaseRepoInputs } from '@/lib/check/release-repo';
+import type { CheckState } from '@/lib/check/report';
+import { findingsOfConfig, watchCheck } from '@/lib/check/watch';
 import { watchConfig } from '@/lib/config/watch';
-import { lazy } from '@/lib/domain/collections';
-import type { ConfigFeed } from '@/lib/domain/feed';
+import { lazy, oncePer } from '@/lib/domain/collections';
+import type { ConfigFeed, Feed } from '@/lib/domain/feed';
 import { InputError } from '@/lib/domain/input-error';
 import type { JobSource } from '@/lib/domain/job-source';
 import type { ProwConfig } from '@/lib/domain/prow-config';
 import { configInputs, suffixOf } from './config-inputs';
+import { type ConfigLinker, configLinker } from './config-links';
 import type { Flags } from './flags';
-import { withHeadStart } from './head-start';
+import { startEarly } from './start-early';
 
 // Each source is imported only when chosen: the Kubernetes client alone costs 75 MB and half a second.
 
-export interface Chosen {
+/** A small job tree is read by the time the server listens. A large one is not waited for. */
+const FIRST_REPORT_WAIT_MS = 500;
+
+export interface OpenedFeeds {
+  readonly source: JobSource;
+  readonly config: ConfigFeed;
+  readonly check: Feed<CheckState>;
+  /** `--deck-url`, or else the Deck that the jobs come from. */
+  readonly deckUrl: string | null;
+  readonly linkToConfig: ConfigLinker;
+}
+
+interface Chosen {
   readonly source: JobSource;
   readonly config: ConfigFeed;
   /** Null if the config does not come from files. */
@@ -52,9 +67,9 @@ function refuseConflicts(flags: Flags, inputs: CheckInputs | null): void {
 
 /** Starts a config feed and waits for its first config, as bad config stops start-up. */
 async function loaded(feed: ConfigFeed): Promise<ConfigFeed> {
-  const started = await withHeadStart(feed, ({ config, error }) => Boolean(config ?? error));
+  const started = await startEarly(feed, ({ config, error }) => Boolean(config ?? error));
   const { config, error } = started.read();
-  if (!config) throw new InputError(String(error));
+  if (!config) throw new InputError(String(error?.message));
   return started;
 }
 
@@ -67,7 +82,7 @@ async function demoFeeds(): Promise<Chosen> {
   return { source: demoSource(firstConfig(config)), config, inputs };
 }
 
-export async function chooseFeeds(flags: Flags): Promise<Chosen> {
+async function chooseFeeds(flags: Flags): Promise<Chosen> {
   const inputs = configInputs(flags);
   refuseConflicts(flags, inputs);
   const cluster = lazy(async () => {
@@ -104,4 +119,33 @@ export async function chooseFeeds(flags: Flags): Promise<Chosen> {
   }
   const { clusterSource, connection } = await cluster();
   return { source: clusterSource(connection, firstConfig(config).namespace), config, inputs };
+}
+
+async function openCheck({ inputs, config }: Chosen): Promise<Feed<CheckState>> {
+  if (inputs) {
+    const hasTrees = Boolean(inputs.jobConfigPath ?? inputs.ciOperatorConfigDir);
+    const hasResult = ({ report, error }: CheckState): boolean => Boolean(report ?? error);
+    return startEarly(watchCheck(inputs), hasResult, hasTrees ? FIRST_REPORT_WAIT_MS : undefined);
+  }
+  const stateOf = oncePer((loaded: ProwConfig): CheckState => ({
+    report: findingsOfConfig(loaded),
+    error: null,
+  }));
+  const read = (): CheckState => {
+    const loaded = config.read().config;
+    return loaded ? stateOf(loaded) : { report: null, error: null };
+  };
+  return { start: () => {}, stop: () => {}, read };
+}
+
+/** Opens what the flags name. The caller starts and stops all three feeds. Throws an InputError. */
+export async function openFeeds(flags: Flags): Promise<OpenedFeeds> {
+  const chosen = await chooseFeeds(flags);
+  return {
+    source: chosen.source,
+    config: chosen.config,
+    check: await openCheck(chosen),
+    deckUrl: flags.deckUrl ?? chosen.deckUrl ?? null,
+    linkToConfig: configLinker(flags, chosen.inputs),
+  };
 }

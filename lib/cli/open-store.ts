@@ -2,9 +2,7 @@ import type { Board, Settings } from '@/lib/board/board';
 import { BoardStore } from '@/lib/board/store';
 import { InputError } from '@/lib/domain/input-error';
 import type { Audience } from '@/lib/domain/visibility';
-import { checkFeed } from './checking';
-import { configLinker } from './config-links';
-import { chooseFeeds } from './feeds';
+import { openFeeds } from './feeds';
 import type { Flags } from './flags';
 import { demoLines, screenOf, textOf } from './terminal';
 
@@ -16,25 +14,11 @@ function audienceOf({ showHidden, hiddenOnly, tenantId: tenants = [] }: Flags): 
   return { kind: showHidden ? 'show-hidden' : hiddenOnly ? 'hidden-only' : 'public' };
 }
 
-/** A terminal command shows no findings, so it spares itself the job trees: its `reach` is the config. */
-export async function openStore(
-  flags: Flags,
-  onFault: (error: unknown) => void,
-  reach: 'config' | 'trees' = 'config',
-): Promise<BoardStore> {
+export async function openStore(flags: Flags, onFault: (error: unknown) => void): Promise<BoardStore> {
   const audience = audienceOf(flags);
-  const chosen = await chooseFeeds(flags);
-  const { source, config, inputs } = chosen;
-  const deckUrl = flags.deckUrl ?? chosen.deckUrl ?? null;
-  const settings: Settings = { audience, deckUrl, linkToConfig: configLinker(flags, inputs) };
-  const store = new BoardStore({
-    source,
-    config,
-    check: await checkFeed(chosen, reach),
-    settings,
-    at: flags.at,
-    onFault,
-  });
+  const { deckUrl, linkToConfig, ...feeds } = await openFeeds(flags);
+  const settings: Settings = { audience, deckUrl, linkToConfig };
+  const store = new BoardStore({ ...feeds, settings, at: flags.at, onFault });
   store.start();
   return store;
 }
@@ -48,10 +32,10 @@ export async function readyStore(flags: Flags): Promise<BoardStore> {
   if (store.identity().kind === 'demo') process.stderr.write(textOf(demoLines(screenOf(process.stderr))));
   await new Promise<void>((resolve, reject) => {
     const look = (): void => {
-      const { ready, sourceError, configError } = store.health();
+      const { ready, checked, sourceError, configError } = store.health();
       const failure = sourceError ?? configError;
-      if (ready) resolve();
-      else if (failure) reject(new InputError(failure));
+      if (ready && checked) resolve();
+      else if (!ready && failure) reject(new InputError(failure));
     };
     store.subscribe(look);
     look();

@@ -8,7 +8,7 @@ import { openStore } from './open-store';
 import { untilSignal } from './until-signal';
 
 function logHealth(store: BoardStore, log: Logger): void {
-  let before: Health = { ready: false, stale: false, sourceError: null, configError: null };
+  let before: Health = { ready: false, checked: false, stale: false, sourceError: null, configError: null };
   const compare = (): void => {
     const now = store.health();
     if (now.ready && !before.ready) log.info({ event: 'ready' }, 'Berth has a full view of the jobs');
@@ -31,7 +31,7 @@ export async function runServe(flags: Flags, version: string): Promise<void> {
   captureConsole(log);
   const onFault = (err: unknown): void => log.error({ event: 'fault', err }, 'Berth hit a fault of its own');
   const starting = (async () => {
-    const store = await openStore(flags, onFault, 'trees');
+    const store = await openStore(flags, onFault);
     const webDir = join(import.meta.dirname, 'web');
     const server = await startServer(store, { host: flags.host, port: flags.port, webDir, version, onFault });
     const { kind, label } = store.identity();

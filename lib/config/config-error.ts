@@ -1,4 +1,5 @@
-import { InputError } from '@/lib/domain/input-error';
+import type { ConfigFailure } from '@/lib/domain/feed';
+import { InputError, messageOf } from '@/lib/domain/input-error';
 
 /** A fault in one file. `reason` never quotes the file, because errors reach public pages. */
 export class ConfigError extends InputError {
@@ -6,10 +7,17 @@ export class ConfigError extends InputError {
     readonly file: string,
     readonly line: number | null,
     readonly reason: string,
+    /** The other paths that `reason` names. */
+    readonly otherFiles: readonly string[] = [],
   ) {
     super(`${file}${line === null ? '' : `:${line}`}: ${reason}`);
   }
 }
+
+export const toConfigFailure = (error: unknown): ConfigFailure => ({
+  message: messageOf(error),
+  files: error instanceof ConfigError ? [error.file, ...error.otherFiles] : [],
+});
 
 /** A file with this many faults is read no further. */
 const MAX_REPORTED = 1000;

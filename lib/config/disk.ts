@@ -14,6 +14,7 @@ export interface DiskFile extends Location {
   /** Changes whenever the content may have: on an edit of any size, a rename over it or a symlink swap. */
   readonly version: string;
   readonly size: number;
+  readonly modifiedAt: number;
 }
 
 const CAUSES: Record<string, string> = {
@@ -52,7 +53,7 @@ export function fileAt(location: Location): DiskFile {
   const { ino, size, mtimeMs, ctimeMs } = stats;
   // A pipe can be read only once, so it never counts as changed.
   const version = stats.isFile() ? [ino, size, mtimeMs, ctimeMs].join() : 'stream';
-  return { path: location.path, absolute: location.absolute, version, size };
+  return { path: location.path, absolute: location.absolute, version, size, modifiedAt: Math.floor(mtimeMs) };
 }
 
 /** Reads in chunks, because a pipe has no size to check beforehand. */

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { InputError } from '@/lib/domain/input-error';
 import { DAY, MINUTE } from '@/lib/domain/time';
 import { mergeConfig } from './merge';
 
@@ -41,7 +40,12 @@ describe('merging', () => {
 
   it('names both places of a duplicate', () => {
     expect(() => load(plank('gpu: 2'), plank('gpu: 2'))).toThrow(
-      new InputError('job queue gpu passed more than once: in config.yaml:3 and in 0/_prowconfig.yaml:3'),
+      expect.objectContaining({
+        name: 'InputError',
+        message: 'job queue gpu passed more than once: in config.yaml:3 and in 0/_prowconfig.yaml:3',
+        file: '0/_prowconfig.yaml',
+        otherFiles: ['config.yaml'],
+      }),
     );
   });
 

@@ -1,8 +1,7 @@
-import { InputError } from '@/lib/domain/input-error';
 import type { ProwConfig } from '@/lib/domain/prow-config';
 import type { ConfigFile } from './decode';
 import { type MainPart, type Part, mainPart, parseMain, parseSupplemental, supplementalPart } from './parts';
-import { describeDuplicate, uniteQueues } from './queues';
+import { DuplicateQueueError, uniteQueues } from './queues';
 
 export type { ConfigFile };
 
@@ -16,7 +15,7 @@ export function mergeParts(main: MainPart, supplemental: readonly Part[]): ProwC
   const [error] = parts.flatMap(({ errors }) => errors);
   if (error) throw error;
   const { queues, duplicates } = uniteQueues(parts.flatMap((part) => part.queues));
-  if (duplicates[0]) throw new InputError(describeDuplicate(duplicates[0]));
+  if (duplicates[0]) throw new DuplicateQueueError(duplicates[0]);
   return { ...main.settings, queues };
 }
 

@@ -1,5 +1,5 @@
 import type { Place, QueueDefinition } from '@/lib/domain/prow-config';
-import { type ConfigError, attempt } from './config-error';
+import { ConfigError, attempt } from './config-error';
 import { type Entry, type YamlNode, detached } from './yaml-node';
 
 export interface DeclaredQueue extends QueueDefinition {
@@ -67,3 +67,12 @@ export const formatPlace = ({ file, line }: Place): string => `${file}:${line}`;
 
 export const describeDuplicate = ({ first, again }: Duplicate): string =>
   `job queue ${first.name} passed more than once: in ${formatPlace(first.definedAt)} and in ${formatPlace(again.definedAt)}`;
+
+export class DuplicateQueueError extends ConfigError {
+  constructor(duplicate: Duplicate) {
+    const { first, again } = duplicate;
+    super(again.definedAt.file, again.definedAt.line, describeDuplicate(duplicate), [first.definedAt.file]);
+    // The reason already gives both places.
+    this.message = this.reason;
+  }
+}

@@ -2,6 +2,7 @@ import type { ProwConfig } from '@/lib/domain/prow-config';
 import { DAY } from '@/lib/domain/time';
 import { type ConfigError, attempt } from './config-error';
 import { parseDuration } from './go-scalars';
+import { tenantRulesOf } from './tenants';
 import type { YamlNode } from './yaml-node';
 
 /** What only the main file can set. */
@@ -11,6 +12,7 @@ export const DEFAULT_SETTINGS: Settings = {
   namespace: 'default',
   maxConcurrency: 0,
   hiddenRepos: [],
+  tenantRules: [],
   deckUrl: null,
   branding: { headerColor: null, backgroundColor: null },
   maxJobAgeMs: 7 * DAY,
@@ -55,6 +57,7 @@ export function settingsOf(root: YamlNode, errors: ConfigError[]): Settings {
     ),
     maxConcurrency: read('maxConcurrency', () => globalLimit(plank.field('max_concurrency'))),
     hiddenRepos: read('hiddenRepos', () => hiddenReposOf(deck)),
+    tenantRules: read('tenantRules', () => tenantRulesOf(root)),
     deckUrl: read('deckUrl', () => deckUrl(plank.field('job_url_prefix_config'))),
     branding: read('branding', () => ({
       headerColor: color('header_color'),

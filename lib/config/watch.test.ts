@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { scratchDir } from '@/e2e/support/berth';
@@ -18,7 +18,7 @@ const pathsIn = (baseDir) => ({
 function watching(dir) {
   const feed = watchConfig(pathsIn(dir));
   const seen = [];
-  feed.start(() => seen.push(feed.read().error ?? capacities(feed.read().config)));
+  feed.start(() => seen.push(feed.read().error?.message ?? capacities(feed.read().config)));
   return { feed, seen };
 }
 
@@ -69,6 +69,19 @@ describe('watching', () => {
     expect(seen).toEqual(expected);
   });
 
+  it('dates each file, and keeps the dates of the last good config', () => {
+    const dir = scratchDir({ 'config.yaml': queue('a: 1'), 'b_prowconfig.yaml': queue('b: 2') });
+    utimesSync(join(dir, 'config.yaml'), 1000, 1000);
+    utimesSync(join(dir, 'b_prowconfig.yaml'), 2000, 2000);
+    const { feed } = watching(dir);
+    write('b_prowconfig.yaml', queue('a: 2'))(dir);
+    vi.advanceTimersByTime(PROMISED_MS);
+    const { config, error, modifiedAt } = feed.read();
+    expect(error.files).toEqual(['./b_prowconfig.yaml', 'config.yaml']);
+    expect(modifiedAt.main).toBe(1_000_000);
+    expect(modifiedAt.byFile.get(config.queues.get('b').definedAt.file)).toBe(2_000_000);
+  });
+
   it('a mounted ConfigMap is read once, and followed through a swap', () => {
     const dir = scratchDir();
     mount(dir, 1, { 'config.yaml': '', 'a-_prowconfig.yaml': queue('a: 1') });
@@ -98,7 +111,7 @@ describe('watching', () => {
     vi.advanceTimersByTime(10_000);
     expect(feed.read()).toMatchObject({
       config: { hiddenRepos: ['vault'] },
-      error: expect.stringContaining('has become empty'),
+      error: { message: expect.stringContaining('has become empty'), files: ['config.yaml'] },
     });
   });
 

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { ConfigFeed, ConfigState } from '@/lib/domain/feed';
-import { InputError, messageOf } from '@/lib/domain/input-error';
-import type { ProwConfig } from '@/lib/domain/prow-config';
+import { messageOf } from '@/lib/domain/input-error';
+import { ConfigError, toConfigFailure } from './config-error';
 import { FileCache } from './file-cache';
 import { type ConfigFiles, type ConfigPaths, findConfigFiles } from './load';
 import { mergeParts, readMain, readSupplemental } from './merge';
@@ -49,27 +49,29 @@ export function watchConfig(given: ConfigPaths): ConfigFeed {
   let timer: NodeJS.Timeout | undefined;
   let mainHadText = false;
   let loaded = look(paths);
-  let state: ConfigState = { config: load(), error: null };
+  let state: ConfigState = load();
 
-  function load(): ProwConfig {
+  function load(): ConfigState {
     const { main, supplemental } = loaded.files();
     // Prow would take it, but it is far more likely a failed write, and it would reveal every hidden repository.
     if (main.size === 0 && mainHadText)
-      throw new InputError(`${main.path} has become empty. Restart Berth if that is meant.`);
+      throw new ConfigError(main.path, null, 'it has become empty. Restart Berth if that is meant.');
     mainHadText = main.size > 0;
     supplementalCache.keepOnly(supplemental);
-    return mergeParts(
+    const config = mergeParts(
       mainCache.get(main),
       supplemental.map((file) => supplementalCache.get(file)),
     );
+    const byFile = new Map([main, ...supplemental].map(({ path, modifiedAt }) => [path, modifiedAt]));
+    return { config, error: null, modifiedAt: { main: main.modifiedAt, byFile } };
   }
 
   function reload(): ConfigState {
     try {
-      const config = load();
-      return { config: isDeepStrictEqual(config, state.config) ? state.config : config, error: null };
+      const next = load();
+      return isDeepStrictEqual(next.config, state.config) ? { ...state, error: null } : next;
     } catch (error) {
-      return { config: state.config, error: messageOf(error) };
+      return { ...state, error: toConfigFailure(error) };
     }
   }
 
@@ -87,7 +89,7 @@ export function watchConfig(given: ConfigPaths): ConfigFeed {
     if (!changed && state.error === null) return;
     loaded = current;
     const next = reload();
-    if (next.config === state.config && next.error === state.error) return;
+    if (next.config === state.config && next.error?.message === state.error?.message) return;
     state = next;
     onChange();
   }

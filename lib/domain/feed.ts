@@ -9,11 +9,19 @@ export interface Feed<State> {
   read(): State;
 }
 
+export interface ConfigFailure {
+  readonly message: string;
+  /** The paths or ConfigMap keys that the message names. Show it only to those who may see them all. */
+  readonly files: readonly string[];
+}
+
 export interface ConfigState {
   /** Null until the first good load, then the last good one. The same object until it changes. */
   readonly config: ProwConfig | null;
   /** Why the latest load failed. */
-  readonly error: string | null;
+  readonly error: ConfigFailure | null;
+  /** When the main config, and each file as `Place.file` names it, last changed. Absent for Deck. */
+  readonly modifiedAt?: { readonly main: number; readonly byFile: ReadonlyMap<string, number> };
   /** True if that is a failure to fetch the config, and no fault in it. */
   readonly unreachable?: boolean;
 }

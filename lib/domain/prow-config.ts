@@ -15,6 +15,13 @@ export interface QueueDefinition {
   readonly comment: string | null;
 }
 
+/** One of `prowjob_default_entries` that sets a tenant. An empty filter matches every job. */
+export interface TenantRule {
+  readonly repo: string;
+  readonly cluster: string;
+  readonly tenant: string;
+}
+
 /** The part of Prow's merged config that Berth uses. */
 export interface ProwConfig {
   readonly namespace: string;
@@ -22,6 +29,7 @@ export interface ProwConfig {
   readonly queues: ReadonlyMap<string, QueueDefinition>;
   /** `deck.hidden_repos`: each is `org` or `org/repo`. */
   readonly hiddenRepos: readonly string[];
+  readonly tenantRules: readonly TenantRule[];
   /** Deck's base URL without a trailing slash, if `plank.job_url_prefix_config` reveals it. */
   readonly deckUrl: string | null;
   /** `deck.branding`, unchecked. */

@@ -63,6 +63,7 @@ export function prowConfig(
       ]),
     ),
     hiddenRepos: [],
+    tenantRules: [],
     deckUrl: null,
     branding: { headerColor: null, backgroundColor: null },
     maxJobAgeMs: 7 * DAY,

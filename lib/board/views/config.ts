@@ -30,13 +30,11 @@ export function configView(board: Board): ConfigDetail {
 
 export function membersView(board: Board, name: string, request: ListRequest): MemberList {
   findQueue(board, name);
-  const { shows, withholds } = board.privacy;
+  const { shows } = board.privacy;
   const members = checkedQueue(board, name)?.members ?? [];
   const sortKey = (member: (typeof members)[number]): string =>
     [member.repo ?? '~', member.type, member.name].join('\n');
-  const shown = members
-    .filter((member) => shows(member) && !withholds(member.name))
-    .sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1));
+  const shown = members.filter((member) => shows(member)).sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1));
   const findings = (board.check.report?.findings ?? []).filter((finding) => finding.queue === name);
   return {
     ...contextOf(board),

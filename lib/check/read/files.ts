@@ -4,12 +4,13 @@ import { documentsOf, parseGoYaml, sourceOf } from '@/lib/config/go-yaml';
 import { type Part, mainPart, parseMain, parseSupplemental, supplementalPart } from '@/lib/config/parts';
 import { type DeclaredQueue, capacityEntries } from '@/lib/config/queues';
 import { hiddenReposOf } from '@/lib/config/settings';
+import { tenantRulesOf } from '@/lib/config/tenants';
 import { parseUnwrapped } from '@/lib/config/unwrap';
 import type { YamlNode } from '@/lib/config/yaml-node';
+import type { ProwConfig } from '@/lib/domain/prow-config';
 import { leaseTypesOf, poolSizesOf } from './boskos';
 import { type Dropped, droppedCapacities, mentionsCapacities, strayCapacities } from './dropped';
 import { type JobDefinition, jobsOf } from './jobs';
-import { type TenantRule, tenantRulesOf } from './tenants';
 import { privacyOf, testsOf } from './tests';
 
 export interface CheckedDefinition extends DeclaredQueue {
@@ -27,9 +28,12 @@ interface JobFile {
   readonly dropped: readonly Dropped[];
 }
 
+export type HidingRules = Pick<ProwConfig, 'hiddenRepos' | 'tenantRules'>;
+
 interface MainFile extends QueueFile, JobFile {
   /** Null if they cannot be read, so that nothing is known to be public. */
-  readonly hiding: { readonly repos: readonly string[]; readonly tenantRules: readonly TenantRule[] } | null;
+  readonly hiding: HidingRules | null;
+  readonly globalLimit: number;
 }
 
 /** What was read from one file, and what was wrong with it. */
@@ -74,12 +78,16 @@ function queueFile(file: ConfigFile, root: YamlNode, part: Part, errors: ConfigE
 export const READERS = {
   main: reader((file, errors): MainFile => {
     const root = parseMain(file);
-    const tenantRules = attempt<TenantRule[] | null>(errors, null, () => tenantRulesOf(root));
-    const repos = attempt<string[] | null>([], null, () => hiddenReposOf(root.field('deck').mapping('deck')));
+    const part = mainPart(root);
+    const hiding = attempt<HidingRules | null>([], null, () => ({
+      hiddenRepos: hiddenReposOf(root.field('deck').mapping('deck')),
+      tenantRules: tenantRulesOf(root),
+    }));
     return {
-      ...queueFile(file, root, mainPart(root), errors),
+      ...queueFile(file, root, part, errors),
       jobs: jobsOf(root, errors),
-      hiding: repos && tenantRules && { repos, tenantRules },
+      hiding,
+      globalLimit: part.settings.maxConcurrency,
     };
   }),
   supplemental: reader((file, errors): QueueFile => {

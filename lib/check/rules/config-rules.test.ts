@@ -55,8 +55,8 @@ describe('invalid-config', () => {
       [MORE_JOBS]: presubmits({ name: 'x', job_queue_name: 'gp' }),
     });
     expect(findings.map(({ code, line }) => [code, line])).toEqual([
-      ['undefined-queue', 4],
       ['invalid-config', 3],
+      ['undefined-queue', 4],
       ['invalid-config', 4],
       ['invalid-config', 1],
     ]);

@@ -8,4 +8,6 @@ export const duplicateQueue: Rule = ({ duplicates }) =>
     fix: 'Keep one definition. Queue names are global, so rename one if they guard different things.',
     place: duplicate.again.definedAt,
     queue: duplicate.again.name,
+    otherFiles: [duplicate.first.definedAt.file],
+    rejects: 'config-file',
   }));

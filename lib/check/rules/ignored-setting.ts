@@ -31,7 +31,7 @@ export const ignoredSetting: Rule = ({
   jobs,
   tests,
   queues,
-  secrecy,
+  subjects,
   inputs: { supplementalSuffix },
 }) => {
   // One key can reach several jobs or tests, through an anchor or from the top of the file.
@@ -42,8 +42,8 @@ export const ignoredSetting: Rule = ({
     const about = [...(byPlace.get(place)?.about ?? []), subject];
     byPlace.set(place, { ...explain(name, supplementalSuffix, holder), about });
   }
-  for (const job of jobs) if (job.dropped) add(job.dropped, 'job', secrecy.ofJob(job));
-  for (const test of tests) if (test.dropped) add(test.dropped, 'test', secrecy.ofTest(test));
+  for (const job of jobs) if (job.dropped) add(job.dropped, 'job', subjects.ofJob(job));
+  for (const test of tests) if (test.dropped) add(test.dropped, 'test', subjects.ofTest(test));
   return [
     ...dropped.map((setting) => ({
       ...explain(setting, supplementalSuffix),

@@ -28,7 +28,7 @@ describe('undefined-queue', () => {
     expect(report.findings).toMatchObject([
       { ...finding('undefined-queue', MORE_JOBS, text), line: 4, queue },
     ]);
-    expect(report.jobFilesBroken).toBe(true);
+    expect(report.rejection).toBe(report.findings[0]);
     expect(report.queues).toContainEqual(expect.objectContaining({ name: queue, capacity: null }));
   });
 
@@ -50,7 +50,7 @@ describe('undefined-queue', () => {
     expect(report.findings).toContainEqual(
       expect.objectContaining(finding('undefined-queue', TESTS, 'test new')),
     );
-    expect(report.jobFilesBroken).toBe(false);
+    expect(report.rejection).toBeNull();
   });
 
   it.each([

@@ -2,7 +2,7 @@ import { count, listOf } from '@/lib/domain/words';
 import type { Draft, Rule } from '../finding';
 import type { Model } from '../model';
 import { type Claim, type PoolUse, basisOf, jobsClaiming } from '../pools';
-import { leastRestricted } from '../secrecy';
+import { leastRestricted } from '../subjects';
 
 const EXAMPLES = 3;
 
@@ -11,10 +11,10 @@ function bypass(
   pool: PoolUse,
   claims: readonly Claim[],
   unlimited: string | null,
-  { queues, secrecy }: Model,
+  { queues, subjects }: Model,
 ): Draft[] {
   const outsiders = jobsClaiming(claims);
-  const named = leastRestricted(outsiders, secrecy, EXAMPLES);
+  const named = leastRestricted(outsiders, subjects, EXAMPLES);
   const [first] = named;
   if (!first) return [];
   const others = outsiders.length - named.length;
@@ -34,7 +34,7 @@ function bypass(
         fix: `${remedy}. Until then a slot does not promise a lease.`,
         place: first.place,
         queue,
-        about: named.map(secrecy.ofJob),
+        about: named.map(subjects.ofJob),
       };
     });
 }

@@ -3,9 +3,9 @@ import { count, listOf } from '@/lib/domain/words';
 import type { Draft, Rule } from '../finding';
 import type { Model } from '../model';
 import { type PoolUse, basisOf, jobsClaiming, leasesPerJob } from '../pools';
-import { leastRestricted } from '../secrecy';
+import { leastRestricted } from '../subjects';
 
-function compare(pool: PoolUse, { queues, secrecy }: Model): Draft[] {
+function compare(pool: PoolUse, { queues, subjects }: Model): Draft[] {
   const sharers = [...pool.byQueue].map(([name, claims]) => ({ queue: queues.get(name), claims }));
   const limited = sharers.flatMap(({ queue, claims }) =>
     queue && queue.capacity > 0 ? [{ ...queue, claims, each: leasesPerJob(claims) }] : [],
@@ -32,11 +32,11 @@ function compare(pool: PoolUse, { queues, secrecy }: Model): Draft[] {
       : `Raise the capacity to fit ${count(pool.size, 'lease')} in all, unless the queue guards something scarcer.`,
     place: definedAt,
     queue: name,
-    about: leastRestricted(jobsClaiming(claims), secrecy, 1).map(secrecy.ofJob),
+    about: leastRestricted(jobsClaiming(claims), subjects, 1).map(subjects.ofJob),
   }));
 }
 
-function absentPools({ unmetClaims, queues, secrecy }: Model): Draft[] {
+function absentPools({ unmetClaims, queues, subjects }: Model): Draft[] {
   return [...groupBy(unmetClaims, ({ job }) => job.queue)].flatMap(([name, ofQueue]) => {
     const queue = queues.get(name);
     if (!queue || queue.capacity <= 0) return [];
@@ -46,7 +46,7 @@ function absentPools({ unmetClaims, queues, secrecy }: Model): Draft[] {
       fix: `Add ${pool} to the boskos config, or correct the name on either side.`,
       place: queue.definedAt,
       queue: name,
-      about: leastRestricted(jobsClaiming(claims), secrecy, 1).map(secrecy.ofJob),
+      about: leastRestricted(jobsClaiming(claims), subjects, 1).map(subjects.ofJob),
     }));
   });
 }

@@ -1,6 +1,6 @@
 import type { Draft, Rule } from '../finding';
 
-export const rehearsalTakesSlot: Rule = ({ inputs: { deployed }, jobs, secrecy }) =>
+export const rehearsalTakesSlot: Rule = ({ inputs: { deployed }, jobs, subjects }) =>
   jobs.flatMap((job): Draft[] => {
     const live = job.queue === null ? undefined : deployed?.queues.get(job.queue);
     if (!live || live.capacity < 0 || job.agent !== 'kubernetes') return [];
@@ -16,7 +16,7 @@ export const rehearsalTakesSlot: Rule = ({ inputs: { deployed }, jobs, secrecy }
         fix: 'Rehearse only the jobs that you need, when the queue is quiet.',
         place: job.place,
         queue: live.name,
-        about: [secrecy.ofJob(job)],
+        about: [subjects.ofJob(job)],
       },
     ];
   });

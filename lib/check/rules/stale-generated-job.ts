@@ -9,7 +9,7 @@ const REGENERATE = 'Run `make update`, and commit the jobs that it writes.';
 
 const inQueue = (queue: string | null): string => (queue === null ? 'no queue' : `queue ${queue}`);
 
-function disagreement(job: JobDefinition, { pairing, testedRepos, secrecy }: Model): Draft[] {
+function disagreement(job: JobDefinition, { pairing, testedRepos, subjects }: Model): Draft[] {
   const test = pairing.get(job);
   if (!job.generated || job.queue === (test?.queue ?? null)) return [];
   // With its ci-operator config unread or not given, a job's test is unknown rather than missing.
@@ -25,12 +25,13 @@ function disagreement(job: JobDefinition, { pairing, testedRepos, secrecy }: Mod
       fix: job.queue === null ? REGENERATE : `${REGENERATE} ${handEdit}`,
       place: job.place,
       queue: test?.queue ?? job.queue,
-      about: test ? [secrecy.ofJob(job), secrecy.ofTest(test)] : [secrecy.ofJob(job)],
+      otherFiles: test ? [test.place.file] : [],
+      about: test ? [subjects.ofJob(job), subjects.ofTest(test)] : [subjects.ofJob(job)],
     },
   ];
 }
 
-function notGenerated({ inputs, jobs, tests, secrecy, unread }: Model): Draft[] {
+function notGenerated({ inputs, jobs, tests, subjects, unread }: Model): Draft[] {
   const queued = tests.filter(({ queue }) => queue !== null);
   if (inputs.jobConfigPath === undefined || queued.length === 0) return [];
   const missing = new Set(queued.flatMap((test) => test.jobs.map(({ name }) => name)));
@@ -40,7 +41,14 @@ function notGenerated({ inputs, jobs, tests, secrecy, unread }: Model): Draft[] 
     if (names.length === 0) return [];
     const message = `test ${test.name} has ${inQueue(test.queue)}, but the job tree lacks ${listOf(names)}`;
     return [
-      { code, message, fix: REGENERATE, place: test.place, queue: test.queue, about: [secrecy.ofTest(test)] },
+      {
+        code,
+        message,
+        fix: REGENERATE,
+        place: test.place,
+        queue: test.queue,
+        about: [subjects.ofTest(test)],
+      },
     ];
   });
 }

@@ -37,30 +37,35 @@ function advise(name: string, defined: readonly string[]): Advice {
   };
 }
 
-export const undefinedQueue: Rule = ({ queues, jobs, tests, secrecy, unread }) => {
+export const undefinedQueue: Rule = ({ queues, jobs, tests, subjects, unread }) => {
   const advices = new Map<string, Advice | null>();
   function check(
     queue: string | null,
-    user: () => Pick<Draft, 'place' | 'about'> & { label: string },
+    user: () => Pick<Draft, 'place' | 'about' | 'rejects'> & { label: string },
   ): Draft[] {
     if (queue === null || queues.has(queue)) return [];
     if (!advices.has(queue))
       advices.set(queue, unread.config(queue) ? null : advise(queue, [...queues.keys()]));
     const advice = advices.get(queue);
     if (!advice) return [];
-    const { label, place, about } = user();
+    const { label, ...details } = user();
     const message = `invalid job queue name ${queue} on ${label}; ${advice.hint}`;
-    return [{ code: 'undefined-queue', message, fix: advice.fix, place, queue, about }];
+    return [{ code: 'undefined-queue', message, fix: advice.fix, queue, ...details }];
   }
   return [
     ...jobs.flatMap((job) =>
-      check(job.queue, () => ({ label: `job ${job.name}`, place: job.place, about: [secrecy.ofJob(job)] })),
+      check(job.queue, () => ({
+        label: `job ${job.name}`,
+        place: job.place,
+        about: [subjects.ofJob(job)],
+        rejects: 'undefined-queue',
+      })),
     ),
     ...tests.flatMap((test) =>
       check(test.queue, () => ({
         label: `test ${test.name}`,
         place: test.place,
-        about: [secrecy.ofTest(test)],
+        about: [subjects.ofTest(test)],
       })),
     ),
   ];

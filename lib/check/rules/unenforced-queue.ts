@@ -1,6 +1,6 @@
 import type { Rule } from '../finding';
 
-export const unenforcedQueue: Rule = ({ jobs, secrecy }) =>
+export const unenforcedQueue: Rule = ({ jobs, subjects }) =>
   jobs
     .filter(({ queue, agent }) => queue !== null && agent !== 'kubernetes')
     .map((job) => ({
@@ -9,5 +9,5 @@ export const unenforcedQueue: Rule = ({ jobs, secrecy }) =>
       fix: 'Remove job_queue_name and limit the job where it runs, or use the kubernetes agent.',
       place: job.place,
       queue: job.queue,
-      about: [secrecy.ofJob(job)],
+      about: [subjects.ofJob(job)],
     }));

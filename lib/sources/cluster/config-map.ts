@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { toConfigFailure } from '@/lib/config/config-error';
 import { type ConfigFile, mergeConfig } from '@/lib/config/merge';
 import type { ConfigFeed, ConfigState } from '@/lib/domain/feed';
-import { InputError, messageOf } from '@/lib/domain/input-error';
+import { InputError } from '@/lib/domain/input-error';
 import type { ProwConfig } from '@/lib/domain/prow-config';
 import { count } from '@/lib/domain/words';
 import type { Cluster } from './connect';
@@ -17,7 +18,12 @@ export interface ConfigMapOptions {
 }
 
 const keys = z.record(z.string(), z.string()).nullish();
-const contentsSchema = z.object({ data: keys, binaryData: keys });
+const time = z.string().nullish();
+const contentsSchema = z.object({
+  metadata: z.object({ creationTimestamp: time, managedFields: z.array(z.object({ time })).nullish() }),
+  data: keys,
+  binaryData: keys,
+});
 type Contents = z.infer<typeof contentsSchema>;
 
 /** Follows the ConfigMap that Plank mounts. */
@@ -48,12 +54,20 @@ export function configMapFeed(
   let loadedRevision = 0;
 
   function load(contents: Contents | undefined): ConfigState {
-    const failed = (error: string): ConfigState => ({ config: loaded.config, error });
+    const failed = (message: string, files: readonly string[] = []): ConfigState => ({
+      ...loaded,
+      error: { message, files },
+    });
     if (!contents) return failed(`There is no ${title}. Check --config-map and --namespace.`);
     try {
-      return { config: configOf(contents, supplementalSuffix), error: null };
+      return {
+        config: configOf(contents, supplementalSuffix),
+        error: null,
+        modifiedAt: modificationTimes(contents),
+      };
     } catch (error) {
-      return failed(`${title}: ${messageOf(error)}`);
+      const { message, files } = toConfigFailure(error);
+      return failed(`${title}: ${message}`, files);
     }
   }
 
@@ -67,9 +81,16 @@ export function configMapFeed(
     stop: () => mirror.stop(),
     read: () => {
       const { error } = mirror.health();
-      return error ? { config: loaded.config, error, unreachable: true } : loaded;
+      return error ? { ...loaded, error: { message: error, files: [] }, unreachable: true } : loaded;
     },
   };
+}
+
+/** Kubernetes dates only the whole object, so every key gets the time of its latest write. */
+function modificationTimes({ metadata, data, binaryData }: Contents): ConfigState['modifiedAt'] {
+  const times = [metadata.creationTimestamp, ...(metadata.managedFields ?? []).map(({ time }) => time)];
+  const main = Math.max(0, ...times.map((time) => Date.parse(time ?? '') || 0));
+  return { main, byFile: new Map(Object.keys({ ...data, ...binaryData }).map((key) => [key, main])) };
 }
 
 function configOf({ data, binaryData }: Contents, supplementalSuffix: string): ProwConfig {

@@ -12,7 +12,7 @@ import { type Connection, getFromDeck } from './request';
 import { TIMING } from './timing';
 
 /** The top-level keys that `ProwConfig` comes from. The rest is mostly job definitions. */
-const NEEDED = /^(deck|plank|prowjob_namespace|sinker):/;
+const NEEDED = /^(deck|plank|prowjob_default_entries|prowjob_namespace|sinker):/;
 /** A list under a top-level key has its dashes in column 0 too. */
 const TOP_LEVEL_KEY = /^[^\s#-]/;
 

@@ -143,7 +143,7 @@ it.each([
 ])('gives up on a Deck that %s', async (_, fault, timing, cause) => {
   const { seen } = await setUp({ fault, timing });
   expect(await eventually(() => seen.jobs.error)).toContain(cause);
-  expect(await eventually(() => seen.config.error)).toContain(cause);
+  expect(await eventually(() => seen.config.error?.message)).toContain(cause);
 });
 
 it('says so when Deck has gone', async () => {

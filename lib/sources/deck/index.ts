@@ -69,7 +69,7 @@ export function deckFeeds(
       stop: () => config.stop(),
       read: () => ({
         config: config.state.value,
-        error: config.state.error,
+        error: config.state.error === null ? null : { message: config.state.error, files: [] },
         unreachable: config.state.error !== null,
       }),
     },

@@ -1,6 +1,5 @@
-import { repoFinder } from '@/lib/domain/mentions';
 import type { ProwConfig } from '@/lib/domain/prow-config';
-import { type Draft, type Rule, toFinding } from './finding';
+import { REJECTION_CAUSES, type RejectionCause, type Rule, toFinding } from './finding';
 import type { CheckInputs } from './inputs';
 import type { Listing } from './listing';
 import { type Model, buildModel } from './model';
@@ -22,7 +21,7 @@ import { staleGeneratedJob } from './rules/stale-generated-job';
 import { undefinedQueue } from './rules/undefined-queue';
 import { unenforcedQueue } from './rules/unenforced-queue';
 import { unusedQueue } from './rules/unused-queue';
-import type { Secrecy } from './secrecy';
+import { type SubjectIndex, indexSubjects } from './subjects';
 
 const RULES: readonly Rule[] = [
   invalidConfig,
@@ -50,30 +49,44 @@ const worstFirst = (a: Finding, b: Finding): number =>
   byText(a.file ?? '', b.file ?? '') ||
   (a.line ?? 0) - (b.line ?? 0);
 
-/** Done here rather than in each rule, so that no rule can forget a path that names a hidden repository. */
-function withSubjects(draft: Draft, { namedIn, ofFile }: Pick<Secrecy, 'namedIn' | 'ofFile'>): Finding {
-  const named = [...namedIn(`${draft.message} ${draft.fix}`), ...ofFile(draft.place?.file ?? '')];
-  return toFinding({ ...draft, about: [...new Set([...(draft.about ?? []), ...named])] });
+/** The earliest kind of cause, and within that kind one that everybody may see. */
+function rootCause(causes: ReadonlyMap<Finding, RejectionCause>, { isPublic }: SubjectIndex): Finding | null {
+  const rank = (finding: Finding): number => REJECTION_CAUSES.indexOf(causes.get(finding) as RejectionCause);
+  const isRestricted = ({ about }: Finding): number => Number(!about.every(isPublic));
+  const [first] = [...causes.keys()].sort(
+    (a, b) => rank(a) - rank(b) || isRestricted(a) - isRestricted(b) || worstFirst(a, b),
+  );
+  return first ?? null;
 }
 
-function queuesOf({ queues, members, pools, secrecy }: Model): CheckedQueue[] {
+function coverageOf({
+  queues,
+  globalLimit,
+}: Pick<Model, 'globalLimit'> & Pick<ProwConfig, 'queues'>): CheckReport['covers'] {
+  return (config) =>
+    config.maxConcurrency === globalLimit &&
+    config.queues.size === queues.size &&
+    [...config.queues.values()].every(({ name, capacity }) => queues.get(name)?.capacity === capacity);
+}
+
+function queuesOf({ queues, members, pools, subjects }: Model): CheckedQueue[] {
   return [...new Set([...queues.keys(), ...members.keys()])].sort().map((queue) => ({
     name: queue,
     capacity: queues.get(queue)?.capacity ?? null,
     members: (members.get(queue) ?? []).map((job) => {
       const { name, type, repo, place } = job;
-      return { ...secrecy.ofJob(job), name, type, repo, place };
+      return { ...subjects.ofJob(job), name, type, repo, place };
     }),
     pools: pools.flatMap(({ name, size, byQueue }) => {
       const claims = byQueue.get(queue);
       return claims
-        ? [{ name, size, basis: basisOf(claims), about: jobsClaiming(claims).map(secrecy.ofJob) }]
+        ? [{ name, size, basis: basisOf(claims), about: jobsClaiming(claims).map(subjects.ofJob) }]
         : [];
     }),
   }));
 }
 
-export async function judge(
+export async function runRules(
   inputs: CheckInputs,
   listing: Listing,
   readings: Readings,
@@ -81,39 +94,40 @@ export async function judge(
 ): Promise<CheckReport> {
   const model = await buildModel(inputs, listing, readings, pace);
   const findings: Finding[] = [];
+  const causes = new Map<Finding, RejectionCause>();
   for (const rule of RULES) {
     await pace();
     for (const draft of rule(model)) {
-      findings.push(withSubjects(draft, model.secrecy));
+      const finding = toFinding(draft, model.subjects);
+      findings.push(finding);
+      if (draft.rejects) causes.set(finding, draft.rejects);
       await pace();
     }
   }
+  const rejection = rootCause(causes, model.subjects);
   return {
     queues: queuesOf(model),
-    findings: findings.sort(worstFirst),
+    findings: findings.sort((a, b) => Number(b === rejection) - Number(a === rejection) || worstFirst(a, b)),
     hasJobs: model.hasJobs,
-    jobFilesBroken:
-      listing.jobErrors.length > 0 ||
-      readings.jobs.some(({ errors }) => errors.length > 0) ||
-      [...model.members.keys()].some((queue) => !model.queues.has(queue) && !model.unread.config(queue)),
-    subjectsOfFile: model.secrecy.ofFile,
-    subjectsOfText: model.secrecy.ofText,
+    rejection,
+    covers: coverageOf(model),
+    subjectsOfFile: model.subjects.ofFile,
+    subjectsOfName: model.subjects.ofName,
   };
 }
 
-/** What can be said of a config that came merged, from Deck or a ConfigMap, with no files to read. */
+/** What can be said of a config that came merged from Deck, with no files to read. */
 export function findingsOfConfig(config: ProwConfig): CheckReport {
-  const namedIn = repoFinder(
-    config.hiddenRepos.map((repo) => [repo, { hidden: true, tenant: null, refs: [] }]),
-  );
+  const subjects = indexSubjects({ hiding: config });
   return {
     queues: [...config.queues.values()]
       .map(({ name, capacity }) => ({ name, capacity, members: [], pools: [] }))
       .sort((a, b) => byText(a.name, b.name)),
-    findings: pausedQueue(config).map((draft) => withSubjects(draft, { namedIn, ofFile: namedIn })),
+    findings: pausedQueue(config).map((draft) => toFinding(draft, subjects)),
     hasJobs: false,
-    jobFilesBroken: false,
-    subjectsOfFile: namedIn,
-    subjectsOfText: namedIn,
+    rejection: null,
+    covers: coverageOf({ queues: config.queues, globalLimit: config.maxConcurrency }),
+    subjectsOfFile: subjects.ofFile,
+    subjectsOfName: subjects.ofName,
   };
 }

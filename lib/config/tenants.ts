@@ -1,11 +1,5 @@
-import type { YamlNode } from '@/lib/config/yaml-node';
-
-/** One of `prowjob_default_entries`. An empty filter matches every job. */
-export interface TenantRule {
-  readonly repo: string;
-  readonly cluster: string;
-  readonly tenant: string;
-}
+import type { TenantRule } from '@/lib/domain/prow-config';
+import type { YamlNode } from './yaml-node';
 
 export function tenantRulesOf(root: YamlNode): TenantRule[] {
   const filter = (entry: YamlNode, field: string): string =>

@@ -1,0 +1,171 @@
+import { dirname } from 'node:path';
+import { groupBy, lazy } from '@/lib/domain/collections';
+import { namesInComment, reposOfPath } from '@/lib/domain/mentions';
+import { DEFAULT_TENANT, type Subject, isVisible } from '@/lib/domain/visibility';
+import type { Readings } from './read/all';
+import type { HidingRules, Reading } from './read/files';
+import { type JobDefinition, refOf } from './read/jobs';
+import type { Privacy, Test } from './read/tests';
+
+/** Tells who may see each thing that a report names. */
+export interface SubjectIndex {
+  readonly ofJob: (job: JobDefinition) => Subject;
+  readonly ofTest: (test: Test) => Subject;
+  readonly ofFile: (path: string) => Subject[];
+  readonly ofName: (name: string) => Subject[];
+  readonly isPublic: (subject: Subject) => boolean;
+}
+
+interface Definitions {
+  /** Null if they cannot be read, so that nothing is known to be public. */
+  readonly hiding: HidingRules | null;
+  readonly mainPath?: string;
+  readonly suffix?: string;
+  readonly readings?: Pick<Readings, 'jobs' | 'tests' | 'prowgen'>;
+  readonly jobs?: readonly JobDefinition[];
+  readonly tests?: readonly Test[];
+}
+
+/** Stands in while a tenant cannot be read, so that no audience matches by mistake. */
+const UNKNOWN_TENANT = '(unknown)';
+const UNKNOWN: Subject = { hidden: false, tenant: UNKNOWN_TENANT, refs: [] };
+const SETS_HIDDEN = /\b(hidden|private)["']?:\s*(true|yes|on)\b/i;
+const NO_READINGS = { jobs: [], tests: [], prowgen: [] };
+
+const withoutScheme = (repo: string): string => repo.replace(/^https?:\/\//, '');
+const shortNameOf = (repo: string): string => repo.slice(repo.lastIndexOf('/') + 1);
+
+function tenantOf(
+  hiding: HidingRules | null,
+  repo: string,
+  cluster: string,
+  own: string | null,
+): string | null {
+  // A Gerrit repository is matched by the host that serves its code, which lacks `-review`.
+  const name =
+    repo === withoutScheme(repo) ? repo : withoutScheme(repo).replace(/^([^./]*)-review(?=[./]|$)/, '$1');
+  const rule = hiding?.tenantRules.findLast(
+    (entry) => ['', name, name.split('/')[0]].includes(entry.repo) && ['', cluster].includes(entry.cluster),
+  );
+  const tenant = own ?? (hiding ? (rule?.tenant ?? DEFAULT_TENANT) : UNKNOWN_TENANT);
+  return tenant === DEFAULT_TENANT ? null : tenant;
+}
+
+type Named = readonly [name: string, subject: Subject];
+
+/** Looks subjects up by their name, in any letter case. */
+function byName(named: readonly Named[]): (name: string) => Subject[] {
+  const groups = groupBy(named, ([name]) => name.toLowerCase());
+  return (name) => groups.get(name.toLowerCase())?.map(([, subject]) => subject) ?? [];
+}
+
+export function indexSubjects(definitions: Definitions): SubjectIndex {
+  const { hiding, mainPath, suffix, readings = NO_READINGS, jobs = [], tests = [] } = definitions;
+  const hiddenRepos = new Set(hiding?.hiddenRepos);
+  const folderPrivacy = new Map(readings.prowgen.map(({ path, value }) => [dirname(path), value]));
+
+  const isPublic = (subject: Subject): boolean => isVisible(subject, { kind: 'public' }, hiddenRepos);
+
+  const ofRepo = (repo: string, hidden: boolean, cluster = 'default'): Subject => ({
+    hidden,
+    tenant: tenantOf(hiding, repo, cluster, null),
+    refs: [refOf(repo)],
+  });
+
+  const ofJob = ({ hidden, repo, cluster, ownTenant, refs }: JobDefinition): Subject => ({
+    hidden,
+    tenant: tenantOf(hiding, repo ?? '', cluster, ownTenant),
+    refs,
+  });
+
+  /** prowgen unites the settings of a config with the `.config.prowgen` of its repository and of its org. */
+  function ofTest({ org, repo, privacy, place }: Test): Subject {
+    const folders = [dirname(place.file), dirname(dirname(place.file))].map((path) =>
+      folderPrivacy.get(path),
+    );
+    const any = (setting: keyof Privacy): boolean => [privacy, ...folders].some((level) => level?.[setting]);
+    return ofRepo(`${org}/${repo}`, folders.includes(null) || (any('private') && !any('expose')));
+  }
+
+  /** The names under which nothing public is defined. */
+  function restricted<Item>(
+    items: readonly Item[],
+    nameOf: (item: Item) => string | null,
+    subjectOf: (item: Item) => Subject,
+  ): Named[] {
+    return [...groupBy(items, nameOf)].flatMap(([name, group]): Named[] =>
+      group.some((item) => isPublic(subjectOf(item))) ? [] : [[name, subjectOf(group[0] as Item)]],
+    );
+  }
+
+  const restrictedRepos = lazy(() =>
+    [
+      ...[...hiddenRepos].map((repo): Named => [repo, ofRepo(repo, true)]),
+      ...(hiding?.tenantRules ?? [])
+        .map(({ repo, cluster }): Named => [repo, ofRepo(repo, false, cluster)])
+        .filter(([repo, { tenant }]) => repo !== '' && tenant !== null),
+      ...restricted(jobs, ({ repo }) => repo, ofJob),
+      ...restricted(tests, ({ org, repo }) => `${org}/${repo}`, ofTest),
+    ].map(([repo, subject]): Named => [withoutScheme(repo), subject]),
+  );
+  const repoLookup = lazy(() => byName(restrictedRepos()));
+
+  const nameLookup = lazy(() => {
+    const publicJobs = jobs.filter((job) => isPublic(ofJob(job)));
+    const publicRepos = [...new Set(publicJobs.flatMap(({ repo }) => repo ?? []))].filter(
+      (repo) => repoLookup()(withoutScheme(repo)).length === 0,
+    );
+    const publicShortNames = new Set(publicRepos.map(shortNameOf));
+    const otherSpellings = restrictedRepos().flatMap(([repo, subject]): Named[] => {
+      if (!repo.includes('/')) return [];
+      const short = publicShortNames.has(shortNameOf(repo)) ? [] : [shortNameOf(repo)];
+      return [repo.replaceAll('/', '-'), ...short].map((name) => [name, subject]);
+    });
+    return byName([...restrictedRepos(), ...otherSpellings, ...restricted(jobs, ({ name }) => name, ofJob)]);
+  });
+
+  /** The jobs of a broken file are unknown, so any sign of a restricted one in the file counts. */
+  function ofBrokenFile({ text }: Reading<unknown>): Subject[] {
+    const hidden = text === null || SETS_HIDDEN.test(text);
+    const tenant = text?.includes('tenant_id') ? UNKNOWN_TENANT : null;
+    const repoKeys = (text?.match(/^ {0,4}\S+\/\S+:(?=\s|$)/gm) ?? []).flatMap(namesInComment);
+    return [...(hidden || tenant ? [{ hidden, tenant, refs: [] }] : []), ...repoKeys.flatMap(repoLookup())];
+  }
+
+  const fileLookup = lazy(() =>
+    byName([
+      ...restricted(jobs, ({ place }) => place.file, ofJob),
+      ...[...readings.jobs, ...readings.tests, ...readings.prowgen]
+        .filter(({ errors }) => errors.length > 0)
+        .flatMap((file) => ofBrokenFile(file).map((subject): Named => [file.path, subject])),
+    ]),
+  );
+
+  const subjectsByPath = new Map<string, Subject[]>();
+  function ofFile(path: string): Subject[] {
+    if (path === mainPath) return [];
+    if (!hiding) return [UNKNOWN];
+    let subjects = subjectsByPath.get(path);
+    if (!subjects) {
+      const names = reposOfPath(path, suffix).flatMap(({ org, repo }) =>
+        repo ? [org, `${org}/${repo}`] : [org],
+      );
+      subjects = [...new Set([...names.flatMap(repoLookup()), ...fileLookup()(path)])];
+      subjectsByPath.set(path, subjects);
+    }
+    return subjects;
+  }
+
+  return { ofJob, ofTest, ofFile, ofName: (name) => (hiding ? nameLookup()(name) : [UNKNOWN]), isPublic };
+}
+
+/** Up to `limit` jobs to name: public ones if there are any, so that the most people may see the finding. */
+export function leastRestricted(
+  jobs: readonly JobDefinition[],
+  { ofJob, isPublic }: SubjectIndex,
+  limit: number,
+): JobDefinition[] {
+  const open: JobDefinition[] = [];
+  for (const job of jobs) if (isPublic(ofJob(job)) && open.push(job) === limit) break;
+  return open.length > 0 ? open : jobs.slice(0, limit);
+}
