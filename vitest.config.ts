@@ -10,7 +10,24 @@ export default defineConfig({
       },
       {
         extends: true,
-        test: { name: 'e2e', include: ['e2e/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 180_000 },
+        test: {
+          name: 'e2e',
+          include: ['e2e/**/*.test.ts'],
+          exclude: ['e2e/plank/**'],
+          testTimeout: 120_000,
+          hookTimeout: 180_000,
+        },
+      },
+      {
+        extends: true,
+        // These tests mostly wait for real time to pass, so they all run at once.
+        test: {
+          name: 'plank',
+          include: ['e2e/plank/**/*.test.ts'],
+          maxConcurrency: 20,
+          testTimeout: 600_000,
+          hookTimeout: 180_000,
+        },
       },
     ],
   },

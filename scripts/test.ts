@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { findTool } from '../e2e/support/tools';
+import { findPlank, findTool } from '../e2e/support/tools';
 import { installMissingTools } from '../e2e/support/tools-install';
 
 // Runs every check, and ends with one line that counts them all.
@@ -14,7 +14,7 @@ const failures: string[] = [];
 
 type Counts = typeof tally;
 
-function step(title: string, command: string[], countsOf?: (text: string) => Counts): void {
+function step(title: string, command: string[], countsOf?: (text: string) => Counts): Counts {
   console.log(`\n=== ${title}`);
   rmSync(report, { force: true });
   const env = { ...process.env, BERTH_TEST_TMP: scratch, PLAYWRIGHT_JSON_OUTPUT_FILE: report };
@@ -27,10 +27,11 @@ function step(title: string, command: string[], countsOf?: (text: string) => Cou
   tally.failed += succeeded ? failed : Math.max(1, failed);
   tally.skipped += skipped;
   if (!succeeded) failures.push(title);
+  return { passed, failed, skipped };
 }
 
-function vitest(title: string, project: string): void {
-  step(
+function vitest(title: string, project: string): Counts {
+  return step(
     title,
     [
       'vitest',
@@ -64,12 +65,14 @@ function playwright(title: string): void {
   });
 }
 
+const plank = findPlank();
 const missing = installMissingTools();
 step('ESLint', ['eslint', '--max-warnings=0', '.']);
 step('Prettier', ['prettier', '--check', '.']);
 step('Types', ['tsc', '--noEmit']);
 vitest('Unit tests', 'unit');
 vitest('Command, cluster and package tests', 'e2e');
+const plankTests = vitest('Tests beside a real Plank', 'plank');
 if (findTool('chromium')) playwright('Browser tests');
 else tally.skipped++;
 rmSync(scratch, { recursive: true, force: true });
@@ -85,8 +88,13 @@ if (!process.env.BERTH_REAL_DATA) {
     'SKIPPED: the tests on public Prow data, as BERTH_REAL_DATA is not set. See docs/development.md.',
   );
 }
-// The public data is not in the repository, so a CI that was given none may skip just those tests.
-if (process.env.CI && (missing.length > 0 || (process.env.BERTH_REAL_DATA && tally.skipped > 0))) {
+if (!plank) {
+  console.log('SKIPPED: the tests beside a real Plank, as BERTH_PLANK is not set. See docs/development.md.');
+}
+// The public data and Plank are not in the repository, so a CI that lacks one may skip just its tests.
+const excused =
+  (plank ? 0 : plankTests.skipped) + (process.env.BERTH_REAL_DATA ? 0 : tally.skipped - plankTests.skipped);
+if (process.env.CI && (missing.length > 0 || tally.skipped > excused)) {
   failures.push('Under CI nothing may skip');
   tally.failed += tally.skipped;
   tally.skipped = 0;

@@ -1,35 +1,48 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { findTool, type Tool } from './tools';
 
 export interface Daemon {
   /** Throws, with the end of its log, if it has exited. */
   assertAlive(): void;
+  log(): string;
   kill(): Promise<void>;
 }
 
-/** Runs a server that logs into `dir` and does not outlive this process. */
-export function startDaemon(tool: Tool, dir: string, flags: Record<string, string | number>): Daemon {
+type Flags = Record<string, string | number>;
+
+const running = new Set<ChildProcess>();
+process.once('exit', () => running.forEach((child) => child.kill('SIGKILL')));
+
+export function startDaemon(tool: Tool, dir: string, flags: Flags): Daemon {
   const program = findTool(tool);
   if (!program) throw new Error(`${tool} is not installed. npm test installs it where it can.`);
-  const logFile = join(dir, `${tool}.log`);
+  return startProgram(program, dir, flags);
+}
+
+/** Runs a server that logs into `dir` and does not outlive this process. */
+export function startProgram(program: string, dir: string, flags: Flags): Daemon {
+  const logFile = join(dir, `${basename(program)}.log`);
   const log = openSync(logFile, 'a');
   const args = Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
-  const child = spawn(program, args, { stdio: ['ignore', log, log] });
+  // Inside a pod, these variables would point the program at the real cluster.
+  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('KUBE'));
+  const env = Object.fromEntries(inherited) as NodeJS.ProcessEnv;
+  const child = spawn(program, args, { stdio: ['ignore', log, log], env });
   closeSync(log);
-  // Nothing here needs a graceful end, and kube-apiserver's takes up to a minute.
-  const kill = () => void child.kill('SIGKILL');
-  process.once('exit', kill);
-  const exited = once(child, 'exit').then(() => void process.off('exit', kill));
+  running.add(child);
+  const exited = once(child, 'exit').then(() => void running.delete(child));
   return {
     assertAlive() {
       if (child.exitCode === null && child.signalCode === null) return;
-      throw new Error(`${tool} exited:\n${readFileSync(logFile, 'utf8').slice(-2000)}`);
+      throw new Error(`${program} exited:\n${readFileSync(logFile, 'utf8').slice(-2000)}`);
     },
-    kill: () => (kill(), exited),
+    log: () => readFileSync(logFile, 'utf8'),
+    // Nothing here needs a graceful end, and kube-apiserver's takes up to a minute.
+    kill: () => (child.kill('SIGKILL'), exited),
   };
 }
 

@@ -1,6 +1,6 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 
 export const TOOLS = ['etcd', 'kube-apiserver', 'kubectl', 'chromium', 'nginx', 'promtool'] as const;
 export type Tool = (typeof TOOLS)[number];
@@ -14,14 +14,20 @@ const CHROMIUM_NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 
 /** A setting such as BERTH_TEST_KUBE_APISERVER, else PATH, else what the tests installed. */
 export function findTool(name: Tool): string | null {
-  const setting = `BERTH_TEST_${name.toUpperCase().replace('-', '_')}`;
-  const chosen = process.env[setting];
-  if (chosen) {
-    if (!isProgram(chosen)) throw new Error(`${setting} is ${chosen}, which is not a program.`);
-    return chosen;
-  }
+  const chosen = programFromSetting(`BERTH_TEST_${name.toUpperCase().replace('-', '_')}`);
+  if (chosen) return chosen;
   const installed = [join(CONDA_PREFIX, 'bin', name), join(OTHER_PROGRAMS, name)];
   return onPath(name === 'chromium' ? CHROMIUM_NAMES : [name]) ?? installed.find(isProgram) ?? null;
+}
+
+/** Prow's `prow-controller-manager`. No registry has it, so only a setting can name it. */
+export const findPlank = () => programFromSetting('BERTH_PLANK');
+
+function programFromSetting(setting: string): string | null {
+  const path = process.env[setting];
+  if (!path) return null;
+  if (!isProgram(path)) throw new Error(`${setting} is ${path}, which is not a program.`);
+  return resolve(path);
 }
 
 /** The first of these programs on PATH, or in /usr/sbin, which Debian leaves off a user's PATH. */
