@@ -1,12 +1,12 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { DeadEnd } from '@/components/shell/dead-end';
+import { MessagePage } from '@/components/shell/message-page';
 
 export default function PageError(): ReactNode {
   return (
-    <DeadEnd title="Berth could not show this page">
+    <MessagePage title="Berth could not show this page">
       This is a fault in Berth, and says nothing about your jobs. Reload the page to try again.
-    </DeadEnd>
+    </MessagePage>
   );
 }

@@ -1,14 +1,13 @@
 import type { Metadata } from 'next';
 import { connection } from 'next/server';
 import type { CSSProperties, ReactNode } from 'react';
-import { LiveProvider } from '@/components/data/live';
+import { Providers } from '@/components/data/providers';
 import { Header } from '@/components/shell/header';
 import { BASE_PATH } from '@/lib/api/paths';
 import { pageBridge } from '@/lib/server/page-bridge';
 import './globals.css';
 
 export const metadata: Metadata = {
-  title: { default: 'Queues · Berth', template: '%s · Berth' },
   description: "Prow's job queues: why each job waits, and until when.",
   icons: `${BASE_PATH}/icon.svg`,
 };
@@ -29,11 +28,11 @@ export default async function RootLayout({ children }: { children: ReactNode }):
   return (
     <html lang="en" style={colors as CSSProperties}>
       <body>
-        <LiveProvider>
+        <Providers clockHeld={clockHeld}>
           <a href="#main" className="button absolute top-2 left-2 z-30 not-focus:sr-only">
             Skip to content
           </a>
-          <Header demo={kind === 'demo'} label={label} clockHeld={clockHeld} />
+          <Header demo={kind === 'demo'} label={label} />
           <main
             id="main"
             tabIndex={-1}
@@ -41,7 +40,7 @@ export default async function RootLayout({ children }: { children: ReactNode }):
           >
             {children}
           </main>
-        </LiveProvider>
+        </Providers>
       </body>
     </html>
   );

@@ -1,6 +1,10 @@
 import type { ReactNode } from 'react';
-import { DeadEnd } from '@/components/shell/dead-end';
+import { MessagePage } from '@/components/shell/message-page';
 
 export default function NotFound(): ReactNode {
-  return <DeadEnd title="No such page">Berth has no page at this address. Try the search box above.</DeadEnd>;
+  return (
+    <MessagePage title="No such page">
+      Berth has no page at this address. Try the search box above.
+    </MessagePage>
+  );
 }

@@ -3,9 +3,9 @@ import { line } from 'd3-shape';
 import { type ReactNode, useState } from 'react';
 import { neverStartedText, percent, seconds } from '@/lib/api/format';
 import type { ReplayPoint, WhatIf } from '@/lib/api/history';
-import { Canvas, ChartHeading, ChartTable, GridLines, Tooltip } from './chart-parts';
+import { PlotArea, ChartHeading, ChartTable, GridLines, Tooltip } from './chart-parts';
 
-const KEYS = [
+const LEGEND = [
   ['p50 wait', 'border-running border-t-2'],
   ['p90 wait', 'border-waiting border-t-2'],
 ] as const;
@@ -16,9 +16,11 @@ const LINES = [
 ] as const;
 
 /** Round waits, in seconds, for the axis. */
-const MARKS = [1, 5, 15, 30, 60, 120, 240, 480, 720, 1440, 2880, 5760, 10_080].map((minutes) => minutes * 60);
+const AXIS_TICKS = [1, 5, 15, 30, 60, 120, 240, 480, 720, 1440, 2880, 5760, 10_080].map(
+  (minutes) => minutes * 60,
+);
 
-function readingOf(point: ReplayPoint): string {
+function describePoint(point: ReplayPoint): string {
   const { p50, p90 } = point.waitSeconds;
   return `Wait p50 ${seconds(p50)}, p90 ${seconds(p90)}. ${percent(point.utilisation)} utilised. Not started: ${neverStartedText(point)}.`;
 }
@@ -31,15 +33,15 @@ export function CapacityCurve({
   answer: WhatIf;
   onPick: (capacity: number) => void;
 }): ReactNode {
-  const { curve, capacity, currentCapacity } = answer;
+  const { curve, capacity, currentCapacity, past } = answer;
   const [active, setActive] = useState<number | null>(null);
   const longest = Math.max(...curve.map(({ waitSeconds }) => waitSeconds.p90 ?? 0));
-  const top = MARKS.find((mark) => mark >= longest) ?? longest;
+  const top = AXIS_TICKS.find((tick) => tick >= longest) ?? longest;
   const x = (index: number): number => (100 * (index + 0.5)) / curve.length;
   const y = scaleSqrt([0, top], [100, 0]);
-  const marks = [top];
-  for (const mark of MARKS.toReversed())
-    if (y(mark) - y(marks.at(-1) ?? top) > 18 && y(mark) < 88) marks.push(mark);
+  const ticks = [top];
+  for (const tick of AXIS_TICKS.toReversed())
+    if (y(tick) - y(ticks.at(-1) ?? top) > 18 && y(tick) < 88) ticks.push(tick);
   const pathOf = (field: 'p50' | 'p90'): string =>
     line<ReplayPoint>(
       (_, index) => x(index),
@@ -49,12 +51,12 @@ export function CapacityCurve({
 
   return (
     <div>
-      <ChartHeading title="Waits at each capacity" keys={KEYS} />
+      <ChartHeading title="Waits at each capacity" legend={LEGEND} />
       <div className="relative ml-17 h-36">
         <GridLines
-          ticks={[...marks, 0].map((mark) => ({
-            top: y(mark),
-            label: mark ? seconds(mark).replace(/00[mh]$/, '') : '0',
+          ticks={[...ticks, 0].map((tick) => ({
+            top: y(tick),
+            label: tick ? seconds(tick).replace(/00[mh]$/, '') : '0',
           }))}
         />
         <div className="absolute inset-0 -bottom-14 flex">
@@ -74,7 +76,7 @@ export function CapacityCurve({
                 <span className="sr-only">Try capacity </span>
                 {point.capacity}
                 {point.capacity === currentCapacity && (
-                  <span className="font-normal max-sm:sr-only"> now</span>
+                  <span className="font-normal max-sm:sr-only"> {past ? 'then' : 'now'}</span>
                 )}
               </span>
               <span className="text-muted">{percent(point.utilisation)}</span>
@@ -92,7 +94,7 @@ export function CapacityCurve({
           <br />
           not started
         </p>
-        <Canvas>
+        <PlotArea>
           {LINES.map(({ field, stroke }) => (
             <path
               key={field}
@@ -101,11 +103,11 @@ export function CapacityCurve({
               className={`${stroke} fill-none stroke-2`}
             />
           ))}
-        </Canvas>
+        </PlotArea>
         {activePoint && active !== null && (
           <Tooltip left={x(active + (x(active) < 50 ? 0.3 : -0.3))}>
             <p className="font-semibold">Capacity {activePoint.capacity}</p>
-            <p>{readingOf(activePoint)}</p>
+            <p>{describePoint(activePoint)}</p>
           </Tooltip>
         )}
       </div>

@@ -6,15 +6,15 @@ import { localTime } from '../ui/time';
 
 export function ChartHeading({
   title,
-  keys,
+  legend,
 }: {
   title: string;
-  keys: readonly (readonly [string, string])[];
+  legend: readonly (readonly [string, string])[];
 }): ReactNode {
   return (
     <div className="mb-3 flex flex-wrap items-center gap-x-4 gap-y-1">
       <h3 className="label mr-auto">{title}</h3>
-      {keys.map(([label, swatch]) => (
+      {legend.map(([label, swatch]) => (
         <span key={label} className="text-muted flex items-center gap-1.5 text-xs">
           <span aria-hidden className={`w-3 ${swatch}`} />
           {label}
@@ -25,7 +25,7 @@ export function ChartHeading({
 }
 
 /** Draws on a 100 by 100 grid that is stretched over its parent. */
-export function Canvas({ children }: { children: ReactNode }): ReactNode {
+export function PlotArea({ children }: { children: ReactNode }): ReactNode {
   return (
     <svg
       aria-hidden
@@ -43,7 +43,7 @@ export function GridLines({ ticks }: { ticks: readonly { top: number; label: str
     <div
       key={label}
       aria-hidden
-      className="border-line absolute inset-x-0 border-t"
+      className="border-divider absolute inset-x-0 border-t"
       style={{ top: `${top}%` }}
     >
       <span className="text-muted absolute right-full mr-2 -translate-y-1/2 text-[11px] whitespace-nowrap">
@@ -78,7 +78,7 @@ export function Tooltip({ left, children }: { left: number; children: ReactNode 
   return (
     <div
       role="tooltip"
-      className="bg-card border-line pointer-events-none absolute top-0 z-10 mx-3 w-max max-w-[min(22rem,45vw)] rounded-md border px-2.5 py-1.5 text-xs leading-relaxed shadow-lg"
+      className="bg-card border-divider pointer-events-none absolute top-0 z-10 mx-3 w-max max-w-[min(22rem,45vw)] rounded-md border px-2.5 py-1.5 text-xs leading-relaxed shadow-lg"
       style={left < 50 ? { left: `${left}%` } : { right: `${100 - left}%` }}
     >
       {children}
@@ -105,11 +105,11 @@ export function ChartTable({ caption, titles, rows }: TableProps): ReactNode {
         tabIndex={0}
         role="group"
         aria-label={caption}
-        className="border-line mt-1 max-h-72 overflow-auto rounded-md border"
+        className="border-divider mt-1 max-h-72 overflow-auto rounded-md border"
       >
         <table className="w-full text-left [&_td,&_th]:px-3 [&_td,&_th]:py-1.5">
           <caption className="sr-only">{caption}</caption>
-          <thead className="bg-sunken sticky top-0">
+          <thead className="bg-subtle sticky top-0">
             <tr>
               {titles.map((title) => (
                 <th key={title} scope="col">

@@ -2,15 +2,14 @@ import { scaleLinear } from 'd3-scale';
 import { area, curveStepAfter } from 'd3-shape';
 import { type KeyboardEvent, type MouseEvent, type ReactNode, memo, useState } from 'react';
 import type { History } from '@/lib/api/history';
-import { toTimestamp } from '@/lib/domain/time';
-import { rewindTo } from '../data/url-state';
+import { useRewind } from '../data/url-state';
 import { localTime } from '../ui/time';
-import { Canvas, ChartHeading, ChartTable, GridLines, TimeAxis, Tooltip } from './chart-parts';
+import { PlotArea, ChartHeading, ChartTable, GridLines, TimeAxis, Tooltip } from './chart-parts';
 
-const KEYS = [
+const LEGEND = [
   ['Running', 'bg-running h-3 rounded-xs'],
   ['Waiting', 'bg-waiting h-3 rounded-xs'],
-  ["Today's capacity", 'border-ink border-t-2 border-dashed'],
+  ["Today's capacity", 'border-foreground border-t-2 border-dashed'],
 ] as const;
 
 const STEPS: Readonly<Record<string, number>> = {
@@ -27,6 +26,7 @@ export const OccupancyChart = memo(function OccupancyChart({ history }: { histor
   const { series, window } = history;
   const [from, to] = [Date.parse(window.from), Date.parse(window.to)];
   const capacity = (history.capacity ?? -1) >= 0 ? history.capacity : null;
+  const { rewindTo } = useRewind();
   const last = series.length - 1;
   const [active, setActive] = useState<number | null>(null);
 
@@ -40,25 +40,25 @@ export const OccupancyChart = memo(function OccupancyChart({ history }: { histor
   };
   const [running, waiting] = [shape('running'), shape('waiting')];
 
-  const within = (index: number): number => Math.min(last, Math.max(0, index));
+  const clampIndex = (index: number): number => Math.min(last, Math.max(0, index));
   const indexAt = ({ clientX, currentTarget }: MouseEvent): number => {
     const { left, width } = currentTarget.getBoundingClientRect();
-    return within(Math.floor(((clientX - left) / width) * series.length));
+    return clampIndex(Math.floor(((clientX - left) / width) * series.length));
   };
   const timeAt = (index: number): number => from + ((index + 0.5) * (to - from)) / series.length;
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = STEPS[event.key];
-    if (event.key === 'Enter') rewindTo(toTimestamp(timeAt(active ?? last)));
+    if (event.key === 'Enter') rewindTo(timeAt(active ?? last));
     if (step === undefined) return;
     event.preventDefault();
-    setActive(within((active ?? last) + step));
+    setActive(clampIndex((active ?? last) + step));
   };
   const point = series[active ?? last];
   const reading = `at most ${point?.running} running and ${point?.waiting} waiting`;
 
   return (
     <div>
-      <ChartHeading title="Running and waiting" keys={capacity === null ? KEYS.slice(0, 2) : KEYS} />
+      <ChartHeading title="Running and waiting" legend={capacity === null ? LEGEND.slice(0, 2) : LEGEND} />
       <div className="ml-9">
         <div
           role="slider"
@@ -73,7 +73,7 @@ export const OccupancyChart = memo(function OccupancyChart({ history }: { histor
           onMouseLeave={() => setActive(null)}
           onBlur={() => setActive(null)}
           onKeyDown={onKeyDown}
-          onClick={(event) => rewindTo(toTimestamp(timeAt(indexAt(event))))}
+          onClick={(event) => rewindTo(timeAt(indexAt(event)))}
         >
           <GridLines
             ticks={y
@@ -81,16 +81,20 @@ export const OccupancyChart = memo(function OccupancyChart({ history }: { histor
               .filter(Number.isInteger)
               .map((tick) => ({ top: y(tick), label: String(tick) }))}
           />
-          <Canvas>
+          <PlotArea>
             <path d={waiting.fill} className="fill-waiting/15" />
             <path d={running.fill} className="fill-running/40" />
             <path d={running.edge} className="stroke-running fill-none stroke-[1.5]" />
             <path d={waiting.edge} className="stroke-waiting fill-none stroke-[1.5]" />
             {capacity !== null && (
-              <path d={`M0 ${y(capacity)}H100`} strokeDasharray="5 4" className="stroke-ink stroke-[1.5]" />
+              <path
+                d={`M0 ${y(capacity)}H100`}
+                strokeDasharray="5 4"
+                className="stroke-foreground stroke-[1.5]"
+              />
             )}
             {active !== null && <path d={`M${x(active + 0.5)} 0V100`} className="stroke-muted" />}
-          </Canvas>
+          </PlotArea>
           {active !== null && (
             <Tooltip left={x(active + 0.5)}>
               <p className="font-semibold">Around {localTime(timeAt(active))}</p>

@@ -6,24 +6,24 @@ import { jobPath } from '@/lib/api/paths';
 import { JobLink } from '../jobs/job-parts';
 import { Link } from '../ui/links';
 import { localTime } from '../ui/time';
-import { lookOfState } from '../ui/tone';
+import { stateStyle } from '../ui/status-color';
 import { ChartHeading, ChartTable, TimeAxis, Tooltip } from './chart-parts';
 
 const HATCHED = 'bg-[repeating-linear-gradient(135deg,transparent_0_3px,#0007_3px_5px)]';
-const SWATCH = 'h-3 rounded-xs bg-(--mark)';
-const KEYS = [
-  ['Running', `${SWATCH} tone-wait`],
-  ['Succeeded', `${SWATCH} tone-good`],
-  ['Failed', `${SWATCH} tone-bad`],
-  ['Aborted', `${SWATCH} tone-quiet`],
-  ['Rehearsal', `${SWATCH} tone-quiet ${HATCHED}`],
+const SWATCH = 'h-3 rounded-xs bg-(--status-accent)';
+const LEGEND = [
+  ['Running', `${SWATCH} status-warning`],
+  ['Succeeded', `${SWATCH} status-success`],
+  ['Failed', `${SWATCH} status-error`],
+  ['Aborted', `${SWATCH} status-neutral`],
+  ['Rehearsal', `${SWATCH} status-neutral ${HATCHED}`],
 ] as const;
 
 const LANE_PX = 20;
-const TALLEST_PX = 320;
+const MAX_HEIGHT_PX = 320;
 
-const outcomeOf = ({ state, rehearsal }: Hold): string =>
-  lookOfState(state).label + (rehearsal ? ', rehearsal' : '');
+const stateLabel = ({ state, rehearsal }: Hold): string =>
+  stateStyle(state).label + (rehearsal ? ', rehearsal' : '');
 
 /** Who held the slots: a bar for each run, in as few lanes as fit. */
 export const SlotTimeline = memo(function SlotTimeline({
@@ -32,24 +32,24 @@ export const SlotTimeline = memo(function SlotTimeline({
   history: History;
 }): ReactNode {
   const [active, setActive] = useState<Hold | null>(null);
-  const cut = holdsTotal > holds.length;
-  const [from, to] = [Date.parse((cut && holds[0]?.from) || window.from), Date.parse(window.to)];
+  const truncated = holdsTotal > holds.length;
+  const [from, to] = [Date.parse((truncated && holds[0]?.from) || window.from), Date.parse(window.to)];
   const scale = scaleLinear([from, to], [0, 100]);
   const x = (time: string): number => scale(Date.parse(time));
   const lanes = Math.max(...holds.map(({ lane }) => lane)) + 1;
-  const lanePx = Math.max(2, Math.min(LANE_PX, TALLEST_PX / lanes));
+  const lanePx = Math.max(2, Math.min(LANE_PX, MAX_HEIGHT_PX / lanes));
   return (
     <div>
       <ChartHeading
-        title={cut ? `Who held the slots: the last ${holds.length} runs` : 'Who held the slots'}
-        keys={KEYS}
+        title={truncated ? `Who held the slots: the last ${holds.length} runs` : 'Who held the slots'}
+        legend={LEGEND}
       />
       <div className="ml-9">
         {/* The table below serves the keyboard and screen readers; hundreds of thin bars would not. */}
         <div
           aria-hidden
           data-testid="slot-timeline"
-          className="bg-sunken relative"
+          className="bg-subtle relative"
           style={{ height: lanes * lanePx }}
           onMouseLeave={() => setActive(null)}
         >
@@ -59,7 +59,7 @@ export const SlotTimeline = memo(function SlotTimeline({
               href={jobPath(hold.id)}
               tabIndex={-1}
               onMouseEnter={() => setActive(hold)}
-              className={`${lookOfState(hold.state).tone} ${hold.rehearsal ? HATCHED : ''} border-sunken absolute min-w-0.5 rounded-xs border-r bg-(--mark) hover:brightness-90`}
+              className={`${stateStyle(hold.state).color} ${hold.rehearsal ? HATCHED : ''} border-subtle absolute min-w-0.5 rounded-xs border-r bg-(--status-accent) hover:brightness-90`}
               style={{
                 left: `${x(hold.from)}%`,
                 width: `${x(hold.to) - x(hold.from)}%`,
@@ -72,7 +72,7 @@ export const SlotTimeline = memo(function SlotTimeline({
             <Tooltip left={(x(active.from) + x(active.to)) / 2}>
               <p className="font-semibold">{jobName(active)}</p>
               <p>
-                {outcomeOf(active)}: {between(active.from, active.to)} from {localTime(active.from)}
+                {stateLabel(active)}: {between(active.from, active.to)} from {localTime(active.from)}
               </p>
             </Tooltip>
           )}
@@ -88,7 +88,7 @@ export const SlotTimeline = memo(function SlotTimeline({
                 <JobLink key="job" job={hold} />,
                 localTime(hold.from),
                 between(hold.from, hold.to),
-                outcomeOf(hold),
+                stateLabel(hold),
               ],
             }))
           }

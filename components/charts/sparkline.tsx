@@ -24,7 +24,7 @@ export const Sparkline = memo(function Sparkline({
   return (
     <svg role="img" aria-label={summary} width={running.length * STEP} height={HEIGHT + 1} strokeWidth={4}>
       <title>{summary}</title>
-      <path d={`M0 ${HEIGHT + 0.5}h${running.length * STEP}`} strokeWidth={1} className="stroke-line" />
+      <path d={`M0 ${HEIGHT + 0.5}h${running.length * STEP}`} strokeWidth={1} className="stroke-divider" />
       <path d={bars(running, [])} className="stroke-running" />
       <path d={bars(waiting, running)} className="stroke-waiting/70" />
     </svg>

@@ -1,12 +1,12 @@
 import { API_PATH, BASE_PATH } from '@/lib/api/paths';
-import { HEARTBEAT_MS, ChangeEvent } from '@/lib/api/change-event';
+import { HEARTBEAT_MS } from '@/lib/api/change-event';
 
-const SILENCE_MS = 1.5 * HEARTBEAT_MS;
+const MAX_SILENCE_MS = 1.5 * HEARTBEAT_MS;
 const FIRST_RETRY_MS = 500;
-const LONGEST_RETRY_MS = 8000;
+const MAX_RETRY_MS = 8000;
 
-/** Follows Berth's events for as long as the tab is visible. `onEvent` gets null each time the stream is lost. */
-export function followEvents(onEvent: (event: ChangeEvent | null) => void): () => void {
+/** Follows Berth's events for as long as the tab is visible. `onUpdate` hears of each event and each lost stream. */
+export function followEvents(onUpdate: (connected: boolean) => void): () => void {
   let stream: EventSource | undefined;
   let timer: number | undefined;
   let retryMs = FIRST_RETRY_MS;
@@ -16,28 +16,28 @@ export function followEvents(onEvent: (event: ChangeEvent | null) => void): () =
     window.clearTimeout(timer);
   };
   // EventSource gives up for good on a proxy's 502, and never notices silence, so reconnecting is done here.
-  const lose = (): void => {
+  const reconnectLater = (): void => {
     close();
-    onEvent(null);
+    onUpdate(false);
     timer = window.setTimeout(open, retryMs * (1 + Math.random() / 2));
-    retryMs = Math.min(LONGEST_RETRY_MS, retryMs * 2);
+    retryMs = Math.min(MAX_RETRY_MS, retryMs * 2);
   };
-  const expectEvent = (): void => {
+  const restartSilenceTimer = (): void => {
     window.clearTimeout(timer);
-    timer = window.setTimeout(lose, SILENCE_MS);
+    timer = window.setTimeout(reconnectLater, MAX_SILENCE_MS);
   };
   const open = (): void => {
     close();
-    // A browser allows six connections to a host, so a hidden tab lets go of its own.
+    // A browser allows six connections to a host, so a hidden tab closes its stream.
     if (document.hidden) return;
     stream = new EventSource(`${BASE_PATH}${API_PATH}/events`);
-    stream.onerror = lose;
-    stream.addEventListener('change', ({ data }: MessageEvent<string>) => {
+    stream.onerror = reconnectLater;
+    stream.addEventListener('change', () => {
       retryMs = FIRST_RETRY_MS;
-      expectEvent();
-      onEvent(ChangeEvent.parse(JSON.parse(data)));
+      restartSilenceTimer();
+      onUpdate(true);
     });
-    expectEvent();
+    restartSilenceTimer();
   };
 
   open();

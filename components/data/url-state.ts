@@ -1,18 +1,52 @@
-/** Changes the page's query without a trip to the server. Null removes a parameter. */
-export function changeQuery(
-  changes: Readonly<Record<string, string | number | null>>,
-  history: 'push' | 'replace' = 'push',
-): void {
-  const url = new URL(window.location.href);
-  for (const [name, value] of Object.entries(changes)) {
-    if (value === null || value === '') url.searchParams.delete(name);
-    else url.searchParams.set(name, String(value));
-  }
-  window.history[history === 'push' ? 'pushState' : 'replaceState'](null, '', url);
+import { type Options, debounce, parseAsInteger, parseAsString, useQueryStates } from 'nuqs';
+import { FILTERS, type FilterName } from '@/lib/api/parameters';
+import { toTimestamp } from '@/lib/domain/time';
+import { usePageState } from './page-state';
+
+// Controls keep no state of their own. They read and write the URL, so Back, reload and a shared link all agree.
+
+/** For a control that is typed in or dragged. It answers at once, and the URL gets one entry when it rests. */
+export const DEBOUNCED: Options = { limitUrlUpdates: debounce(250) };
+
+const PAGING = { offset: parseAsInteger.withDefault(0), focus: parseAsString };
+const FIRST_PAGE = { offset: null, focus: null };
+
+const FILTER_PARSERS = Object.fromEntries(FILTERS.map((name) => [name, parseAsString])) as Record<
+  FilterName,
+  typeof parseAsString
+>;
+
+interface FilterState {
+  readonly values: Readonly<Record<FilterName, string | null>>;
+  /** The filters that have a value, less any that the API refused. */
+  readonly active: readonly FilterName[];
+  readonly set: (name: FilterName, value: string | null, options?: Options) => void;
+  readonly clear: () => void;
 }
 
-/** Null goes back to the present. */
-export function rewindTo(time: string | null): void {
-  changeQuery({ at: time, offset: null });
-  window.scrollTo({ top: 0 });
+/** A job list's filters. A change goes back to the first page. */
+export function useFilters(): FilterState {
+  const [values, setValues] = useQueryStates({ ...FILTER_PARSERS, ...PAGING });
+  const { ignored } = usePageState();
+  return {
+    values,
+    active: FILTERS.filter((name) => values[name] && !ignored.some((parameter) => parameter.name === name)),
+    set: (name, value, options) => void setValues({ [name]: value || null, ...FIRST_PAGE }, options),
+    clear: () => void setValues(null),
+  };
+}
+
+/** A job list's paging. `focus` is the id of a job to show, whichever page it is on. */
+export function usePaging(): { focus: string | null; moveTo: (offset: number) => void } {
+  const [{ focus }, setPaging] = useQueryStates(PAGING);
+  return { focus, moveTo: (offset) => void setPaging({ offset, focus: null }) };
+}
+
+/** The time that the page is rewound to. Rewinding to null goes back to the present. */
+export function useRewind(): { at: string | null; rewindTo: (time: number | null) => void } {
+  const [{ at }, setTime] = useQueryStates({ at: parseAsString, offset: PAGING.offset });
+  return {
+    at,
+    rewindTo: (time) => void setTime({ at: time === null ? null : toTimestamp(time), offset: null }),
+  };
 }

@@ -1,29 +1,59 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { useSearchParams } from 'next/navigation';
+import { useMemo, useState } from 'react';
+import { ApiError } from '@/lib/api/api-error';
 import type { AnswerOf, EndpointName } from '@/lib/api/endpoints';
-import type { Refusal } from './outcome';
-import { type Request, answerQuery, targetOf } from './requests';
+import { type ApiResult, loadResult } from './api-result';
+import { fetchApi } from './fetch-api';
+import { usePageState } from './page-state';
+import { type ApiRequest, cacheKey, queryOf } from './requests';
+import { withoutForecasts } from './without-forecasts';
 
-export interface AnswerState<Answer> {
-  readonly answer: Answer | undefined;
-  readonly refusal: Refusal | undefined;
-  /** Why the latest fetch did not get through. Any answer is then an old one. */
+export interface AnswerState<Answer> extends ApiResult<Answer> {
+  /** Why the latest fetch failed. Any answer is then an old one, and has no forecasts. */
   readonly failure: string | undefined;
-  /** True while the answer shown is still that of the previous question. */
+  /** True while the result is still that of the previous query. */
   readonly outdated: boolean;
 }
 
-export function useAnswer<Name extends EndpointName>(request: Request<Name>): AnswerState<AnswerOf<Name>> {
+/** Gives `value`, or the last one that was defined. */
+function useLastDefined<Value>(value: Value | undefined): Value | undefined {
+  const [last, setLast] = useState(value);
+  if (value !== undefined && value !== last) setLast(value);
+  return value === undefined ? last : value;
+}
+
+/** Keeps an answer current. The last one stays while another loads, and while Berth cannot be reached. */
+export function useAnswer<Name extends EndpointName>(request: ApiRequest<Name>): AnswerState<AnswerOf<Name>> {
   const search = useSearchParams();
-  const target = targetOf(request, (name) => search.get(name));
-  const { data, error, isPlaceholderData } = useQuery({
-    ...answerQuery(request, target),
-    placeholderData: keepPreviousData,
+  const query = queryOf(request, (name) => search.get(name));
+  const { data, error, isSuccess, isFetchedAfterMount } = useQuery({
+    queryKey: cacheKey(request, query),
+    meta: { maxAgeMs: request.maxAgeMs },
+    queryFn: async ({ signal }) => {
+      const result = await loadResult(request, query, (target) => fetchApi(target, signal));
+      const { code, message } = result.error ?? {};
+      // Throwing keeps the cached answer on screen while Berth restarts.
+      if (code === 'not-ready' || code === 'internal') throw new ApiError(code, message ?? '');
+      return result;
+    },
   });
+  const result = useLastDefined(data);
+  // A new query starts with no error, but a failure is over only when a fetch has succeeded.
+  const lastError = useLastDefined(error ?? (isSuccess && isFetchedAfterMount ? null : undefined));
+
+  const { status } = usePageState();
+  const hideForecasts = Boolean(lastError) || status === 'offline' || status === 'stale';
+  const answer = useMemo(
+    () => (hideForecasts ? withoutForecasts(result?.answer) : result?.answer),
+    [result, hideForecasts],
+  );
+  const apiError = !answer && lastError instanceof ApiError ? lastError : undefined;
   return {
-    answer: data?.answer,
-    refusal: data?.refusal,
-    failure: error?.message,
-    outdated: isPlaceholderData,
+    answer,
+    error: apiError ?? result?.error,
+    ignored: result?.ignored ?? [],
+    failure: apiError ? undefined : lastError?.message,
+    outdated: result !== data,
   };
 }

@@ -1,70 +1,95 @@
 'use client';
 
-import { useSearchParams } from 'next/navigation';
-import { type ReactNode, useEffect, useRef } from 'react';
-import { FILTERS, type FilterName } from '@/lib/api/parameters';
-import { changeQuery } from '../data/url-state';
+import { clsx } from 'clsx';
+import { ListFilter, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Facet, WaitingList } from '@/lib/api/answers';
+import type { FilterName } from '@/lib/api/parameters';
+import { capitalised } from '@/lib/domain/words';
+import { DEBOUNCED, useFilters } from '../data/url-state';
 
-const TYPING_MS = 250;
+const PICKERS = ['queue', 'repo', 'type', 'author', 'cluster'] as const;
 
-const PLACEHOLDERS: Readonly<Partial<Record<FilterName, string>>> = {
-  job: 'Job, like *e2e*',
-  repo: 'org/repo',
-  pull: 'Pull number',
-  author: 'Author',
-  type: 'Type',
-  cluster: 'Cluster',
-};
+/** This keeps a stray paste far below the limit on a request's length. */
+const MAX_FIND_LENGTH = 200;
 
-const RESET = { offset: null, focus: null };
+const labelOf = (name: FilterName): string => (name === 'repo' ? 'repository' : name);
 
-export function setFilter(name: FilterName, value: string | null, history?: 'replace'): void {
-  changeQuery({ [name]: value, ...RESET }, history);
-}
-
-export function useActiveFilters(): FilterName[] {
-  const search = useSearchParams();
-  return FILTERS.filter((name) => search.get(name));
-}
-
-function FilterInput({ name, value }: { name: FilterName; value: string }): ReactNode {
-  const input = useRef<HTMLInputElement>(null);
-  const timer = useRef<number>(undefined);
-  // The URL is the truth, except while someone is typing.
-  useEffect(() => {
-    if (input.current && input.current !== document.activeElement) input.current.value = value;
-  }, [value]);
-  useEffect(() => () => window.clearTimeout(timer.current), []);
+function FindBox(): ReactNode {
+  const { values, set } = useFilters();
   return (
-    <input
-      ref={input}
-      defaultValue={value}
-      aria-label={`Filter by ${name}`}
-      placeholder={PLACEHOLDERS[name] ?? name}
-      autoCapitalize="off"
-      spellCheck={false}
-      className={`field min-w-0 grow ${name === 'job' ? 'basis-full sm:basis-52' : 'basis-24'}`}
-      onChange={({ target }) => {
-        window.clearTimeout(timer.current);
-        timer.current = window.setTimeout(() => setFilter(name, target.value.trim(), 'replace'), TYPING_MS);
-      }}
-    />
+    <div className="relative flex min-w-0 grow-3 basis-full items-center lg:basis-64">
+      <ListFilter aria-hidden className="text-muted pointer-events-none absolute left-2.5 size-3.5" />
+      <input
+        value={values.find ?? ''}
+        onChange={({ target }) => set('find', target.value, DEBOUNCED)}
+        maxLength={MAX_FIND_LENGTH}
+        aria-label="Filter jobs"
+        placeholder="Filter by job, repository, author or #12"
+        autoComplete="off"
+        autoCapitalize="off"
+        spellCheck={false}
+        className="field w-full pl-8"
+      />
+    </div>
   );
 }
 
-/** Deck's filters, kept in the URL under Deck's names. */
-export function FilterBar(): ReactNode {
-  const search = useSearchParams();
-  const active = useActiveFilters();
-  const names = [...new Set([...(Object.keys(PLACEHOLDERS) as FilterName[]), ...active])];
-  const clear = (): void =>
-    changeQuery({ ...Object.fromEntries(FILTERS.map((name) => [name, null])), ...RESET });
+function Picker({ name, facet }: { name: FilterName; facet: Facet }): ReactNode {
+  const { values, set } = useFilters();
+  const chosen = values[name] ?? '';
+  return (
+    <select
+      value={chosen}
+      onChange={({ target }) => set(name, target.value)}
+      aria-label={`Filter by ${labelOf(name)}`}
+      className={clsx('field w-32 grow truncate', chosen && 'border-link text-link font-medium')}
+    >
+      <option value="">Any {labelOf(name)}</option>
+      {/* The URL may hold a value that no job has, or one that is written in another case. */}
+      {chosen && !facet.some(({ value }) => value === chosen) && <option value={chosen}>{chosen}</option>}
+      {facet.map(({ value, jobs }) => (
+        <option key={value} value={value}>
+          {value} ({jobs.toLocaleString('en-US')})
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function Chip({ name }: { name: FilterName }): ReactNode {
+  const { values, set } = useFilters();
+  return (
+    <button
+      type="button"
+      className="button border-link text-link bg-link/8 max-w-full"
+      onClick={() => set(name, null)}
+    >
+      <span className="sr-only">Remove filter </span>
+      <span className="font-normal">{capitalised(labelOf(name))}:</span>{' '}
+      <span className="truncate">{values[name]}</span>
+      <X aria-hidden className="size-3.5 shrink-0" />
+    </button>
+  );
+}
+
+/** A text box, a picker for each facet, and a chip for each other filter in the URL. */
+export function FilterBar({ facets }: { facets?: WaitingList['facets'] }): ReactNode {
+  const { active, clear } = useFilters();
+  const chips = active.filter((name) => name !== 'find' && !(facets && name in facets));
   return (
     <div role="group" aria-label="Filters" className="flex flex-wrap gap-1.5 px-4 pb-3">
-      {names.map((name) => (
-        <FilterInput key={name} name={name} value={search.get(name) ?? ''} />
+      <FindBox />
+      {facets && PICKERS.map((name) => <Picker key={name} name={name} facet={facets[name]} />)}
+      {chips.map((name) => (
+        <Chip key={name} name={name} />
       ))}
-      <button type="button" className="button" aria-disabled={active.length === 0} onClick={clear}>
+      <button
+        type="button"
+        className="button"
+        aria-disabled={active.length === 0}
+        onClick={() => active.length > 0 && clear()}
+      >
         Clear filters
       </button>
     </div>

@@ -1,24 +1,34 @@
 import { queuePath, withQuery } from '@/lib/api/paths';
 import type { JobRow } from '@/lib/api/rows';
-import { Blank, type Column } from '../ui/data-table';
+import { EmptyCell, type Column } from '../ui/data-table';
 import { ExternalLink, Link } from '../ui/links';
 import { Elapsed, Time } from '../ui/time';
 import { ExpectedStart, JobLink, JobOrigin, StatusBadge } from './job-parts';
 
-type Name =
-  'position' | 'job' | 'queue' | 'why' | 'state' | 'waited' | 'started' | 'ran' | 'start' | 'cluster';
+type ColumnName =
+  | 'position'
+  | 'job'
+  | 'queue'
+  | 'why'
+  | 'state'
+  | 'created'
+  | 'waited'
+  | 'started'
+  | 'ran'
+  | 'start'
+  | 'cluster';
 
 export const idOf = ({ id }: JobRow): string => id;
 
 /** Every column that a table of jobs can have. */
-export function jobColumns(now: string): Record<Name, Column<JobRow>> {
+export function jobColumns(now: string): Record<ColumnName, Column<JobRow>> {
   return {
     position: {
       title: 'Position',
       width: 'w-22',
       cell: (job) =>
         job.position === null ? (
-          <Blank />
+          <EmptyCell />
         ) : (
           <span
             className="font-semibold"
@@ -55,7 +65,7 @@ export function jobColumns(now: string): Record<Name, Column<JobRow>> {
       width: 'w-36',
       cell: ({ queue, id, position }) =>
         queue === null ? (
-          <Blank />
+          <EmptyCell />
         ) : (
           <Link href={withQuery(queuePath(queue), { focus: position && id })}>{queue}</Link>
         ),
@@ -76,13 +86,14 @@ export function jobColumns(now: string): Record<Name, Column<JobRow>> {
       numeric: true,
       cell: ({ createdAt, startedAt, completedAt, reason }) => {
         const until = reason ? now : (startedAt ?? completedAt);
-        return until ? <Elapsed since={createdAt} until={until} /> : <Blank />;
+        return until ? <Elapsed since={createdAt} until={until} /> : <EmptyCell />;
       },
     },
+    created: { title: 'Created', width: 'w-44', cell: ({ createdAt }) => <Time time={createdAt} /> },
     started: {
       title: 'Started',
       width: 'w-44',
-      cell: ({ startedAt }) => (startedAt ? <Time time={startedAt} /> : <Blank />),
+      cell: ({ startedAt }) => (startedAt ? <Time time={startedAt} /> : <EmptyCell />),
     },
     ran: {
       title: 'Run time',
@@ -90,14 +101,14 @@ export function jobColumns(now: string): Record<Name, Column<JobRow>> {
       numeric: true,
       cell: ({ startedAt, completedAt, state }) => {
         const until = state === 'pending' ? now : completedAt;
-        return startedAt && until ? <Elapsed since={startedAt} until={until} /> : <Blank />;
+        return startedAt && until ? <Elapsed since={startedAt} until={until} /> : <EmptyCell />;
       },
     },
     start: {
       title: 'Expected start',
       width: 'w-40',
-      cell: (job) => (job.reason ? <ExpectedStart job={job} now={now} /> : <Blank />),
+      cell: (job) => (job.reason ? <ExpectedStart job={job} now={now} /> : <EmptyCell />),
     },
-    cluster: { title: 'Cluster', width: 'w-32', cell: ({ cluster }) => cluster ?? <Blank /> },
+    cluster: { title: 'Cluster', width: 'w-32', cell: ({ cluster }) => cluster ?? <EmptyCell /> },
   };
 }

@@ -1,50 +1,80 @@
 'use client';
 
-import { useSearchParams } from 'next/navigation';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
+import type { WaitingList } from '@/lib/api/answers';
 import type { JobPage, JobRow } from '@/lib/api/rows';
 import { count } from '@/lib/domain/words';
-import { changeQuery } from '../data/url-state';
+import { useFilters, usePaging } from '../data/url-state';
 import { Card, CardNote } from '../ui/card';
 import { type Column, DataTable } from '../ui/data-table';
 import { Pager } from '../ui/pager';
-import { FilterBar, useActiveFilters } from './filter-bar';
+import { FilterBar } from './filter-bar';
 import { idOf } from './job-columns';
+
+/** A page with more rows than this has a pager below it as well as above. */
+const MAX_ROWS_WITH_ONE_PAGER = 20;
 
 interface Props {
   readonly title: string;
-  readonly page: JobPage;
+  readonly page: JobPage & Partial<Pick<WaitingList, 'facets'>>;
   readonly columns: readonly Column<JobRow>[];
+  /** With these columns, superseded runs are folded away in a table of their own. */
+  readonly earlierRunColumns?: readonly Column<JobRow>[];
   /** What to say if there are no jobs at all, as opposed to none that match. */
   readonly empty: string;
-  /** Otherwise the filters appear only when the URL has one. */
+  /** Without this, the filters appear only once the URL has had one. */
   readonly filterable?: boolean;
 }
 
 /** A page of jobs, with its filters and paging in the URL. */
-export function JobList({ title, page, columns, empty, filterable = false }: Props): ReactNode {
-  const focus = useSearchParams().get('focus');
-  const filtered = useActiveFilters().length > 0;
-  const { items, total, matched } = page;
-  const pager = (
-    <Pager page={page} onMove={(offset) => changeQuery({ offset: offset || null, focus: null })} />
-  );
+export function JobList({
+  title,
+  page,
+  columns,
+  earlierRunColumns,
+  empty,
+  filterable = false,
+}: Props): ReactNode {
+  const { items, total, matched, facets } = page;
+  const { focus, moveTo } = usePaging();
+  const filtered = useFilters().active.length > 0;
+  // The filters stay once shown, or deleting the last letter would take the text box away.
+  const [showFilters, setShowFilters] = useState(false);
+  if (!showFilters && (filtered || (filterable && total > 0))) setShowFilters(true);
+
+  const earlier = earlierRunColumns ? items.filter(({ superseded }) => superseded) : [];
+  const current = items.filter((job) => !earlier.includes(job));
+  const totalText = count(total, earlier.length > 0 ? 'run' : 'job');
+  const pager = <Pager page={page} onMove={moveTo} />;
   return (
     <Card
       title={title}
-      note={
-        filtered
-          ? `${matched.toLocaleString('en-US')} matching of ${count(total, 'job')}`
-          : total > 0 && count(total, 'job')
-      }
+      note={filtered ? `${matched.toLocaleString('en-US')} matching of ${totalText}` : total > 0 && totalText}
     >
-      {(filtered || (filterable && total > 0)) && <FilterBar />}
+      {showFilters && <FilterBar facets={facets} />}
       {pager}
-      {items.length > 0 && (
-        <DataTable caption={title} columns={columns} rows={items} keyOf={idOf} current={focus} />
+      {current.length > 0 && (
+        <DataTable caption={title} columns={columns} rows={current} keyOf={idOf} current={focus} />
+      )}
+      {earlierRunColumns && earlier.length > 0 && (
+        <details
+          className="border-divider border-t"
+          open={current.length === 0 || earlier.some(({ id }) => id === focus)}
+        >
+          <summary className="text-link px-4 py-2.5 font-medium">
+            {count(earlier.length, 'earlier run')}
+          </summary>
+          <DataTable
+            caption="Earlier runs"
+            columns={earlierRunColumns}
+            rows={earlier}
+            keyOf={idOf}
+            current={focus}
+          />
+        </details>
       )}
       {matched === 0 && <CardNote>{total === 0 ? empty : 'No job matches these filters.'}</CardNote>}
-      {items.length > 20 && pager}
+      {items.length > MAX_ROWS_WITH_ONE_PAGER && pager}
     </Card>
   );
 }

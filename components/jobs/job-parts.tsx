@@ -1,12 +1,13 @@
 import { EyeOff } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { REASON_LABELS, jobName, pullName, startsIn } from '@/lib/api/format';
+import { REASON_LABELS, jobName, pullName, span, startsIn } from '@/lib/api/format';
 import { jobPath, pullPath } from '@/lib/api/paths';
-import type { JobRef, JobRow } from '@/lib/api/rows';
+import type { Forecast, JobRef, JobRow } from '@/lib/api/rows';
 import { count } from '@/lib/domain/words';
+import { usePageState } from '../data/page-state';
 import { Badge } from '../ui/badge';
 import { Link } from '../ui/links';
-import { lookOfState, toneOfJob } from '../ui/tone';
+import { stateStyle, jobColor } from '../ui/status-color';
 
 const PULLS_SHOWN = 3;
 
@@ -21,7 +22,7 @@ export function JobLink({ job, className = 'link' }: { job: JobRef; className?: 
 
 export function RehearsalBadge(): ReactNode {
   return (
-    <Badge tone="tone-info" title="A trial run of a changed job. It takes a live slot.">
+    <Badge color="status-info" title="A trial run of a changed job. It takes a live slot.">
       Rehearsal
     </Badge>
   );
@@ -33,10 +34,10 @@ export function StatusBadge({ job }: { job: JobRow }): ReactNode {
     ? REASON_LABELS[job.reason]
     : job.overdue
       ? 'Running too long'
-      : lookOfState(job.state).label;
+      : stateStyle(job.state).label;
   return (
     <Badge
-      tone={toneOfJob(job)}
+      color={jobColor(job)}
       title={`Prow's state: ${job.state}${job.reason ? `. Reason code: ${job.reason}` : ''}`}
     >
       {label}
@@ -67,6 +68,14 @@ export function JobOrigin({ job: { pulls, type, repo, rehearsal } }: { job: JobR
   );
 }
 
+/** Reads `in 20–45 min`, or `20–45 min later` on a rewound page. */
+export function ForecastRange({ forecast, now }: { forecast: Forecast; now: string }): ReactNode {
+  const fromNow = (time: string): number => Date.parse(time) - Date.parse(now);
+  return usePageState().past
+    ? `${span(fromNow(forecast.p10), fromNow(forecast.p90))} later`
+    : startsIn(forecast, now);
+}
+
 export function ExpectedStart({
   job: { forecast, noForecast },
   now,
@@ -77,7 +86,7 @@ export function ExpectedStart({
   if (forecast) {
     return (
       <>
-        {startsIn(forecast, now)}
+        <ForecastRange forecast={forecast} now={now} />
         <span className="text-muted text-xs lg:block">
           <span className="lg:sr-only">, </span>from {count(forecast.samples, 'run')}
         </span>

@@ -1,15 +1,15 @@
 import type { ReactNode } from 'react';
 import type { JobDetail } from '@/lib/api/answers';
-import { seconds, startsIn } from '@/lib/api/format';
+import { seconds } from '@/lib/api/format';
 import { queuePath, withQuery } from '@/lib/api/paths';
 import { count, ordinal } from '@/lib/domain/words';
-import { SURFACE, Stat } from '../ui/card';
+import { CARD_CLASSES, Stat } from '../ui/card';
 import { Link } from '../ui/links';
 import { Time } from '../ui/time';
-import { toneOfJob } from '../ui/tone';
-import { StatusBadge } from './job-parts';
+import { jobColor } from '../ui/status-color';
+import { ForecastRange, StatusBadge } from './job-parts';
 
-function Start({ job: { forecast, noForecast, startedAt, source, now } }: { job: JobDetail }): ReactNode {
+function StartStat({ job: { forecast, noForecast, startedAt, source, now } }: { job: JobDetail }): ReactNode {
   if (forecast) {
     const note = (
       <>
@@ -19,7 +19,7 @@ function Start({ job: { forecast, noForecast, startedAt, source, now } }: { job:
     );
     return (
       <Stat label="Expected start" note={note}>
-        {startsIn(forecast, now)}
+        <ForecastRange forecast={forecast} now={now} />
       </Stat>
     );
   }
@@ -47,7 +47,7 @@ export function VerdictCard({ job }: { job: JobDetail }): ReactNode {
     </>
   );
   return (
-    <div className={`${SURFACE} ${toneOfJob(job)} border-l-4 border-l-(--mark) p-4 sm:p-5`}>
+    <div className={`${CARD_CLASSES} ${jobColor(job)} border-l-4 border-l-(--status-accent) p-4 sm:p-5`}>
       <StatusBadge job={job} />
       <p
         data-testid="sentence"
@@ -57,8 +57,8 @@ export function VerdictCard({ job }: { job: JobDetail }): ReactNode {
         {message}
       </p>
       {!reason && description && <p className="text-muted mt-1">Prow says: {description}</p>}
-      <dl className="border-line mt-4 grid grid-cols-2 gap-4 border-t pt-4 md:grid-cols-4">
-        <Start job={job} />
+      <dl className="border-divider mt-4 grid grid-cols-2 gap-4 border-t pt-4 md:grid-cols-4">
+        <StartStat job={job} />
         <Stat label="Waited" note={created}>
           {seconds(job.waitedSeconds)}
         </Stat>

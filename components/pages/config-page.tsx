@@ -6,10 +6,10 @@ import { count } from '@/lib/domain/words';
 import { requests } from '../data/requests';
 import { useAnswer } from '../data/use-answer';
 import { FindingList } from '../queues/finding-list';
-import { PoolList, nameOf, queueColumns } from '../queues/queue-parts';
+import { CapacityNotInForce, PoolList, nameOf, queueColumns } from '../queues/queue-parts';
 import { PageFrame } from '../shell/page-frame';
 import { Card, CardNote, PageTitle } from '../ui/card';
-import { Blank, type Column, DataTable } from '../ui/data-table';
+import { EmptyCell, type Column, DataTable } from '../ui/data-table';
 import { PlaceLink } from '../ui/links';
 
 function Definitions({ config: { queues, now } }: { config: ConfigDetail }): ReactNode {
@@ -17,13 +17,22 @@ function Definitions({ config: { queues, now } }: { config: ConfigDetail }): Rea
   const columns: Column<ConfigDetail['queues'][number]>[] = [
     { ...name, width: 'w-44' },
     state,
-    { title: 'Capacity', width: 'w-24', numeric: true, cell: ({ capacity }) => capacity ?? <Blank /> },
-    { title: 'Jobs', width: 'w-18', numeric: true, cell: ({ members }) => members ?? <Blank /> },
+    {
+      title: 'Capacity',
+      width: queues.some(({ capacityNotInForce }) => capacityNotInForce !== null) ? 'w-48' : 'w-24',
+      numeric: true,
+      cell: (queue) => (
+        <>
+          {queue.capacity ?? <EmptyCell />} <CapacityNotInForce queue={queue} />
+        </>
+      ),
+    },
+    { title: 'Jobs', width: 'w-18', numeric: true, cell: ({ members }) => members ?? <EmptyCell /> },
     {
       title: 'Lease pool',
       width: 'w-60',
       phone: 'line',
-      cell: ({ pools }) => (pools.length > 0 ? <PoolList pools={pools} /> : <Blank />),
+      cell: ({ pools }) => (pools.length > 0 ? <PoolList pools={pools} /> : <EmptyCell />),
     },
     {
       title: 'Definition',
@@ -35,7 +44,7 @@ function Definitions({ config: { queues, now } }: { config: ConfigDetail }): Rea
             {comment && <p className="text-muted mt-0.5 text-[13px]">{comment}</p>}
           </>
         ) : (
-          <Blank />
+          <EmptyCell />
         ),
     },
   ];
@@ -75,7 +84,7 @@ function Findings({
 
 export function ConfigPage(): ReactNode {
   return (
-    <PageFrame state={useAnswer(requests.config)}>
+    <PageFrame state={useAnswer(requests.config)} title="Config">
       {(config) => (
         <>
           <PageTitle title="Config">

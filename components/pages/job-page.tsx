@@ -1,26 +1,32 @@
 'use client';
 
+import { ArrowRight, Replace } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { JobDetail, Obstacle } from '@/lib/api/answers';
 import { pullName, shortId } from '@/lib/api/format';
+import { jobPath } from '@/lib/api/paths';
+import type { JobRef } from '@/lib/api/rows';
 import { count } from '@/lib/domain/words';
+import { usePageState, useTense } from '../data/page-state';
 import { requests } from '../data/requests';
 import { useAnswer } from '../data/use-answer';
 import { GateList } from '../jobs/gate-list';
 import { idOf, jobColumns } from '../jobs/job-columns';
 import { JobLink, JobOrigin } from '../jobs/job-parts';
-import { summaryMarkdown } from '../jobs/summary-markdown';
+import { jobSummary } from '../jobs/job-summary';
 import { VerdictCard } from '../jobs/verdict-card';
 import { PageFrame } from '../shell/page-frame';
+import { Banner } from '../ui/banner';
 import { Card, CardNote, PageTitle } from '../ui/card';
 import { CopyButton } from '../ui/copy-button';
 import { type Column, DataTable } from '../ui/data-table';
-import { ExternalLink, PlaceLink } from '../ui/links';
+import { ExternalLink, Link, PlaceLink } from '../ui/links';
 
 function Advice({ job: { advice, reason, queueDefinedAt } }: { job: JobDetail }): ReactNode {
+  const tense = useTense();
   return (
-    <Card title="What to do">
-      <div className="border-line flex flex-col gap-2 border-t px-4 py-3 leading-relaxed">
+    <Card title={tense('What to do', 'The advice then')}>
+      <div className="border-divider flex flex-col gap-2 border-t px-4 py-3 leading-relaxed">
         {advice.map((text) => (
           <p key={text}>{text}</p>
         ))}
@@ -34,12 +40,13 @@ function Advice({ job: { advice, reason, queueDefinedAt } }: { job: JobDetail })
   );
 }
 
-function More({ shown, total }: { shown: number; total: number }): ReactNode {
+function MoreJobsNote({ shown, total }: { shown: number; total: number }): ReactNode {
   return total > shown && <CardNote>And {count(total - shown, 'more job')}.</CardNote>;
 }
 
 function InTheWay({ job: { inTheWay, inTheWayTotal, now } }: { job: JobDetail }): ReactNode {
   const { job, why, position, waited, ran } = jobColumns(now);
+  const tense = useTense();
   const whyWithBlockers: Column<Obstacle> = {
     ...why,
     title: 'Status',
@@ -56,14 +63,14 @@ function InTheWay({ job: { inTheWay, inTheWayTotal, now } }: { job: JobDetail })
     ),
   };
   return (
-    <Card title="In the way" note={count(inTheWayTotal, 'job')}>
+    <Card title={tense('In the way', 'In the way then')} note={count(inTheWayTotal, 'job')}>
       <DataTable
         caption="Jobs in the way"
         columns={[job, whyWithBlockers, position, waited, ran]}
         rows={inTheWay}
         keyOf={idOf}
       />
-      <More shown={inTheWay.length} total={inTheWayTotal} />
+      <MoreJobsNote shown={inTheWay.length} total={inTheWayTotal} />
     </Card>
   );
 }
@@ -78,13 +85,28 @@ function HeldMeanwhile({ job: { heldMeanwhile, heldMeanwhileTotal, now } }: { jo
         rows={heldMeanwhile}
         keyOf={idOf}
       />
-      <More shown={heldMeanwhile.length} total={heldMeanwhileTotal} />
+      <MoreJobsNote shown={heldMeanwhile.length} total={heldMeanwhileTotal} />
     </Card>
   );
 }
 
-function Job({ job }: { job: JobDetail }): ReactNode {
+function ReplacedBanner({ replacement }: { replacement: JobRef }): ReactNode {
+  const link = (
+    <Link href={jobPath(replacement.id)} className="button border-link text-link">
+      Go to the newer run
+      <ArrowRight aria-hidden className="size-3.5" />
+    </Link>
+  );
+  return (
+    <Banner color="status-info" icon={Replace} title="A newer run replaced this one." actions={link}>
+      This run will give no result.
+    </Banner>
+  );
+}
+
+function JobContent({ job }: { job: JobDetail }): ReactNode {
   const [pull] = job.pulls;
+  const page = usePageState();
   return (
     <>
       <div className="flex flex-wrap items-end justify-between gap-3">
@@ -94,7 +116,7 @@ function Job({ job }: { job: JobDetail }): ReactNode {
           <code className="text-xs">{job.id}</code>
         </PageTitle>
         <div className="flex flex-wrap gap-1.5">
-          <CopyButton text={() => summaryMarkdown(job, window.location.href)}>Copy summary</CopyButton>
+          <CopyButton text={() => jobSummary(job, page, window.location.origin)}>Copy summary</CopyButton>
           <ExternalLink href={pull?.url} className="button">
             {pull && job.pulls.length > 1 ? pullName(pull) : 'Pull request'}
           </ExternalLink>
@@ -109,6 +131,7 @@ function Job({ job }: { job: JobDetail }): ReactNode {
           </ExternalLink>
         </div>
       </div>
+      {job.replacedBy && <ReplacedBanner replacement={job.replacedBy} />}
       <VerdictCard job={job} />
       {job.reason && (
         <div className="grid gap-4 md:auto-cols-fr md:grid-flow-col">
@@ -123,9 +146,10 @@ function Job({ job }: { job: JobDetail }): ReactNode {
 }
 
 export function JobPage({ id }: { id: string }): ReactNode {
+  const state = useAnswer(requests.job(id));
   return (
-    <PageFrame state={useAnswer(requests.job(id))} missing="Job not found">
-      {(job) => <Job job={job} />}
+    <PageFrame state={state} title={state.answer?.job ?? 'Job'} notFoundTitle="Job not found">
+      {(job) => <JobContent job={job} />}
     </PageFrame>
   );
 }

@@ -1,6 +1,7 @@
 'use client';
 
-import { useSearchParams } from 'next/navigation';
+import { SearchX } from 'lucide-react';
+import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import type { Lookup } from '@/lib/api/answers';
 import { pullName } from '@/lib/api/format';
@@ -11,13 +12,15 @@ import { useAnswer } from '../data/use-answer';
 import { idOf, jobColumns } from '../jobs/job-columns';
 import { nameOf, queueColumns } from '../queues/queue-parts';
 import { PageFrame } from '../shell/page-frame';
+import { Banner } from '../ui/banner';
 import { Card, CardNote, PageTitle } from '../ui/card';
 import { DataTable } from '../ui/data-table';
 import { Link } from '../ui/links';
 
 const EXAMPLES = [
-  ['A pull request', 'org/repo#12, or its URL'],
-  ['A job or queue', 'its whole name, such as pull-ci-org-repo-main-e2e'],
+  ['A pull request', 'org/repo#12, repo#12, or its URL'],
+  ['A job or queue', 'its name or status context, or a pattern such as *e2e*'],
+  ['An author', '@name'],
   ['A ProwJob', 'its name, or the first 8 characters'],
   ['A page in Deck', 'its URL, or a Spyglass artifact path'],
 ];
@@ -25,7 +28,7 @@ const EXAMPLES = [
 function Help(): ReactNode {
   return (
     <Card title="What the search box takes">
-      <dl className="border-line grid gap-x-6 gap-y-1.5 border-t px-4 py-3 sm:grid-cols-[auto_1fr]">
+      <dl className="border-divider grid gap-x-6 gap-y-1.5 border-t px-4 py-3 sm:grid-cols-[auto_1fr]">
         {EXAMPLES.map(([kind, example]) => (
           <div key={kind} className="contents">
             <dt className="font-medium">{kind}</dt>
@@ -34,15 +37,15 @@ function Help(): ReactNode {
         ))}
       </dl>
       <CardNote>
-        A job that was just triggered may take a moment to appear, and sinker may have removed an old one. You
-        can also look through <Link href="/waiting">all waiting jobs</Link>.
+        You can also look through <Link href="/waiting">all waiting jobs</Link>.
       </CardNote>
     </Card>
   );
 }
 
-function Results({ lookup: { found, queues, pulls, jobs, jobsTotal, now } }: { lookup: Lookup }): ReactNode {
-  const ref = useSearchParams().get('q')?.trim();
+function Results({ lookup }: { lookup: Lookup }): ReactNode {
+  const { found, explanation, path, queues, pulls, jobs, jobsTotal, now } = lookup;
+  const ref = useQueryState('q')[0]?.trim();
   const { job, why, queue, waited, start } = jobColumns(now);
   const similar = found ? '' : ' you may mean';
   return (
@@ -50,6 +53,21 @@ function Results({ lookup: { found, queues, pulls, jobs, jobsTotal, now } }: { l
       <PageTitle title={!ref ? 'Search' : found ? 'Matches' : 'No exact match'}>
         {ref && <code>{ref}</code>}
       </PageTitle>
+      {ref && explanation && (
+        <Banner
+          color="status-info"
+          icon={SearchX}
+          title={found ? 'About this search.' : 'Nothing was found.'}
+        >
+          {explanation}
+        </Banner>
+      )}
+      {/* The server redirects to a single match, but one can also turn up while this page is open. */}
+      {path && (
+        <Link href={path} className="button self-start">
+          Open the match
+        </Link>
+      )}
       {pulls.map((pull) => (
         <Card key={pullName(pull)} title="Pull request">
           <CardNote>
@@ -86,5 +104,9 @@ function Results({ lookup: { found, queues, pulls, jobs, jobsTotal, now } }: { l
 }
 
 export function LookupPage(): ReactNode {
-  return <PageFrame state={useAnswer(requests.lookup)}>{(lookup) => <Results lookup={lookup} />}</PageFrame>;
+  return (
+    <PageFrame state={useAnswer(requests.lookup)} title="Search">
+      {(lookup) => <Results lookup={lookup} />}
+    </PageFrame>
+  );
 }

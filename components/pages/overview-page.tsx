@@ -1,15 +1,15 @@
 'use client';
 
-import { CircleCheck } from 'lucide-react';
+import { CircleCheck, CircleHelp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Overview } from '@/lib/api/answers';
 import { seconds } from '@/lib/api/format';
-import { noticesOf } from '@/lib/api/notices';
 import { count } from '@/lib/domain/words';
 import { Sparkline } from '../charts/sparkline';
+import { usePageState, useTense } from '../data/page-state';
 import { requests } from '../data/requests';
+import { useFilters } from '../data/url-state';
 import { useAnswer } from '../data/use-answer';
-import { useActiveFilters } from '../jobs/filter-bar';
 import { jobColumns } from '../jobs/job-columns';
 import { JobList } from '../jobs/job-list';
 import { AttentionList } from '../queues/attention-list';
@@ -22,10 +22,11 @@ import { type Column, DataTable } from '../ui/data-table';
 import { Link } from '../ui/links';
 
 function QueueTable({ overview: { queues, trendSeconds, now } }: { overview: Overview }): ReactNode {
+  const tense = useTense();
   const hours = Math.round(trendSeconds / 3600);
   const period = hours > 1 ? `${hours} h` : seconds(trendSeconds);
   const trend: Column<Overview['queues'][number]> = {
-    title: trendSeconds > 0 ? `Last ${period}` : 'Trend',
+    title: trendSeconds > 0 ? tense(`Last ${period}`, `${period} before`) : 'Trend',
     width: 'w-40',
     phone: 'edge',
     cell: (queue) => <Sparkline trend={queue.trend} period={period} />,
@@ -46,49 +47,63 @@ function QueueTable({ overview: { queues, trendSeconds, now } }: { overview: Ove
   );
 }
 
-function Board({ overview, current }: { overview: Overview; current: boolean }): ReactNode {
+/** Says that nothing needs attention, unless the data is in doubt. Doubtful data must not read as good news. */
+function AllClear({ partial }: { partial: boolean }): ReactNode {
+  const { status, past, notices } = usePageState();
+  if (status === 'offline' || notices.some(({ severity }) => severity !== 'info')) return null;
+  if (past && partial) {
+    return (
+      <Banner
+        color="status-neutral"
+        icon={CircleHelp}
+        title="Berth cannot tell whether anything needed attention."
+      >
+        Its record of that time is incomplete.
+      </Banner>
+    );
+  }
+  const title = `Nothing ${past ? 'needed' : 'needs'} attention${partial ? ', as far as Berth can see' : ''}.`;
+  return <Banner color="status-success" icon={CircleCheck} title={title} />;
+}
+
+function OverviewContent({ overview }: { overview: Overview }): ReactNode {
+  const tense = useTense();
   const { global, waiting, attention, jobs, now } = overview;
-  const filtered = useActiveFilters().length > 0;
+  const filtered = useFilters().active.length > 0;
   const { job, why, queue, position, waited, start } = jobColumns(now);
-  // Doubtful data must not read as good news.
-  const allClear =
-    current && attention.length === 0 && noticesOf(overview).every(({ severity }) => severity === 'info');
   return (
     <>
       <div className="flex items-end justify-between gap-3">
-        <PageTitle title="Job queues">
+        <PageTitle title={tense('Job queues', 'Job queues, as they were')}>
           <span>
             {global.running.toLocaleString('en-US')} running
             {global.limit > 0 && `, of a global limit of ${global.limit.toLocaleString('en-US')}`}
           </span>
           <Link href="/waiting">{waiting.toLocaleString('en-US')} waiting</Link>
         </PageTitle>
-        <RewindMenu now={now} />
+        <RewindMenu context={overview} />
       </div>
       <AttentionList items={attention} />
-      {allClear && (
-        <Banner
-          tone="tone-good"
-          icon={CircleCheck}
-          title={`Nothing needs attention${overview.source.partial ? ', as far as Berth can see' : ''}.`}
-        />
-      )}
+      {attention.length === 0 && <AllClear partial={overview.source.partial} />}
       <QueueTable overview={overview} />
       <JobList
-        title={filtered ? 'Waiting jobs' : 'Waiting outside any queue'}
+        title={
+          filtered
+            ? tense('Waiting jobs', 'Waiting then')
+            : tense('Waiting outside any queue', 'Waiting then, outside any queue')
+        }
         page={jobs}
         columns={filtered ? [job, why, queue, position, waited, start] : [job, why, waited, start]}
-        empty={filtered ? 'Nothing is waiting.' : 'Nothing is waiting outside a queue.'}
+        empty={`Nothing ${tense('is', 'was')} waiting${filtered ? '' : ' outside a queue'}.`}
       />
     </>
   );
 }
 
 export function OverviewPage(): ReactNode {
-  const state = useAnswer(requests.overview);
   return (
-    <PageFrame state={state}>
-      {(overview) => <Board overview={overview} current={!state.failure} />}
+    <PageFrame state={useAnswer(requests.overview)} title="Queues">
+      {(overview) => <OverviewContent overview={overview} />}
     </PageFrame>
   );
 }

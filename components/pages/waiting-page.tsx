@@ -1,49 +1,34 @@
 'use client';
 
-import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import type { WaitingList } from '@/lib/api/answers';
-import { REASON_LABELS } from '@/lib/api/format';
+import { useTense } from '../data/page-state';
 import { requests } from '../data/requests';
 import { useAnswer } from '../data/use-answer';
-import { setFilter } from '../jobs/filter-bar';
 import { jobColumns } from '../jobs/job-columns';
 import { JobList } from '../jobs/job-list';
+import { ReasonChips } from '../jobs/reason-chips';
 import { PageFrame } from '../shell/page-frame';
 import { RewindMenu } from '../shell/rewind';
 import { PageTitle } from '../ui/card';
-import { REASON_TONES } from '../ui/tone';
 
-function Waiting({ list }: { list: WaitingList }): ReactNode {
-  const chosen = useSearchParams().get('reason');
+function WaitingContent({ list }: { list: WaitingList }): ReactNode {
+  const tense = useTense();
   const { job, why, queue, position, waited, start } = jobColumns(list.now);
   return (
     <>
       <div className="flex items-end justify-between gap-3">
-        <PageTitle title="Waiting jobs">Every job that has not started, and why</PageTitle>
-        <RewindMenu now={list.now} />
+        <PageTitle title={tense('Waiting jobs', 'Jobs that were waiting')}>
+          Every job that {tense('has', 'had')} not started, and why
+        </PageTitle>
+        <RewindMenu context={list} />
       </div>
-      <div role="group" aria-label="Filter by reason" className="flex flex-wrap gap-1.5 empty:hidden">
-        {list.reasons
-          .filter(({ reason, jobs }) => jobs > 0 || reason === chosen)
-          .map(({ reason, jobs }) => (
-            <button
-              key={reason}
-              type="button"
-              aria-pressed={reason === chosen}
-              className={`button ${REASON_TONES[reason]}`}
-              onClick={() => setFilter('reason', reason === chosen ? null : reason)}
-            >
-              <span aria-hidden className="size-2 rounded-full bg-(--mark)" />
-              {REASON_LABELS[reason]} <span className="text-muted">{jobs.toLocaleString('en-US')}</span>
-            </button>
-          ))}
-      </div>
+      {list.total > 0 && <ReasonChips facet={list.facets.reason} />}
       <JobList
         title="Oldest first"
         page={list}
         columns={[job, why, queue, position, waited, start]}
-        empty="Nothing is waiting."
+        empty={`Nothing ${tense('is', 'was')} waiting.`}
         filterable
       />
     </>
@@ -51,5 +36,9 @@ function Waiting({ list }: { list: WaitingList }): ReactNode {
 }
 
 export function WaitingPage(): ReactNode {
-  return <PageFrame state={useAnswer(requests.waiting)}>{(list) => <Waiting list={list} />}</PageFrame>;
+  return (
+    <PageFrame state={useAnswer(requests.waiting)} title="Waiting jobs">
+      {(list) => <WaitingContent list={list} />}
+    </PageFrame>
+  );
 }

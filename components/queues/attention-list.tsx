@@ -1,6 +1,9 @@
 import {
   CircleHelp,
   CirclePause,
+  Clock,
+  FileWarning,
+  FileQuestionMark,
   Gauge,
   Ghost,
   Globe,
@@ -8,19 +11,22 @@ import {
   type LucideIcon,
   OctagonAlert,
   SquareDashed,
+  TriangleAlert,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Attention } from '@/lib/api/answers';
 import { queuePath } from '@/lib/api/paths';
+import { useTense } from '../data/page-state';
 import { JobLink } from '../jobs/job-parts';
-import { SURFACE } from '../ui/card';
+import { CARD_CLASSES } from '../ui/card';
 import { Link, PlaceLink } from '../ui/links';
-import { SEVERITY_TONES } from '../ui/tone';
+import { SEVERITY_COLORS } from '../ui/status-color';
+import { Time } from '../ui/time';
 
 /** More than this many would push the queues off the first screen. */
 const ALWAYS_SHOWN = 5;
 
-const ICONS: Readonly<Record<Attention['kind'], LucideIcon>> = {
+const ICONS: Readonly<Partial<Record<string, LucideIcon>>> = {
   'queue-paused': CirclePause,
   'queue-undefined': CircleHelp,
   stalled: OctagonAlert,
@@ -29,24 +35,29 @@ const ICONS: Readonly<Record<Attention['kind'], LucideIcon>> = {
   overdue: Hourglass,
   abandoned: Ghost,
   'global-limit': Globe,
+  'long-wait': Clock,
+  'config-rejected': FileWarning,
+  'no-record': FileQuestionMark,
 };
 
-const LISTS: Readonly<Partial<Record<Attention['kind'], string>>> = {
+/** Where an item leads if it is about no one queue. */
+const LINKS: Readonly<Partial<Record<string, string>>> = {
+  'config-rejected': '/config',
   stalled: '/waiting?reason=stalled',
   'global-limit': '/waiting?reason=global-limit',
 };
 
 function Item({ item, linked }: { item: Attention; linked: boolean }): ReactNode {
-  const { kind, severity, title, cause, fix, queue, place, jobs } = item;
-  const Icon = ICONS[kind];
-  const href = queue === null ? LISTS[kind] : queuePath(queue);
+  const { kind, severity, title, cause, fix, comment, since, queue, place, jobs } = item;
+  const Icon = ICONS[kind] ?? TriangleAlert;
+  const href = queue === null ? LINKS[kind] : queuePath(queue);
   return (
-    <li className={`${SEVERITY_TONES[severity]} flex gap-3 px-4 py-3`}>
-      <span className="flex size-8 shrink-0 items-center justify-center rounded-full bg-(--tint) text-(--tone)">
+    <li className={`${SEVERITY_COLORS[severity]} flex gap-3 px-4 py-3`}>
+      <span className="flex size-8 shrink-0 items-center justify-center rounded-full bg-(--status-background) text-(--status-text)">
         <Icon aria-hidden className="size-4.5" />
       </span>
       <div className="min-w-0 flex-1">
-        <p className="text-[15px] font-semibold text-(--tone)">
+        <p className="text-[15px] font-semibold text-(--status-text)">
           {linked && href ? (
             <Link
               href={href}
@@ -57,7 +68,18 @@ function Item({ item, linked }: { item: Attention; linked: boolean }): ReactNode
           ) : (
             title
           )}
+          {since && (
+            <span className="text-muted text-[13px] font-normal">
+              {' '}
+              since <Time time={since} />
+            </span>
+          )}
         </p>
+        {comment && (
+          <blockquote className="my-1 border-l-2 border-(--status-accent) pl-2.5 whitespace-pre-line">
+            {comment}
+          </blockquote>
+        )}
         <p className="mt-0.5">
           <span className="text-muted">{cause}</span> {fix}
         </p>
@@ -81,19 +103,20 @@ export function AttentionList({
   items: readonly Attention[];
   linked?: boolean;
 }): ReactNode {
+  const tense = useTense();
   if (items.length === 0) return null;
   const list = (some: readonly Attention[]): ReactNode => (
-    <ul className="divide-line divide-y">
+    <ul className="divide-divider divide-y">
       {some.map((item) => (
         <Item key={item.key} item={item} linked={linked} />
       ))}
     </ul>
   );
   return (
-    <section aria-label="Needs attention" className={SURFACE}>
+    <section aria-label={tense('Needs attention', 'Needed attention')} className={CARD_CLASSES}>
       {list(items.slice(0, ALWAYS_SHOWN))}
       {items.length > ALWAYS_SHOWN && (
-        <details className="border-line border-t">
+        <details className="border-divider border-t">
           <summary className="text-link px-4 py-2.5 font-medium">{items.length - ALWAYS_SHOWN} more</summary>
           {list(items.slice(ALWAYS_SHOWN))}
         </details>

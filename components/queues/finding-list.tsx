@@ -3,7 +3,7 @@ import type { Finding } from '@/lib/api/config';
 import { capitalised } from '@/lib/domain/words';
 import { Badge } from '../ui/badge';
 import { PlaceLink } from '../ui/links';
-import { SEVERITY_TONES } from '../ui/tone';
+import { SEVERITY_COLORS } from '../ui/status-color';
 
 export function FindingList({ findings }: { findings: readonly Finding[] }): ReactNode {
   return (
@@ -11,10 +11,10 @@ export function FindingList({ findings }: { findings: readonly Finding[] }): Rea
       {findings.map(({ code, severity, message, fix, place }) => (
         <li
           key={[code, message, place?.file, place?.line].join()}
-          className="border-line flex gap-x-3 gap-y-1 border-t px-4 py-3 max-sm:flex-col"
+          className="border-divider flex gap-x-3 gap-y-1 border-t px-4 py-3 max-sm:flex-col"
         >
           <span className="w-18 shrink-0">
-            <Badge tone={SEVERITY_TONES[severity]}>{capitalised(severity)}</Badge>
+            <Badge color={SEVERITY_COLORS[severity]}>{capitalised(severity)}</Badge>
           </span>
           <div className="min-w-0">
             <p className="font-medium first-letter:uppercase">{message}</p>

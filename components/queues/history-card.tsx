@@ -1,5 +1,6 @@
 'use client';
 
+import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import type { QueueDetail } from '@/lib/api/answers';
 import { between, percent, seconds } from '@/lib/api/format';
@@ -9,15 +10,14 @@ import { OccupancyChart } from '../charts/occupancy-chart';
 import { SlotTimeline } from '../charts/slot-timeline';
 import { requests } from '../data/requests';
 import { useAnswer } from '../data/use-answer';
-import { useUrlDraft } from '../data/use-url-draft';
 import { RehearsalBadge } from '../jobs/job-parts';
 import { Card, CardNote, Stat } from '../ui/card';
 import { Time } from '../ui/time';
 import { CardBody } from './card-body';
 
 const RANGES = [
-  { label: '6 h', hours: 6 },
-  { label: '24 h', hours: 24 },
+  { label: '6 h', hours: '6' },
+  { label: '24 h', hours: '24' },
   { label: 'All', hours: null },
 ];
 
@@ -52,7 +52,7 @@ function UsageList({
                 {slotHours.toFixed(1)} h <span className="text-muted">in {count(runs, 'run')}</span>
               </span>
             </div>
-            <div aria-hidden className="bg-sunken mt-1 h-1.5 rounded-full">
+            <div aria-hidden className="bg-subtle mt-1 h-1.5 rounded-full">
               <div
                 className="bg-running h-full rounded-full"
                 style={{ width: `${(100 * slotHours) / (total || 1)}%` }}
@@ -65,14 +65,14 @@ function UsageList({
   );
 }
 
-function Past({ history }: { history: History }): ReactNode {
+function HistoryDetails({ history }: { history: History }): ReactNode {
   const { window, capacity, utilisation, started, abortedWaiting, slotHours, holds, series, byJob, byRepo } =
     history;
   if (window.from === window.to || series.every(({ running, waiting }) => running + waiting === 0)) {
     return <CardNote>No job ran or waited in this queue in this time.</CardNote>;
   }
   return (
-    <div className="border-line flex flex-col gap-6 border-t p-4">
+    <div className="border-divider flex flex-col gap-6 border-t p-4">
       <dl className="grid grid-cols-2 gap-4 md:grid-cols-5">
         <SpreadStat label="Wait, p50" spread={history.waitSeconds} />
         <SpreadStat label="Run time, p50" spread={history.runSeconds} />
@@ -100,9 +100,8 @@ function Past({ history }: { history: History }): ReactNode {
 }
 
 export function HistoryCard({ queue: { name, capacity } }: { queue: QueueDetail }): ReactNode {
-  const [chosen, choose] = useUrlDraft('hours');
-  const hours = RANGES.find((range) => String(range.hours) === chosen)?.hours ?? null;
-  const state = useAnswer(requests.history(name, hours, capacity));
+  const [hours, setHours] = useQueryState('hours');
+  const state = useAnswer(requests.history(name, capacity));
   const window = state.answer?.window;
   const covered = window && (
     <>
@@ -115,14 +114,14 @@ export function HistoryCard({ queue: { name, capacity } }: { queue: QueueDetail 
       type="button"
       className="button"
       aria-pressed={range.hours === hours}
-      onClick={() => choose(range.hours?.toString() ?? null)}
+      onClick={() => void setHours(range.hours)}
     >
       {range.label}
     </button>
   ));
   return (
     <Card title="History" note={covered} actions={ranges}>
-      <CardBody state={state}>{(history) => <Past history={history} />}</CardBody>
+      <CardBody state={state}>{(history) => <HistoryDetails history={history} />}</CardBody>
     </Card>
   );
 }

@@ -1,6 +1,7 @@
 'use client';
 
-import { type ReactNode, useState } from 'react';
+import { parseAsInteger, useQueryState } from 'nuqs';
+import type { ReactNode } from 'react';
 import type { Member, MemberList } from '@/lib/api/config';
 import { groupBy } from '@/lib/domain/collections';
 import { count } from '@/lib/domain/words';
@@ -15,7 +16,7 @@ import { FindingList } from './finding-list';
 const keyOf = ({ job, type, definedAt }: Member): string =>
   [job, type, definedAt?.file, definedAt?.line].join();
 
-function noteOn({ jobTree, total, hidden }: MemberList): string | null {
+function footnote({ jobTree, total, hidden }: MemberList): string | null {
   if (jobTree === 'loading') return 'Berth is still reading the job definitions.';
   if (jobTree === 'absent')
     return 'Give Berth --job-config-path or --release-repo to list the jobs that name this queue.';
@@ -26,7 +27,7 @@ function noteOn({ jobTree, total, hidden }: MemberList): string | null {
 
 function Repository({ repo, members }: { repo: string; members: readonly Member[] }): ReactNode {
   return (
-    <div className="border-line grid gap-x-4 gap-y-1 border-t px-4 py-3 md:grid-cols-[12rem_1fr]">
+    <div className="border-divider grid gap-x-4 gap-y-1 border-t px-4 py-3 md:grid-cols-[12rem_1fr]">
       <h3 className="font-medium">{repo}</h3>
       <ul className="flex min-w-0 flex-col gap-2">
         {members.map((member) => (
@@ -46,8 +47,8 @@ function Repository({ repo, members }: { repo: string; members: readonly Member[
 }
 
 export function MembersCard({ name }: { name: string }): ReactNode {
-  const [offset, setOffset] = useState(0);
-  const state = useAnswer(requests.members(name, offset));
+  const [offset, setOffset] = useQueryState('membersOffset', parseAsInteger.withDefault(0));
+  const state = useAnswer(requests.members(name, Math.max(0, offset)));
   const { jobTree, total = 0, findings = [] } = state.answer ?? {};
   return (
     <>
@@ -58,8 +59,8 @@ export function MembersCard({ name }: { name: string }): ReactNode {
               {[...groupBy(list.items, ({ repo }) => repo ?? 'No repository')].map(([repo, members]) => (
                 <Repository key={repo} repo={repo} members={members} />
               ))}
-              <Pager page={list} onMove={setOffset} />
-              {noteOn(list) && <CardNote>{noteOn(list)}</CardNote>}
+              <Pager page={list} onMove={(to) => void setOffset(to)} />
+              {footnote(list) && <CardNote>{footnote(list)}</CardNote>}
             </>
           )}
         </CardBody>

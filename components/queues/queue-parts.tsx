@@ -1,26 +1,28 @@
 import type { ReactNode } from 'react';
 import type { Pool } from '@/lib/api/answers';
-import { QUEUE_STATE_LABELS, nextStartText, slotsInUse } from '@/lib/api/format';
+import { QUEUE_STATE_LABELS, slotsInUse } from '@/lib/api/format';
 import { queuePath } from '@/lib/api/paths';
 import type { QueueRow } from '@/lib/api/rows';
 import { count } from '@/lib/domain/words';
+import { useTense } from '../data/page-state';
+import { ForecastRange } from '../jobs/job-parts';
 import { Badge } from '../ui/badge';
-import { Blank, type Column } from '../ui/data-table';
+import { EmptyCell, type Column } from '../ui/data-table';
 import { Link } from '../ui/links';
 import { Elapsed } from '../ui/time';
-import { QUEUE_TONES } from '../ui/tone';
+import { QUEUE_COLORS } from '../ui/status-color';
 
 /** With more slots than this, squares give way to a bar. */
-const MOST_SQUARES = 8;
+const MAX_SQUARES = 8;
 
 export function QueueBadge({ queue: { state } }: { queue: QueueRow }): ReactNode {
-  return <Badge tone={QUEUE_TONES[state]}>{QUEUE_STATE_LABELS[state]}</Badge>;
+  return <Badge color={QUEUE_COLORS[state]}>{QUEUE_STATE_LABELS[state]}</Badge>;
 }
 
 export function SlotMeter({ queue: { running, freeSlots } }: { queue: QueueRow }): ReactNode {
   if (freeSlots === null) return null;
   const slots = running + freeSlots;
-  if (slots > MOST_SQUARES) {
+  if (slots > MAX_SQUARES) {
     return (
       <span aria-hidden className="border-running inline-block h-2.5 w-23 rounded-xs border">
         <span className="bg-running block h-full" style={{ width: `${(100 * running) / slots}%` }} />
@@ -39,6 +41,31 @@ export function SlotMeter({ queue: { running, freeSlots } }: { queue: QueueRow }
   );
 }
 
+/** Goes beside a capacity when the config on disk has another, which Plank has not taken up. */
+export function CapacityNotInForce({ queue: { capacityNotInForce } }: { queue: QueueRow }): ReactNode {
+  if (capacityNotInForce === null) return null;
+  return (
+    <Badge color="status-warning" title="The config on disk says this, but Plank has rejected that config.">
+      {capacityNotInForce < 0 ? '“No limit”' : capacityNotInForce} is not in force
+    </Badge>
+  );
+}
+
+/** When the queue's next job should start. It renders `fallback` where nobody can say. */
+export function NextStart({
+  queue,
+  now,
+  fallback,
+}: {
+  queue: QueueRow;
+  now: string;
+  fallback: ReactNode;
+}): ReactNode {
+  const tense = useTense();
+  if (queue.nextStart) return <ForecastRange forecast={queue.nextStart} now={now} />;
+  return queue.admitsNow ? tense('slot free', 'slot was free') : fallback;
+}
+
 export function PoolList({ pools }: { pools: readonly Pool[] }): ReactNode {
   return pools.map(({ name, size, basis }) => (
     <span key={name} title={`Judging by ${basis}`} className="block">
@@ -49,9 +76,9 @@ export function PoolList({ pools }: { pools: readonly Pool[] }): ReactNode {
 
 export const nameOf = ({ name }: QueueRow): string => name;
 
-type Name = 'name' | 'state' | 'slots' | 'waiting' | 'oldest' | 'nextStart';
+type ColumnName = 'name' | 'state' | 'slots' | 'waiting' | 'oldest' | 'nextStart';
 
-export function queueColumns(now: string): Record<Name, Column<QueueRow>> {
+export function queueColumns(now: string): Record<ColumnName, Column<QueueRow>> {
   return {
     name: {
       title: 'Queue',
@@ -68,9 +95,10 @@ export function queueColumns(now: string): Record<Name, Column<QueueRow>> {
       width: 'w-64',
       phone: 'line',
       cell: (queue) => (
-        <span className="flex items-center gap-2 whitespace-nowrap">
+        <span className="flex flex-wrap items-center gap-x-2 gap-y-1 whitespace-nowrap">
           <span className="lg:min-w-29">{slotsInUse(queue)}</span>
           <SlotMeter queue={queue} />
+          <CapacityNotInForce queue={queue} />
         </span>
       ),
     },
@@ -88,12 +116,13 @@ export function queueColumns(now: string): Record<Name, Column<QueueRow>> {
       title: 'Oldest',
       width: 'w-24',
       numeric: true,
-      cell: ({ oldestWaitingSince: since }) => (since ? <Elapsed since={since} until={now} /> : <Blank />),
+      cell: ({ oldestWaitingSince: since }) =>
+        since ? <Elapsed since={since} until={now} /> : <EmptyCell />,
     },
     nextStart: {
       title: 'Next start',
       width: 'w-40',
-      cell: (queue) => nextStartText(queue, now) ?? <Blank />,
+      cell: (queue) => <NextStart queue={queue} now={now} fallback={<EmptyCell />} />,
     },
   };
 }

@@ -1,9 +1,10 @@
 'use client';
 
 import { Anchor } from 'lucide-react';
-import { usePathname, useSearchParams } from 'next/navigation';
+import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { type Liveness, useLiveness } from '../data/live';
+import { useConnection } from '../data/connection';
+import type { PageStatus } from '../data/page-state';
 import { Link } from '../ui/links';
 import { SearchBox } from './search-box';
 
@@ -13,42 +14,33 @@ const SECTIONS = [
   { label: 'Config', href: '/config', pattern: /^\/config/ },
 ];
 
-const LIGHTS: Readonly<Record<Liveness | 'past' | 'snapshot', { color: string; help: string }>> = {
+const LIGHTS: Readonly<Record<PageStatus, { color: string; help: string }>> = {
   live: { color: 'bg-[#69f0ae]', help: 'This page updates by itself' },
   connecting: { color: 'bg-[#bdbdbd]', help: 'Connecting to Berth' },
   loading: { color: 'bg-[#ffca28]', help: 'Berth has no full view of the jobs yet' },
   stale: { color: 'bg-[#ff8a80]', help: 'Berth cannot refresh the jobs' },
-  offline: { color: 'bg-[#ff8a80]', help: 'Live updates are lost; reconnecting' },
+  offline: { color: 'bg-[#ff8a80]', help: 'This page cannot get a new answer from Berth' },
+  reconnecting: { color: 'bg-[#ffca28]', help: 'Live updates are lost, so this page asks every few seconds' },
   past: { color: 'bg-[#ffca28]', help: 'This page shows another time' },
   snapshot: { color: 'bg-[#bdbdbd]', help: 'The clock stands still' },
 };
 
-function LiveLight({ clockHeld }: { clockHeld: boolean }): ReactNode {
-  const liveness = useLiveness();
-  const rewound = Boolean(useSearchParams().get('at'));
-  const state = liveness !== 'live' ? liveness : rewound ? 'past' : clockHeld ? 'snapshot' : 'live';
+function StatusLight(): ReactNode {
+  const { status } = useConnection();
   return (
     <span
       role="status"
       data-testid="liveness"
-      title={LIGHTS[state].help}
-      className="flex items-center justify-end gap-1.5 text-[13px] whitespace-nowrap md:w-22"
+      title={LIGHTS[status].help}
+      className="flex items-center justify-end gap-1.5 text-[13px] whitespace-nowrap md:w-24"
     >
-      <span aria-hidden className={`size-2 shrink-0 rounded-full ${LIGHTS[state].color}`} />
-      {state}
+      <span aria-hidden className={`size-2 shrink-0 rounded-full ${LIGHTS[status].color}`} />
+      {status}
     </span>
   );
 }
 
-export function Header({
-  demo,
-  label,
-  clockHeld,
-}: {
-  demo: boolean;
-  label: string;
-  clockHeld: boolean;
-}): ReactNode {
+export function Header({ demo, label }: { demo: boolean; label: string }): ReactNode {
   const pathname = usePathname();
   return (
     <header className="site-header bg-(--header) text-white shadow">
@@ -84,7 +76,7 @@ export function Header({
         <div className="flex justify-end max-md:order-2 max-md:basis-full md:flex-1">
           <SearchBox />
         </div>
-        <LiveLight clockHeld={clockHeld} />
+        <StatusLight />
       </div>
     </header>
   );

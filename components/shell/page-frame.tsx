@@ -10,137 +10,179 @@ import {
   WifiOff,
 } from 'lucide-react';
 import { usePathname } from 'next/navigation';
-import type { ReactNode } from 'react';
-import { type Notice, noticesOf } from '@/lib/api/notices';
+import { type ReactNode, useLayoutEffect } from 'react';
+import type { Notice } from '@/lib/api/notices';
 import { BASE_PATH } from '@/lib/api/paths';
 import type { Context } from '@/lib/api/rows';
-import type { Refusal } from '../data/outcome';
+import { useConnection } from '../data/connection';
+import { PageStateContext, pageStateOf, usePageState } from '../data/page-state';
+import { useRewind } from '../data/url-state';
 import type { AnswerState } from '../data/use-answer';
 import { Banner } from '../ui/banner';
+import { SEVERITY_COLORS } from '../ui/status-color';
 import { Time } from '../ui/time';
-import { SEVERITY_TONES } from '../ui/tone';
-import { DeadEnd } from './dead-end';
-import { BackToNow, PastBanner } from './rewind';
-import { useKeptFocus } from './use-kept-focus';
+import { IgnoredParameterBanner } from './ignored-parameter';
+import { MessagePage } from './message-page';
+import { BackToNow, PastBar } from './rewind';
+import { TabTitle } from './tab-title';
+import { useRestoreFocus } from './use-restore-focus';
 
-const ICONS: Readonly<Partial<Record<Notice['kind'], LucideIcon>>> = {
+const NOTICE_ICONS: Readonly<Partial<Record<Notice['kind'], LucideIcon>>> = {
   stale: CloudOff,
   config: FileWarning,
   'job-config': FileWarning,
   partial: EyeOff,
 };
 
-function Notices({ context }: { context: Context }): ReactNode {
-  return noticesOf(context).map((notice) => {
-    const { kind, severity, title, detail } = notice;
-    if (kind === 'past') return <PastBanner key={kind} now={context.now} notice={notice} />;
-    return (
-      <Banner
-        key={kind === 'warning' ? title : kind}
-        tone={SEVERITY_TONES[severity]}
-        icon={ICONS[kind] ?? TriangleAlert}
-        title={title}
-        role={severity === 'error' ? 'alert' : 'note'}
-      >
-        {detail}
-      </Banner>
-    );
-  });
+function NoticeBanner({ notice: { kind, severity, title, detail } }: { notice: Notice }): ReactNode {
+  // The bar above has the title, and stays short because it covers part of the screen.
+  if (kind === 'past') return <p className="text-muted -mt-2 px-4 text-[13px]">{detail}</p>;
+  return (
+    <Banner
+      color={SEVERITY_COLORS[severity]}
+      icon={NOTICE_ICONS[kind] ?? TriangleAlert}
+      title={title}
+      role={severity === 'error' ? 'alert' : 'note'}
+    >
+      {detail}
+    </Banner>
+  );
 }
 
-function Refused({ refusal: { code, message }, missing }: { refusal: Refusal; missing: string }): ReactNode {
+function AsOf({ context: { past, now, source } }: { context: Context }): ReactNode {
+  return <Time time={past ? now : (source.observedAt ?? now)} />;
+}
+
+function Banners({ context, state }: { context: Context; state: AnswerState<Context> }): ReactNode {
+  const { past, notices, ignored } = usePageState();
+  return (
+    <>
+      {(past || state.failure) && (
+        <div className="pinned-banners">
+          {state.failure && (
+            <Banner
+              color="status-error"
+              icon={WifiOff}
+              role="alert"
+              title="This page is stale: it cannot get a new answer."
+            >
+              It shows the state at <AsOf context={context} />
+              {state.outdated && ', without your last change'}. {state.failure}
+            </Banner>
+          )}
+          {past && <PastBar context={context} />}
+        </div>
+      )}
+      {notices
+        .toSorted((a, b) => Number(b.kind === 'past') - Number(a.kind === 'past'))
+        .map((notice) => (
+          <NoticeBanner key={notice.kind === 'warning' ? notice.title : notice.kind} notice={notice} />
+        ))}
+      {ignored.map((parameter) => (
+        <IgnoredParameterBanner key={parameter.name} parameter={parameter} />
+      ))}
+      {!past && !ignored.some(({ name }) => name === 'at') && (
+        <div className="empty:hidden">
+          <BackToNow />
+        </div>
+      )}
+    </>
+  );
+}
+
+function NoAnswer({
+  state: { error, failure },
+  notFoundTitle,
+}: {
+  state: AnswerState<Context>;
+  notFoundTitle: string;
+}): ReactNode {
   const pathname = usePathname();
-  if (code === 'not-found') {
+  if (failure) {
+    return (
+      <MessagePage title="This page cannot reach Berth" icon={WifiOff} actions={false}>
+        {failure}
+      </MessagePage>
+    );
+  }
+  if (!error) return <MessagePage title="Loading…" icon={Hourglass} actions={false} />;
+  if (error.code === 'not-found') {
     return (
       <>
-        <DeadEnd title={missing}>{message}</DeadEnd>
+        <MessagePage title={notFoundTitle}>{error.message}</MessagePage>
         <div className="flex justify-center">
           <BackToNow />
         </div>
       </>
     );
   }
-  if (code === 'not-ready') {
+  if (error.code === 'not-ready') {
     return (
-      <DeadEnd
+      <MessagePage
         title="Berth has not seen the jobs yet"
         icon={Hourglass}
-        ways={<span className="text-muted">Berth keeps trying, and this page fills in by itself.</span>}
+        actions={<span className="text-muted">Berth keeps trying, and this page fills in by itself.</span>}
       >
-        {message}
-      </DeadEnd>
+        {error.message}
+      </MessagePage>
     );
   }
-  const retry = (
+  const reload = (
     <a href={BASE_PATH + pathname} className="button">
       Open this page afresh
     </a>
   );
   return (
-    <DeadEnd title="Berth cannot answer that" icon={TriangleAlert} ways={retry}>
-      {message}
-    </DeadEnd>
+    <MessagePage title="Berth cannot answer that" icon={TriangleAlert} actions={reload}>
+      {error.message}
+    </MessagePage>
   );
 }
 
 interface Props<Answer> {
   readonly state: AnswerState<Answer>;
-  /** The heading for when the thing asked about does not exist. */
-  readonly missing?: string;
+  /** The title of the browser's tab. */
+  readonly title: string;
+  readonly notFoundTitle?: string;
   readonly children: (answer: Answer) => ReactNode;
 }
 
-/** Makes loading, failed, stale and partial data each look like what it is, on every page. */
+/** Works out the page's state from its main answer, and shows whatever limits the trust in that answer. */
 export function PageFrame<Answer extends Context>({
   state,
-  missing = 'Not found',
+  title,
+  notFoundTitle = 'Not found',
   children,
 }: Props<Answer>): ReactNode {
-  const { answer, refusal, failure } = state;
-  useKeptFocus();
-  if (refusal && !failure) return <Refused refusal={refusal} missing={missing} />;
-  if (!answer) {
-    return (
-      <DeadEnd
-        title={failure ? 'This page cannot reach Berth' : 'Loading…'}
-        icon={failure ? WifiOff : Hourglass}
-        ways={false}
-      >
-        {failure}
-      </DeadEnd>
-    );
-  }
-  const asOf = <Time time={answer.past ? answer.now : (answer.source.observedAt ?? answer.now)} />;
+  const { answer, outdated, failure } = state;
+  const { stream, clockHeld, reportStatus } = useConnection();
+  const { at } = useRewind();
+  const pageState = pageStateOf({ ...state, stream, clockHeld, rewound: Boolean(at) });
+  // A layout effect changes the light in the same frame as the banners.
+  useLayoutEffect(() => {
+    reportStatus(pageState.status);
+    return () => reportStatus(null);
+  }, [pageState.status, reportStatus]);
+  useRestoreFocus();
   return (
-    <>
-      {failure && (
-        <Banner
-          tone="tone-bad"
-          icon={WifiOff}
-          role="alert"
-          title="This page is stale: it cannot get a new answer."
-        >
-          It shows the state at {asOf}. {failure}
-        </Banner>
+    <PageStateContext value={pageState}>
+      {answer ? (
+        <>
+          <TabTitle title={title} now={answer.now} />
+          <Banners context={answer} state={state} />
+          <div
+            aria-busy={outdated && !failure}
+            className="flex flex-col gap-4 transition-opacity aria-busy:opacity-50 aria-busy:delay-300"
+          >
+            {children(answer)}
+          </div>
+          <p className="text-muted text-center text-xs">
+            Namespace {answer.config.namespace}, as of <AsOf context={answer} />
+          </p>
+        </>
+      ) : (
+        <NoAnswer state={state} notFoundTitle={notFoundTitle} />
       )}
-      {/* The stale notice gives an age, which stopped growing with the last answer. */}
-      <Notices
-        context={failure ? { ...answer, source: { ...answer.source, stale: false, error: null } } : answer}
-      />
-      {!answer.past && (
-        <div className="empty:hidden">
-          <BackToNow />
-        </div>
-      )}
-      <div
-        aria-busy={state.outdated}
-        className="flex flex-col gap-4 transition-opacity aria-busy:opacity-50 aria-busy:delay-300"
-      >
-        {children(answer)}
-      </div>
-      <p className="text-muted text-center text-xs">
-        Namespace {answer.config.namespace}, as of {asOf}
-      </p>
-    </>
+    </PageStateContext>
   );
 }

@@ -1,23 +1,31 @@
 'use client';
 
 import { History } from 'lucide-react';
-import { useSearchParams } from 'next/navigation';
 import { type ReactNode, useId, useRef } from 'react';
-import type { Notice } from '@/lib/api/notices';
+import type { Context } from '@/lib/api/rows';
 import { HOUR, MINUTE, formatDuration, toTimestamp } from '@/lib/domain/time';
-import { rewindTo } from '../data/url-state';
+import { requests } from '../data/requests';
+import { useRewind } from '../data/url-state';
+import { useAnswer } from '../data/use-answer';
 import { Banner } from '../ui/banner';
-import { SURFACE } from '../ui/card';
+import { CARD_CLASSES } from '../ui/card';
 import { Time } from '../ui/time';
 
-const JUMPS = [15 * MINUTE, HOUR, 6 * HOUR];
+const STEP_MS = 15 * MINUTE;
+const JUMPS_MS = [STEP_MS, HOUR, 6 * HOUR];
 
-/** As a `datetime-local` input writes it. */
-const localNow = (): string => toTimestamp(Date.now() - new Date().getTimezoneOffset() * MINUTE).slice(0, 16);
+/** The latest time that Berth has data for. The browser's clock says nothing about a saved list. */
+const endOfData = ({ now, past, source }: Context): number =>
+  Date.parse(past || source.kind === 'file' ? (source.observedAt ?? now) : now);
+
+/** Writes a time as a `datetime-local` input does. */
+const toInputValue = (time: number): string =>
+  toTimestamp(time - new Date(time).getTimezoneOffset() * MINUTE).slice(0, 16);
 
 export function BackToNow(): ReactNode {
+  const { at, rewindTo } = useRewind();
   return (
-    useSearchParams().has('at') && (
+    at !== null && (
       <button type="button" className="button" onClick={() => rewindTo(null)}>
         Back to now
       </button>
@@ -25,17 +33,19 @@ export function BackToNow(): ReactNode {
   );
 }
 
-export function PastBanner({ now, notice }: { now: string; notice: Notice }): ReactNode {
-  const step = (ms: number): void => {
-    const time = Date.parse(now) + ms;
-    rewindTo(time < Date.now() ? toTimestamp(time) : null);
-  };
+export function PastBar({ context }: { context: Context }): ReactNode {
+  const { rewindTo } = useRewind();
+  const present = useAnswer(requests.present).answer ?? context;
+  const [shown, clock, end] = [Date.parse(context.now), Date.parse(present.now), endOfData(present)];
+  const later = Math.min(shown + STEP_MS, end);
+  // A held clock can be before the end of the data, or after it.
+  const reachesClock = shown < clock && clock <= later;
   const actions = (
     <>
-      <button type="button" className="button" onClick={() => step(-15 * MINUTE)}>
+      <button type="button" className="button" onClick={() => rewindTo(shown - STEP_MS)}>
         15m earlier
       </button>
-      <button type="button" className="button" onClick={() => step(15 * MINUTE)}>
+      <button type="button" className="button" onClick={() => rewindTo(reachesClock ? null : later)}>
         15m later
       </button>
       <BackToNow />
@@ -43,22 +53,20 @@ export function PastBanner({ now, notice }: { now: string; notice: Notice }): Re
   );
   const title = (
     <>
-      This is the past: <Time time={now} style="dated" />.
+      This is the past: <Time time={context.now} style="dated" />.
     </>
   );
-  return (
-    <Banner tone="tone-info" icon={History} title={title} actions={actions}>
-      {notice.detail}
-    </Banner>
-  );
+  return <Banner color="status-info" icon={History} title={title} actions={actions} />;
 }
 
-export function RewindMenu({ now }: { now: string }): ReactNode {
+export function RewindMenu({ context }: { context: Context }): ReactNode {
   const id = useId();
   const menu = useRef<HTMLDivElement>(null);
-  const go = (time: number): void => {
+  const { rewindTo } = useRewind();
+  const end = endOfData(context);
+  const choose = (time: number): void => {
     menu.current?.hidePopover();
-    rewindTo(toTimestamp(time));
+    rewindTo(Math.min(time, end));
   };
   return (
     <>
@@ -70,20 +78,20 @@ export function RewindMenu({ now }: { now: string }): ReactNode {
         ref={menu}
         id={id}
         popover="auto"
-        className={`${SURFACE} text-ink m-auto mt-32 p-4 shadow-xl backdrop:bg-black/20`}
+        className={`${CARD_CLASSES} text-foreground m-auto mt-32 p-4 shadow-xl backdrop:bg-black/20`}
       >
         <form
-          action={(form) => go(new Date(String(form.get('time'))).getTime())}
+          action={(form) => choose(new Date(String(form.get('time'))).getTime())}
           className="flex flex-col gap-3"
         >
           <p className="font-semibold">Show this page as it stood</p>
           <div className="flex gap-1.5">
-            {JUMPS.map((ms) => (
+            {JUMPS_MS.map((ms) => (
               <button
                 key={ms}
                 type="button"
                 className="button flex-1 justify-center"
-                onClick={() => go(Date.parse(now) - ms)}
+                onClick={() => choose(Date.parse(context.now) - ms)}
               >
                 {formatDuration(ms).replace('h00m', 'h')} earlier
               </button>
@@ -94,12 +102,18 @@ export function RewindMenu({ now }: { now: string }): ReactNode {
               type="datetime-local"
               name="time"
               required
-              onFocus={({ currentTarget }) => (currentTarget.max = localNow())}
+              // The limit is in the reader's time zone, which the server does not know.
+              onFocus={({ currentTarget }) => (currentTarget.max = toInputValue(end))}
               aria-label="Local time to rewind to"
               className="field flex-1"
             />
             <button className="button">Go</button>
           </div>
+          {context.source.kind === 'file' && (
+            <p className="text-muted text-xs">
+              The saved list ends at <Time time={toTimestamp(end)} style="dated" />.
+            </p>
+          )}
         </form>
       </div>
     </>

@@ -4,11 +4,13 @@ import { Search } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { BASE_PATH } from '@/lib/api/paths';
+import { useNavigationGuard } from '../data/navigation-guard';
 
-/** A plain form, so it works before scripts load. */
+/** This is a plain form, so it works before scripts load. */
 export function SearchBox(): ReactNode {
   const search = useSearchParams();
   const at = search.get('at');
+  const guard = useNavigationGuard();
   const input = useRef<HTMLInputElement>(null);
 
   useEffect(() => {
@@ -28,10 +30,12 @@ export function SearchBox(): ReactNode {
     <form
       role="search"
       action={`${BASE_PATH}/go`}
+      onSubmit={(event) => guard(event, () => input.current?.form?.submit())}
       className="text-muted relative flex w-full items-center md:max-w-96"
     >
       <Search aria-hidden className="pointer-events-none absolute left-2.5 size-4" />
       <input
+        key={search.get('q')}
         ref={input}
         type="search"
         name="q"
@@ -43,11 +47,11 @@ export function SearchBox(): ReactNode {
         autoComplete="off"
         autoCapitalize="off"
         spellCheck={false}
-        className="bg-card text-ink placeholder:text-muted peer h-8.5 w-full rounded-md pr-2 pl-8 outline-white!"
+        className="bg-card text-foreground placeholder:text-muted peer h-8.5 w-full rounded-md pr-2 pl-8 outline-white!"
       />
       <kbd
         aria-hidden
-        className="border-line pointer-events-none absolute right-2 hidden rounded border px-1.5 text-xs md:peer-placeholder-shown:block"
+        className="border-divider pointer-events-none absolute right-2 hidden rounded border px-1.5 text-xs md:peer-placeholder-shown:block"
       >
         /
       </kbd>

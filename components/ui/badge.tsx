@@ -1,19 +1,19 @@
 import type { ReactNode } from 'react';
-import type { Tone } from './tone';
+import type { StatusColor } from './status-color';
 
 export function Badge({
-  tone,
+  color,
   title,
   children,
 }: {
-  tone: Tone;
+  color: StatusColor;
   title?: string;
   children: ReactNode;
 }): ReactNode {
   return (
     <span
       title={title}
-      className={`${tone} inline-block rounded bg-(--tint) px-1.5 py-0.5 text-xs font-semibold whitespace-nowrap text-(--tone)`}
+      className={`${color} inline-block rounded bg-(--status-background) px-1.5 py-0.5 text-xs font-semibold whitespace-nowrap text-(--status-text)`}
     >
       {children}
     </span>

@@ -2,18 +2,18 @@ import { type ReactNode, useId } from 'react';
 
 interface Props {
   readonly title: string;
-  /** Beside the title, such as a count. */
+  /** This goes beside the title, and is often a count. */
   readonly note?: ReactNode;
   readonly actions?: ReactNode;
   readonly children: ReactNode;
 }
 
-export const SURFACE = 'bg-card border-line rounded-lg border shadow-xs';
+export const CARD_CLASSES = 'bg-card border-divider rounded-lg border shadow-xs';
 
 export function Card({ title, note, actions, children }: Props): ReactNode {
   const id = useId();
   return (
-    <section aria-labelledby={id} className={`${SURFACE} min-w-0`}>
+    <section aria-labelledby={id} tabIndex={-1} className={`${CARD_CLASSES} min-w-0 outline-none`}>
       <div className="flex flex-wrap items-center gap-x-3 gap-y-2 px-4 py-3">
         <h2 id={id} className="text-base font-semibold">
           {title}
@@ -28,7 +28,7 @@ export function Card({ title, note, actions, children }: Props): ReactNode {
 
 /** A card's body when it has only a sentence to say. */
 export function CardNote({ children }: { children: ReactNode }): ReactNode {
-  return <p className="border-line text-muted border-t px-4 py-3">{children}</p>;
+  return <p className="border-divider text-muted border-t px-4 py-3">{children}</p>;
 }
 
 export function Stat({

@@ -20,8 +20,8 @@ interface Props<Row> {
   readonly current?: string | null;
 }
 
-/** A frame late, as the router scrolls a new page to its top. */
-function reveal(row: HTMLElement | null): void {
+/** This waits for a frame, because the router first scrolls a new page to its top. */
+function scrollToRow(row: HTMLElement | null): void {
   requestAnimationFrame(() => row?.scrollIntoView({ block: 'center' }));
 }
 
@@ -31,7 +31,7 @@ export function DataTable<Row>({ caption, columns, rows, keyOf, current }: Props
     <table className="data-table">
       <caption className="sr-only">{caption}</caption>
       <thead>
-        <tr className="bg-sunken border-line border-t">
+        <tr className="bg-subtle border-divider border-t">
           {shown.map(({ title, width, numeric }) => (
             <th key={title} scope="col" className={clsx('label', width, numeric && 'text-right')}>
               {title}
@@ -41,7 +41,7 @@ export function DataTable<Row>({ caption, columns, rows, keyOf, current }: Props
       </thead>
       <tbody>
         {rows.map((row) => (
-          <tr key={keyOf(row)} {...(keyOf(row) === current && { 'aria-current': true, ref: reveal })}>
+          <tr key={keyOf(row)} {...(keyOf(row) === current && { 'aria-current': true, ref: scrollToRow })}>
             {shown.map(({ title, cell, numeric, phone }) => (
               <td
                 key={title}
@@ -62,7 +62,7 @@ export function DataTable<Row>({ caption, columns, rows, keyOf, current }: Props
   );
 }
 
-/** For a cell with nothing to say. On a phone the cell is left out. */
-export function Blank(): ReactNode {
-  return <span className="blank text-muted">–</span>;
+/** Fills a cell that has no value. On a phone the cell is left out. */
+export function EmptyCell(): ReactNode {
+  return <span className="empty-cell text-muted">–</span>;
 }

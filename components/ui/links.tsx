@@ -1,21 +1,32 @@
 'use client';
 
-import { ExternalLink as Outward } from 'lucide-react';
+import { ExternalLink as ExternalIcon } from 'lucide-react';
 import NextLink from 'next/link';
-import { useSearchParams } from 'next/navigation';
+import { useRouter, useSearchParams } from 'next/navigation';
 import { type ComponentProps, Fragment, type ReactNode } from 'react';
 import { placeName } from '@/lib/api/format';
 import { webUrl, withQuery } from '@/lib/api/paths';
 import type { Place } from '@/lib/api/rows';
+import { useNavigationGuard } from '../data/navigation-guard';
 
-/** A link within Berth that stays at the time being viewed. A table of them must not prefetch a page each. */
+/** A link within Berth that keeps the time being viewed. It does not prefetch, as a table has hundreds of links. */
 export function Link({
   href,
   className = 'link',
   ...rest
 }: ComponentProps<'a'> & { href: string }): ReactNode {
-  const at = useSearchParams().get('at');
-  return <NextLink {...rest} href={withQuery(href, { at })} prefetch={false} className={className} />;
+  const router = useRouter();
+  const guard = useNavigationGuard();
+  const target = withQuery(href, { at: useSearchParams().get('at') });
+  return (
+    <NextLink
+      {...rest}
+      href={target}
+      prefetch={false}
+      className={className}
+      onNavigate={(event) => guard(event, () => router.push(target))}
+    />
+  );
 }
 
 interface ExternalProps {
@@ -31,7 +42,7 @@ export function ExternalLink({ href, className = 'link', children }: ExternalPro
   return (
     <a href={url} rel="noreferrer" className={className}>
       {children}
-      <Outward aria-hidden className="ml-1 inline size-3 shrink-0 align-[-1px] in-[.button]:ml-0" />
+      <ExternalIcon aria-hidden className="ml-1 inline size-3 shrink-0 align-[-1px] in-[.button]:ml-0" />
     </a>
   );
 }

@@ -7,20 +7,32 @@ interface Props {
   readonly onMove: (offset: number) => void;
 }
 
-const figure = (amount: number): string => amount.toLocaleString('en-US');
+const formatCount = (amount: number): string => amount.toLocaleString('en-US');
+
+/** A new page is read from its first row, so the view and the keyboard's focus go to the top of the card. */
+function scrollToCardTop(button: HTMLElement): void {
+  const card = button.closest('section');
+  if (!card || card.getBoundingClientRect().top >= 0) return;
+  card.focus({ preventScroll: true });
+  card.scrollIntoView();
+}
 
 export function Pager({ page: { matched, limit, offset }, onMove }: Props): ReactNode {
   if (limit === 0 || (offset === 0 && matched <= limit)) return null;
   const last = Math.max(0, Math.ceil(matched / limit) - 1) * limit;
-  // Not `disabled`, which would drop the keyboard's focus on the last page.
-  const move = (label: string, Icon: LucideIcon, to: number): ReactNode => (
+  // The buttons are never `disabled`, because that would drop the keyboard's focus on the last page.
+  const pageButton = (label: string, Icon: LucideIcon, to: number): ReactNode => (
     <button
       type="button"
       className="button"
       aria-label={label}
       title={label}
       aria-disabled={to === offset}
-      onClick={() => to !== offset && onMove(to)}
+      onClick={({ currentTarget }) => {
+        if (to === offset) return;
+        onMove(to);
+        scrollToCardTop(currentTarget);
+      }}
     >
       <Icon aria-hidden className="size-4" />
     </button>
@@ -29,18 +41,18 @@ export function Pager({ page: { matched, limit, offset }, onMove }: Props): Reac
     <div
       role="group"
       aria-label="Pages"
-      className="border-line flex items-center justify-end gap-1.5 border-t px-4 py-2"
+      className="border-divider flex items-center justify-end gap-1.5 border-t px-4 py-2"
     >
       <span className="text-muted mr-2">
         {offset < matched
-          ? `${figure(offset + 1)}–${figure(Math.min(matched, offset + limit))}`
+          ? `${formatCount(offset + 1)}–${formatCount(Math.min(matched, offset + limit))}`
           : 'Past the end'}{' '}
-        of {figure(matched)}
+        of {formatCount(matched)}
       </span>
-      {move('First page', ChevronsLeft, 0)}
-      {move('Previous page', ChevronLeft, Math.min(last, Math.max(0, offset - limit)))}
-      {move('Next page', ChevronRight, Math.min(last, offset + limit))}
-      {move('Last page', ChevronsRight, last)}
+      {pageButton('First page', ChevronsLeft, 0)}
+      {pageButton('Previous page', ChevronLeft, Math.min(last, Math.max(0, offset - limit)))}
+      {pageButton('Next page', ChevronRight, Math.min(last, offset + limit))}
+      {pageButton('Last page', ChevronsRight, last)}
     </div>
   );
 }

@@ -3,9 +3,9 @@
 import { type ReactNode, useSyncExternalStore } from 'react';
 import { between } from '@/lib/api/format';
 
-const never = (): (() => void) => () => {};
+const subscribeToNothing = (): (() => void) => () => {};
 
-const utc = (time: string): string => time.replace('T', ' ').replace(/(\.\d+)?Z$/, ' UTC');
+export const utcText = (time: string): string => time.replace('T', ' ').replace(/(\.\d+)?Z$/, ' UTC');
 
 const CLOCK: Intl.DateTimeFormatOptions = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' };
 const FORMATS = {
@@ -15,19 +15,24 @@ const FORMATS = {
   dated: new Intl.DateTimeFormat(undefined, { year: 'numeric', month: 'short', day: 'numeric', ...CLOCK }),
 };
 
-/** Only for what is never rendered on the server, which does not know the reader's zone. */
+/** Use this only for what is never rendered on the server, which does not know the reader's zone. */
 export const localTime = (time: string | number, style: keyof typeof FORMATS = 'full'): string =>
   FORMATS[style].format(new Date(time));
 
-/** Local time, with UTC in the tooltip. The server writes UTC. */
-export function Time({ time, style }: { time: string; style?: keyof typeof FORMATS }): ReactNode {
-  const text = useSyncExternalStore(
-    never,
-    () => localTime(time, style),
-    () => `${time.slice(style === 'clock' ? 11 : 0, 16).replace('T', ' ')} UTC`,
+/** Gives the time in the reader's zone, or in UTC on the server. With no time, the text is empty. */
+export function useLocalTime(time: string | undefined, style?: keyof typeof FORMATS): string {
+  return useSyncExternalStore(
+    subscribeToNothing,
+    () => (time ? localTime(time, style) : ''),
+    () => (time ? `${time.slice(style === 'clock' ? 11 : 0, 16).replace('T', ' ')} UTC` : ''),
   );
+}
+
+/** Shows local time, with UTC in the tooltip. */
+export function Time({ time, style }: { time: string; style?: keyof typeof FORMATS }): ReactNode {
+  const text = useLocalTime(time, style);
   return (
-    <time dateTime={time} title={utc(time)} className="whitespace-nowrap">
+    <time dateTime={time} title={utcText(time)} className="whitespace-nowrap">
       {text}
     </time>
   );
@@ -35,7 +40,7 @@ export function Time({ time, style }: { time: string; style?: keyof typeof FORMA
 
 export function Elapsed({ since, until }: { since: string; until: string }): ReactNode {
   return (
-    <span title={`Since ${utc(since)}`} className="whitespace-nowrap">
+    <span title={`Since ${utcText(since)}`} className="whitespace-nowrap">
       {between(since, until)}
     </span>
   );

@@ -82,7 +82,7 @@ test('shows forecasts, history, rewind and what-if from a real cluster', async (
   const { startedAt } = await berth.json('/api/v1/jobs/done-1');
   await open(page, `${berth.url}/queues/${job.queue}?at=${startedAt}`);
   await expect(page.getByText('This is the past')).toBeVisible();
-  await expect(rowsOf(page, 'Running').getByRole('link', { name: 'push' })).toHaveAttribute(
+  await expect(rowsOf(page, 'Running then').getByRole('link', { name: 'push' })).toHaveAttribute(
     'href',
     /^\/jobs\/done-1\?at=/,
   );

@@ -1,5 +1,5 @@
 import { AxeBuilder } from '@axe-core/playwright';
-import { card, expect, open, rowsOf, test } from './fixtures';
+import { card, copySummary, expect, open, rowsOf, test } from './fixtures';
 
 const waitingIn = async (demo, query) => (await demo.json(`/api/v1/waiting?${query}`)).items.at(-1);
 
@@ -19,6 +19,7 @@ for (const [look, options] of Object.entries({
         '/',
         '/?at=1h',
         '/waiting',
+        '/waiting?queue=gpu&job=*e2e*&reason=que',
         '/config',
         '/queues/gpu',
         '/queues/lab-metal',
@@ -47,8 +48,7 @@ for (const [look, options] of Object.entries({
   });
 }
 
-test('the keyboard alone reaches an explanation, which can be copied', async ({ page, demo, context }) => {
-  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+test('the keyboard alone reaches an explanation, which can be copied', async ({ page, demo }) => {
   const job = await waitingIn(demo, 'queue=lab-metal');
   await open(page, demo.url);
   await page.keyboard.press('/');
@@ -56,10 +56,9 @@ test('the keyboard alone reaches an explanation, which can be copied', async ({ 
   await page.keyboard.press('Enter');
   await expect(page.getByTestId('sentence')).toContainText('the queue is paused');
   await expect(page.getByTestId('liveness')).toHaveText('live');
-  await page.getByRole('button', { name: 'Copy summary' }).press('Enter');
-  await expect
-    .poll(() => page.evaluate(() => navigator.clipboard.readText()))
-    .toContain(`[${job.job}](${demo.url}/jobs/${job.id}) has waited`);
+  const summary = await copySummary(page);
+  expect(summary).toContain(`\`${job.job}\` has waited`);
+  expect(summary).toContain(`${demo.url}/jobs/${job.id}`);
 });
 
 test('the history chart has tooltips and a table, and a click on it rewinds', async ({ page, demo }) => {
@@ -73,7 +72,7 @@ test('the history chart has tooltips and a table, and a click on it rewinds', as
   await expect(page.getByText('This is the past')).toBeInViewport();
   await expect(page.getByTestId('liveness')).toHaveText('past');
 
-  await rowsOf(page, 'Waiting').getByRole('link').first().click();
+  await rowsOf(page, 'Waiting then').getByRole('link').first().click();
   await expect(page).toHaveURL(/\/jobs\/.*\?at=/);
   await expect(page.getByTestId('sentence')).toContainText('in line for gpu');
   await page.getByRole('button', { name: 'Back to now' }).click();

@@ -1,7 +1,7 @@
 import { test as base, expect } from '@playwright/test';
 import { type Served, serveBerth } from '../support/berth';
 
-export const test = base.extend<{ serve: typeof serveBerth; faults: string[] }, { demo: Served }>({
+export const test = base.extend<{ serve: typeof serveBerth; pageErrors: string[] }, { demo: Served }>({
   /** Starts a Berth that lasts for one test. */
   serve: async ({}, provide) => {
     const started: Served[] = [];
@@ -20,17 +20,17 @@ export const test = base.extend<{ serve: typeof serveBerth; faults: string[] }, 
     { scope: 'worker' },
   ],
   /** Fails any test whose page throws, opens a dialog or breaks the Content-Security-Policy. */
-  faults: [
+  pageErrors: [
     async ({ page }, provide) => {
-      const faults: string[] = [];
-      page.on('pageerror', (error) => faults.push(error.message));
-      page.on('dialog', (dialog) => (faults.push(dialog.message()), dialog.dismiss()));
+      const pageErrors: string[] = [];
+      page.on('pageerror', (error) => pageErrors.push(error.message));
+      page.on('dialog', (dialog) => (pageErrors.push(dialog.message()), dialog.dismiss()));
       page.on(
         'console',
-        (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()),
+        (message) => /Content.Security.Policy/i.test(message.text()) && pageErrors.push(message.text()),
       );
-      await provide(faults);
-      expect(faults).toEqual([]);
+      await provide(pageErrors);
+      expect(pageErrors).toEqual([]);
     },
     { auto: true },
   ],
@@ -50,6 +50,16 @@ export async function open(page, url) {
 export async function watchForReload(page) {
   await page.evaluate(() => (document.body.dataset.kept = 'yes'));
   return () => expect(page.locator('body')).toHaveAttribute('data-kept', 'yes');
+}
+
+/** Presses "Copy summary", and gives what it put on the clipboard. */
+export async function copySummary(page) {
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  await page.evaluate(() => navigator.clipboard.writeText(''));
+  await page.getByRole('button', { name: 'Copy summary' }).press('Enter');
+  const read = () => page.evaluate(() => navigator.clipboard.readText());
+  await expect.poll(read).not.toBe('');
+  return read();
 }
 
 export { expect };

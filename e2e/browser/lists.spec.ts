@@ -20,15 +20,15 @@ test('a queue of 10,000 can be paged, filtered and linked into', async ({ page, 
 
   await page.getByRole('button', { name: 'Next page' }).first().click();
   await expect(card(page, 'Waiting')).toContainText('9,201–9,300 of 10,000');
-  await page.getByLabel('Filter by job').pressSequentially('*n777');
-  await expect(rowsOf(page, 'Waiting')).toHaveText([/777th in line/]);
+  await page.getByLabel('Filter jobs').pressSequentially('N7777');
+  await expect(rowsOf(page, 'Waiting')).toHaveText([/7777th in line/]);
   await expect(card(page, 'Waiting')).toContainText('1 matching of 10,000 jobs');
-  await expect(page).toHaveURL(/\?job=\*n777$/);
-  await expect(page.getByLabel('Filter by job')).toBeFocused();
-  await page.getByLabel('Filter by author').fill('nobody');
+  await expect(page).toHaveURL(/\?find=N7777$/);
+  await expect(page.getByLabel('Filter jobs')).toBeFocused();
+  await page.getByLabel('Filter jobs').fill('nobody');
   await expect(card(page, 'Waiting')).toContainText('No job matches these filters.');
   await page.getByRole('button', { name: 'Clear filters' }).click();
-  await expect(page.getByLabel('Filter by job')).toHaveValue('');
+  await expect(page.getByLabel('Filter jobs')).toHaveValue('');
   await expect(rowsOf(page, 'Waiting')).toHaveCount(100);
   await notReloaded();
 });

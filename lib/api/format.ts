@@ -80,11 +80,12 @@ export function nextStartText(queue: QueueRow, now: string): string | null {
   return queue.admitsNow ? 'slot free' : null;
 }
 
-export function wouldStartText({ waiting, wouldStartTotal, wouldStartComplete }: WhatIf): string {
-  if (waiting === 0) return 'Nothing is waiting now.';
-  if (wouldStartComplete && wouldStartTotal === 0) return 'No waiting job would start at once.';
+export function wouldStartText({ waiting, wouldStartTotal, wouldStartComplete, past }: WhatIf): string {
+  if (waiting === 0) return past ? 'Nothing was waiting then.' : 'Nothing is waiting now.';
+  const wouldStart = past ? 'would have started' : 'would start';
+  if (wouldStartComplete && wouldStartTotal === 0) return `No waiting job ${wouldStart} at once.`;
   const starters = `${wouldStartComplete ? '' : 'At least '}${wouldStartTotal.toLocaleString('en-US')}`;
-  return `${starters} of ${count(waiting, 'waiting job')} would start at once.`;
+  return `${starters} of ${count(waiting, 'waiting job')} ${wouldStart} at once.`;
 }
 
 export function replayText({ jobs, window, complete, guessedRuns }: WhatIf): string {
@@ -99,8 +100,8 @@ export function replayText({ jobs, window, complete, guessedRuns }: WhatIf): str
 export const neverStartedText = ({ neverStarted, neverStartedWaitSeconds }: ReplayPoint): string =>
   neverStarted === 0 ? '0' : `${neverStarted}, waiting up to ${seconds(neverStartedWaitSeconds)}`;
 
-export function drainText({ capacity, drainSeconds, noDrain }: WhatIf): string {
+export function drainText({ capacity, drainSeconds, noDrain, past }: WhatIf): string {
   if (capacity === 0) return 'At capacity 0 the backlog never drains.';
   if (!drainSeconds) return `No estimate of when the backlog would drain. ${noDrain?.message ?? ''}`;
-  return `The backlog would drain in ${span(drainSeconds.p10 * SECOND, drainSeconds.p90 * SECOND)}.`;
+  return `The backlog would ${past ? 'have drained' : 'drain'} in ${span(drainSeconds.p10 * SECOND, drainSeconds.p90 * SECOND)}.`;
 }

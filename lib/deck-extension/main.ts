@@ -1,13 +1,13 @@
 // Runs inside Deck's pages. It only adds links, and asks nothing of Berth.
 
-const OURS = 'berth-link';
+const LINK_CLASS = 'berth-link';
 const JOB_YAML_LINK = 'a[href*="prowjob?prowjob="]';
 /** Deck's "Job" column, counted from the end: the job, its start and its duration. */
 const JOB_CELL = ':scope > td:nth-last-child(3)';
 
 function addLink(parent: Element, text: string, href: string): HTMLAnchorElement | null {
-  if (parent.querySelector(`.${OURS}`)) return null;
-  const link = Object.assign(document.createElement('a'), { className: OURS, textContent: text, href });
+  if (parent.querySelector(`.${LINK_CLASS}`)) return null;
+  const link = Object.assign(document.createElement('a'), { className: LINK_CLASS, textContent: text, href });
   parent.append(link);
   return link;
 }
@@ -63,7 +63,7 @@ function extendDeck(script: HTMLScriptElement): void {
   else addLinks();
 }
 
-// Pasted into another script, it has no address of its own to find Berth by.
+// The address of this script is how it finds Berth, so it does nothing when it is pasted into another script.
 const script = document.currentScript;
 if (script instanceof HTMLScriptElement && /\/deck-extension\.js([?#]|$)/.test(script.src))
   extendDeck(script);

@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useRef } from 'react';
 
 /** When a job moves from one table to another its link is made anew, and the keyboard's focus follows it. */
-export function useKeptFocus(): void {
+export function useRestoreFocus(): void {
   const focused = useRef<HTMLAnchorElement | null>(null);
   useEffect(() => {
     const remember = ({ target }: Event): void => {
@@ -15,10 +15,10 @@ export function useKeptFocus(): void {
     };
   }, []);
   useLayoutEffect(() => {
-    const lost = focused.current;
-    if (!lost || lost.isConnected || document.activeElement !== document.body) return;
+    const previous = focused.current;
+    if (!previous || previous.isConnected || document.activeElement !== document.body) return;
     const links = [...document.querySelectorAll<HTMLAnchorElement>('main a')];
-    (links.find(({ href }) => href === lost.href) ?? document.getElementById('main'))?.focus({
+    (links.find(({ href }) => href === previous.href) ?? document.getElementById('main'))?.focus({
       preventScroll: true,
     });
   });

@@ -1,0 +1,68 @@
+'use client';
+
+import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
+import { type ReactNode, createContext, useContext, useEffect, useMemo, useState } from 'react';
+import { followEvents } from './event-stream';
+import { type PageStatus, type StreamState, pageStateOf } from './page-state';
+import { createRefetch } from './refetch';
+
+interface Connection {
+  readonly stream: StreamState;
+  readonly clockHeld: boolean;
+  /** The status of the page on screen, for the header and the links, which sit outside it. */
+  readonly status: PageStatus;
+  /** A page reports its status here, and null when it leaves. */
+  readonly reportStatus: (status: PageStatus | null) => void;
+}
+
+const ConnectionContext = createContext<Connection | null>(null);
+
+export function useConnection(): Connection {
+  const connection = useContext(ConnectionContext);
+  if (!connection) throw new Error('useConnection needs a ConnectionProvider above it.');
+  return connection;
+}
+
+/** One retry covers a replica's restart. After a timeout it would only delay the warning. */
+const retry = (failures: number, { cause }: Error): boolean =>
+  failures < 1 && !(cause instanceof DOMException && cause.name === 'TimeoutError');
+
+/** Follows Berth's events, and refetches the answers on screen after each. */
+export function ConnectionProvider({
+  clockHeld,
+  children,
+}: {
+  clockHeld: boolean;
+  children: ReactNode;
+}): ReactNode {
+  const [stream, setStream] = useState<StreamState>('connecting');
+  const [reported, reportStatus] = useState<PageStatus | null>(null);
+  const [client] = useState(
+    () =>
+      new QueryClient({
+        defaultOptions: { queries: { staleTime: 2000, retry, retryDelay: 300, networkMode: 'always' } },
+      }),
+  );
+  useEffect(() => {
+    const refetch = createRefetch(client);
+    // Fetching when the stream is lost, too, keeps pages current behind a proxy that blocks streams.
+    return followEvents((connected) => {
+      setStream(connected ? 'open' : 'lost');
+      void refetch();
+    });
+  }, [client]);
+  const connection = useMemo(
+    () => ({
+      stream,
+      clockHeld,
+      status: reported ?? pageStateOf({ stream, clockHeld }).status,
+      reportStatus,
+    }),
+    [stream, clockHeld, reported],
+  );
+  return (
+    <QueryClientProvider client={client}>
+      <ConnectionContext value={connection}>{children}</ConnectionContext>
+    </QueryClientProvider>
+  );
+}

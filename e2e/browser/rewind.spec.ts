@@ -1,0 +1,67 @@
+import { prowJob } from '../support/deck-jobs';
+import { at, savedProw, threeJobs } from '../support/saved-prow';
+import { card, expect, open, rowsOf, test } from './fixtures';
+
+test.use({ timezoneId: 'UTC', locale: 'en-US' });
+
+/** The list ends at 11:50. */
+const { flags } = savedProw([
+  ...threeJobs,
+  prowJob('last', { metadata: { creationTimestamp: at('11:50') } }),
+]);
+
+test('a rewound page is the past in its title, in a bar that stays in view, and in its tense', async ({
+  page,
+  serve,
+}) => {
+  const berth = await serve(flags);
+  await open(page, `${berth.url}/queues/gpu`);
+  await expect(page).toHaveTitle('gpu · Berth');
+  await page.getByRole('button', { name: 'Rewind' }).click();
+  await page.getByRole('button', { name: '15m earlier' }).click();
+  await expect(page).toHaveTitle('Past: Dec 1, 11:35 · gpu · Berth');
+  await expect(rowsOf(page, 'Waiting then')).toHaveCount(2);
+  await expect(card(page, 'What if')).toContainText(/Back on Dec 1, 11:35.*would have started/);
+  await expect(page.getByRole('main')).not.toContainText(/Right now|is now|\bago\b/);
+  await card(page, 'Members').scrollIntoViewIfNeeded();
+  await expect(page.getByRole('heading', { level: 1 })).not.toBeInViewport();
+  await expect(page.getByText('This is the past')).toBeInViewport();
+
+  for (const path of ['/', '/waiting', '/config', '/pr/acme/lab/12', '/jobs/first']) {
+    await open(page, `${berth.url}${path}?at=${at('11:20')}`);
+    await expect(page).toHaveTitle(/^Past: Dec 1, 11:20 · /);
+  }
+  await expect(card(page, 'Gates then')).toContainText('Blocked');
+  await page.getByRole('button', { name: 'Back to now' }).click();
+  await expect(page).toHaveTitle('job-first · Berth');
+});
+
+test('the controls stop at the end of a saved list', async ({ page, serve }) => {
+  const berth = await serve(flags);
+  await open(page, `${berth.url}/waiting?at=${at('11:45')}`);
+  await page.getByRole('button', { name: '15m later' }).click();
+  await expect(page.getByTestId('liveness')).toHaveText('snapshot');
+  await expect(page.getByText('Namespace ci, as of')).toContainText('11:50');
+  await expect(rowsOf(page, 'Oldest first').last().getByText('0s', { exact: true })).toBeVisible();
+
+  await page.getByRole('button', { name: 'Rewind' }).click();
+  await page.getByLabel('Local time to rewind to').focus();
+  await expect(page.getByLabel('Local time to rewind to')).toHaveAttribute('max', '2026-12-01T11:50');
+});
+
+test('a held clock can be stepped as far as the end of the data', async ({ page, serve }) => {
+  await open(page, (await serve([...flags, '--at', at('11:25')])).url);
+  await page.getByRole('button', { name: '15m later' }).click();
+  await expect(page).toHaveTitle(/11:40/);
+  await page.getByRole('button', { name: '15m later' }).click();
+  await expect(page).toHaveURL(/at=2026-12-01T11:50:00Z$/);
+});
+
+test('a past with an incomplete record gets no all-clear', async ({ page, serve }) => {
+  const berth = await serve(flags);
+  await open(page, `${berth.url}/?at=${at('11:20')}`);
+  await expect(page.getByText('Nothing needed attention.')).toBeVisible();
+  await open(page, `${berth.url}/?at=2026-10-01T00:00:00Z`);
+  await expect(page.getByText('This is the past')).toBeVisible();
+  await expect(page.getByText(/Nothing need/)).toHaveCount(0);
+});
