@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Job } from '@/lib/domain/job';
 import { DAY, HOUR, MINUTE, SECOND } from '@/lib/domain/time';
-import { Dice } from '@/lib/sources/demo/dice';
+import { SeededRandom } from '@/lib/sources/demo/seeded-random';
 import { pullRefs, waitingJob } from '@/lib/testing/builders';
 import { prowJobOf } from './prow-job';
 
@@ -34,33 +34,33 @@ export const finished = (job: Job, completedAt: number): Job => ({
 
 /** A seeded Prow: a tenth of its jobs wait, a fiftieth run, and it has a full queue for every 500 jobs. */
 export function instanceOf(size: number, now: number, { oneLine = false } = {}): Instance {
-  const dice = new Dice(size);
+  const random = new SeededRandom(size);
   const queues = Array.from({ length: size / 500 }, (_, index) => `queue-${index}`);
   const arrive = (queue: string, createdAt: number): Job => {
-    const kind = dice.below(NAMES_PER_QUEUE);
-    return waitingJob(dice.uuid(), {
-      uid: dice.uuid(),
+    const kind = random.below(NAMES_PER_QUEUE);
+    return waitingJob(random.uuid(), {
+      uid: random.uuid(),
       name: `pull-ci-acme-${queue}-main-e2e-suite-${kind}`,
       type: 'presubmit',
-      cluster: `build0${dice.below(9)}`,
+      cluster: `build0${random.below(9)}`,
       queue,
       maxConcurrency: kind === 0 ? CAPACITY / 2 : 0,
       createdAt: Math.floor(createdAt / SECOND) * SECOND,
-      refs: pullRefs(`acme/${queue}`, 1 + dice.below(2000)),
+      refs: pullRefs(`acme/${queue}`, 1 + random.below(2000)),
     });
   };
   const jobs = Array.from({ length: size }, (_, index): Job => {
     const queue = queues[index % queues.length] as string;
-    if (index < size / 10) return arrive(oneLine ? 'queue-0' : queue, now - dice.between(0, 3 * HOUR));
+    if (index < size / 10) return arrive(oneLine ? 'queue-0' : queue, now - random.between(0, 3 * HOUR));
     if (index < size / 10 + size / 50) {
       return started(
-        arrive(queue, now - dice.between(3 * HOUR, 4 * HOUR)),
-        now - dice.between(0, 30 * MINUTE),
+        arrive(queue, now - random.between(3 * HOUR, 4 * HOUR)),
+        now - random.between(0, 30 * MINUTE),
       );
     }
-    const job = arrive(queue, now - dice.between(5 * HOUR, 2 * DAY));
-    const startedAt = job.createdAt + dice.below(3 * HOUR);
-    return finished(started(job, startedAt), startedAt + dice.between(20 * MINUTE, 100 * MINUTE));
+    const job = arrive(queue, now - random.between(5 * HOUR, 2 * DAY));
+    const startedAt = job.createdAt + random.below(3 * HOUR);
+    return finished(started(job, startedAt), startedAt + random.between(20 * MINUTE, 100 * MINUTE));
   });
   const capacities = [...queues, 'probe'].map((queue) => `    ${queue}: ${CAPACITY}\n`).join('');
   const config = `prowjob_namespace: ci\nsinker:\n  max_prowjob_age: 48h\nplank:\n  job_queue_capacities:\n${capacities}`;

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { DEFAULT_TUNING } from '@/lib/sources/cluster/tuning';
+import { DEFAULT_WATCH_SETTINGS } from '@/lib/sources/cluster/settings';
 import { clusterToolsMissing, startCluster, type TestCluster } from '../support/apiserver';
 import { eventually, scratchDir } from '../support/berth';
 import type { Exchange } from '../support/proxy';
@@ -37,7 +37,7 @@ describe.skipIf(clusterToolsMissing)('a cluster source under faults', () => {
 
   it('is stale within 30 s of a silent stall, at the real timings', async () => {
     const { watch, proxy, create } = await stage(cluster);
-    const source = watch({ tuning: DEFAULT_TUNING });
+    const source = watch({ settings: DEFAULT_WATCH_SETTINGS });
     await source.live();
     proxy.stall();
     const stalledAt = Date.now();
@@ -127,7 +127,7 @@ describe.skipIf(clusterToolsMissing)('a cluster source under faults', () => {
       }
       exchange.forward();
     };
-    const source = watch({ tuning: { ...QUICK, graceMs: 5000 } });
+    const source = watch({ settings: { ...QUICK, graceMs: 5000 } });
     await source.expectRecovery();
     expect(proxy.exchanges.find(isContinued)?.status).toBe(410);
     expect(source.announced.map(idsOf)).toEqual(['b c']);
@@ -186,7 +186,7 @@ describe.skipIf(clusterToolsMissing)('a cluster source under faults', () => {
   ])('backs off when every watch %s', async (_, onRequest) => {
     const { watch, proxy } = await stage(cluster);
     proxy.onRequest = onRequest;
-    watch({ tuning: { ...QUICK, maxRetryMs: 10_000 } });
+    watch({ settings: { ...QUICK, maxRetryMs: 10_000 } });
     const watches = () => proxy.exchanges.filter(({ isWatch }) => isWatch);
     await eventually(() => watches().length >= 2);
     await sleep(1500);

@@ -4,15 +4,15 @@ import type { Feed } from '@/lib/domain/feed';
 import type { Job } from '@/lib/domain/job';
 import type { JobSource, SourceEvent, SourceStatus } from '@/lib/domain/job-source';
 import { clusterSource, connect } from '@/lib/sources/cluster';
-import type { Tuning } from '@/lib/sources/cluster/tuning';
+import type { WatchSettings } from '@/lib/sources/cluster/settings';
 import { trimProwJob } from '@/lib/sources/trim';
 import { collectJobs } from '@/lib/testing/collect-jobs';
 import { jobsPath, type TestCluster } from '../support/apiserver';
 import { eventually } from '../support/berth';
 import { startProxy } from '../support/proxy';
 
-/** Impatient, so that tests are quick, and with pages small enough for three jobs to need two. */
-export const QUICK: Tuning = {
+/** Short time limits, so that tests are quick, and pages small enough for three jobs to need two. */
+export const QUICK: WatchSettings = {
   pageSize: 2,
   watchSeconds: 1,
   watchSlackMs: 1500,
@@ -21,6 +21,7 @@ export const QUICK: Tuning = {
   maxAgeMs: 8000,
   firstRetryMs: 50,
   maxRetryMs: 400,
+  maxRetryAfterMs: 60_000,
 };
 
 /** Runs a feed until the test ends, and records its state at every change that it announces. */
@@ -71,8 +72,8 @@ export async function stage(cluster: TestCluster) {
   const proxy = await startProxy(cluster);
   onTestFinished(() => proxy.stop());
 
-  function watch({ kubeconfig = proxy.kubeconfig, tuning = QUICK } = {}) {
-    const followed = followJobs(clusterSource(connect({ kubeconfig }), namespace, tuning));
+  function watch({ kubeconfig = proxy.kubeconfig, settings = QUICK } = {}) {
+    const followed = followJobs(clusterSource(connect({ kubeconfig }), namespace, settings));
     return {
       ...followed,
       /** Waits for the first view, and for a watch to be open. */

@@ -51,7 +51,7 @@ describe.skipIf(clusterToolsMissing)('a healthy cluster', () => {
 
     it('emits nothing when an update changes nothing that Berth keeps', async () => {
       const { watch, namespace } = await stage(cluster);
-      const source = watch({ tuning: PATIENT });
+      const source = watch({ settings: PATIENT });
       await source.live();
       const { jobs } = source.feed.read();
       await cluster.request('PATCH', `${jobsPath(namespace)}/a`, {
@@ -65,7 +65,7 @@ describe.skipIf(clusterToolsMissing)('a healthy cluster', () => {
 
     it('is never stale while quiet, nor over a brief reconnect, and reading it costs no request', async () => {
       const { watch, proxy } = await stage(cluster);
-      const source = watch({ tuning: { ...QUICK, graceMs: 3000, maxAgeMs: 4000 } });
+      const source = watch({ settings: { ...QUICK, graceMs: 3000, maxAgeMs: 4000 } });
       await source.live();
       const start = Date.now();
       proxy.cut((exchange) => exchange.forward());
@@ -111,7 +111,7 @@ describe.skipIf(clusterToolsMissing)('a healthy cluster', () => {
 
     it('lets go of the server at stop()', async () => {
       const { watch, proxy } = await stage(cluster);
-      const source = watch({ tuning: { ...PATIENT, watchSeconds: 60 } });
+      const source = watch({ settings: { ...PATIENT, watchSeconds: 60 } });
       await source.live();
       source.feed.stop();
       const requests = proxy.exchanges.length;
@@ -153,6 +153,16 @@ describe.skipIf(clusterToolsMissing)('a healthy cluster', () => {
       const credential = JSON.stringify({ status: { token: cluster.adminToken } });
       const user = { exec: { command: process.execPath, args: ['-p', JSON.stringify(credential)] } };
       await (await stage(cluster)).watch({ kubeconfig: cluster.kubeconfigFor({ user }) }).expectRecovery();
+    });
+
+    it('may impersonate a user and its groups', async () => {
+      const { watch } = await stage(cluster);
+      const watchAs = (user: object) =>
+        watch({
+          kubeconfig: cluster.kubeconfigFor({ user: { token: cluster.adminToken, as: 'guest', ...user } }),
+        });
+      await watchAs({}).until(({ error }) => error?.includes('403'));
+      await watchAs({ 'as-groups': ['guests', 'system:masters'] }).expectRecovery();
     });
 
     it('are not sent to a server whose certificate is not trusted', async () => {

@@ -3,11 +3,12 @@ import type { CheckInputs, Deployed } from '@/lib/check/inputs';
 import type { OnProgress } from '@/lib/check/read/all';
 import { firstDocument } from '@/lib/config/go-yaml';
 import { YamlSource } from '@/lib/config/yaml-source';
+import type { Chunks } from '@/lib/sources/chunks';
 import { deckAddress } from '@/lib/sources/deck/address';
 import { fetchDeckConfig } from '@/lib/sources/deck/config';
 import { getFromDeck } from '@/lib/sources/deck/request';
 import { TIMING } from '@/lib/sources/deck/timing';
-import { type Chunks, decode } from '@/lib/sources/list/decode';
+import { decode } from '@/lib/sources/list/decode';
 import { LIMITS } from '@/lib/sources/list/limits';
 import { lineSplitter } from '@/lib/sources/list/lines';
 

@@ -1,4 +1,5 @@
 import { gunzipSync } from 'node:zlib';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { ConfigError } from './config-error';
 import { MAX_FILE_BYTES, TOO_LARGE } from './limits';
 
@@ -7,7 +8,7 @@ export interface ConfigFile {
   readonly bytes: Uint8Array;
 }
 
-const utf8 = new TextDecoder('utf-8', { fatal: true });
+export const NOT_TEXT = 'it is neither UTF-8 text nor UTF-16 with a byte order mark';
 
 function decompress({ path, bytes }: ConfigFile): Uint8Array {
   if (bytes.length > MAX_FILE_BYTES) throw new ConfigError(path, null, `the file is ${TOO_LARGE}`);
@@ -23,23 +24,17 @@ function decompress({ path, bytes }: ConfigFile): Uint8Array {
   }
 }
 
-function decoderFor([first, second]: Uint8Array): TextDecoder {
-  if (first === 0xff && second === 0xfe) return new TextDecoder('utf-16le', { fatal: true });
-  if (first === 0xfe && second === 0xff) return new TextDecoder('utf-16be', { fatal: true });
-  return utf8;
-}
-
 /** The text of a file that may be gzipped, in an encoding that Go takes, with `\n` line ends. */
 export function decode(file: ConfigFile): string {
   const bytes = decompress(file);
   let text: string | null;
   try {
-    text = decoderFor(bytes).decode(bytes);
+    text = new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
   } catch {
     text = null;
   }
   if (text === null || text.includes('\0')) {
-    throw new ConfigError(file.path, null, 'it is neither UTF-8 text nor UTF-16 with a byte order mark');
+    throw new ConfigError(file.path, null, NOT_TEXT);
   }
   return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
 }

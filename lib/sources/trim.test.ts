@@ -54,6 +54,24 @@ it.each([
     { refs: [{ baseRef: 'main', pulls: [{ sha: 'abc' }] }] },
   ],
   [
+    'reads numbers and flags that are written as text',
+    {
+      spec: { max_concurrency: '2', report: 'true', refs: { pulls: [{ number: '12' }, { number: ' #13' }] } },
+    },
+    { maxConcurrency: 2, report: true, refs: [{ pulls: [{ number: 12 }, { number: 13 }] }] },
+  ],
+  [
+    'reads text that is written as a number',
+    {
+      spec: {
+        prowjob_defaults: { tenant_id: 7 },
+        refs: { org: 99, repo: 2048, pulls: [{ number: 1, author: 42 }] },
+      },
+      status: { build_id: 123 },
+    },
+    { tenant: '7', buildId: '123', refs: [{ org: '99', repo: '2048', pulls: [{ author: '42' }] }] },
+  ],
+  [
     'lists refs before extra_refs',
     { spec: { extra_refs: [{ org: 'other', repo: 'tools' }] } },
     {
@@ -73,7 +91,7 @@ it.each([
   ['spec', 'job', ['secret']],
   ['spec', 'job_queue_name', 7],
   ['spec', 'max_concurrency', -1],
-  ['spec', 'max_concurrency', '2'],
+  ['spec', 'max_concurrency', 'two'],
   ['status', 'pendingTime', 0],
   ['status', 'completionTime', '2026-13-01T00:00:00Z'],
 ])('names %s.%s, and not its value %j', (part, field, value) => {

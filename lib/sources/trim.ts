@@ -19,6 +19,15 @@ const isFields = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 export const fields = (value: unknown): Fields => (isFields(value) ? value : NO_FIELDS);
 const text = (value: unknown): string | null => (typeof value === 'string' && value !== '' ? value : null);
+/** A list that was written by hand or converted can hold a number where Prow has text, and the reverse. */
+const textOrDigits = (value: unknown): string | null =>
+  Number.isSafeInteger(value) ? String(value) : text(value);
+const wholeNumber = (value: unknown): number | null => {
+  const number =
+    typeof value === 'string' && /^\s*#?\d+\s*$/.test(value) ? Number(value.replace('#', '')) : value;
+  return typeof number === 'number' && Number.isInteger(number) && number >= 0 ? number : null;
+};
+const isTrue = (value: unknown): boolean => value === true || value === 'true';
 const time = (value: unknown): number | null => {
   if (value === undefined || value === null) return null;
   return typeof value === 'string' && /^\d{4}-\d\d-\d\dT/.test(value) ? Date.parse(value) : NaN;
@@ -41,13 +50,13 @@ function jobOrProblem(prowJob: unknown): Job | string {
   const spec = fields(prowJob.spec);
   const status = fields(prowJob.status);
 
-  const id = text(metadata.name);
+  const id = textOrDigits(metadata.name);
   const name = text(spec.job);
   // A job that never reached a cluster has only the start time that its creator gave it.
   const createdAt = time(metadata.creationTimestamp) ?? time(status.startTime);
   const startedAt = time(status.pendingTime);
   const completedAt = time(status.completionTime);
-  const maxConcurrency = spec.max_concurrency ?? 0;
+  const maxConcurrency = wholeNumber(spec.max_concurrency ?? 0);
   const queue = spec.job_queue_name ?? '';
   if (id === null) return 'metadata.name is missing';
   if (name === null) return 'spec.job is missing';
@@ -56,21 +65,21 @@ function jobOrProblem(prowJob: unknown): Job | string {
   if (Number.isNaN(startedAt)) return 'status.pendingTime is not a time';
   if (Number.isNaN(completedAt)) return 'status.completionTime is not a time';
   if (typeof queue !== 'string') return 'spec.job_queue_name is not a string';
-  if (typeof maxConcurrency !== 'number' || !Number.isInteger(maxConcurrency) || maxConcurrency < 0) {
+  if (maxConcurrency === null) {
     return 'spec.max_concurrency is not a whole number of 0 or more';
   }
 
   const labels = fields(metadata.labels);
   const decoration = isFields(spec.decoration_config) ? spec.decoration_config : null;
-  const tenant = text(fields(spec.prowjob_defaults).tenant_id) ?? '';
+  const tenant = textOrDigits(fields(spec.prowjob_defaults).tenant_id) ?? '';
   return {
     id,
-    uid: text(metadata.uid) ?? id,
-    namespace: text(metadata.namespace) ?? 'default',
+    uid: textOrDigits(metadata.uid) ?? id,
+    namespace: textOrDigits(metadata.namespace) ?? 'default',
     name,
     type: text(spec.type) ?? '',
     agent: text(spec.agent) ?? '',
-    cluster: text(spec.cluster) ?? 'default',
+    cluster: textOrDigits(spec.cluster) ?? 'default',
     queue: text(queue),
     maxConcurrency,
     state: text(status.state) ?? '',
@@ -79,16 +88,16 @@ function jobOrProblem(prowJob: unknown): Job | string {
     completedAt,
     description: text(status.description),
     url: text(status.url),
-    buildId: text(status.build_id),
+    buildId: textOrDigits(status.build_id),
     refs: trimRefs(spec),
     // Anything but a plain no hides the job: a wrong guess must not reveal it.
     hidden: (spec.hidden ?? false) !== false,
     tenant: tenant === DEFAULT_TENANT ? null : tenant,
     // A list that was saved from Deck can lack labels.
     rehearsal: 'ci.openshift.io/rehearse' in labels || /^rehearse-\d+-/.test(name),
-    report: spec.report === true,
-    context: text(spec.context),
-    createdByTide: labels['created-by-tide'] === 'true' || spec.type === 'batch',
+    report: isTrue(spec.report),
+    context: textOrDigits(spec.context),
+    createdByTide: isTrue(labels['created-by-tide']) || spec.type === 'batch',
     timeoutMs: decoration && testTimeoutMs(decoration.timeout, decoration.grace_period),
     podRunningTimeoutMs: decoration && durationMs(decoration.pod_running_timeout),
   };
@@ -98,22 +107,23 @@ function trimRefs(spec: Fields): readonly Refs[] {
   const all = [spec.refs, ...(Array.isArray(spec.extra_refs) ? spec.extra_refs : NONE)].filter(isFields);
   if (all.length === 0) return NONE;
   return all.map((refs) => ({
-    org: text(refs.org) ?? '',
-    repo: text(refs.repo) ?? '',
+    org: textOrDigits(refs.org) ?? '',
+    repo: textOrDigits(refs.repo) ?? '',
     link: text(refs.repo_link),
-    baseRef: text(refs.base_ref),
-    pulls: Array.isArray(refs.pulls) ? refs.pulls.filter(isPull).map(trimPull) : NONE,
+    baseRef: textOrDigits(refs.base_ref),
+    pulls: Array.isArray(refs.pulls) ? refs.pulls.map(trimPull).filter((pull) => pull !== null) : NONE,
   }));
 }
 
-const isPull = (pull: unknown): pull is Fields & { number: number } => Number.isInteger(fields(pull).number);
-
-function trimPull(pull: Fields & { number: number }): Pull {
+function trimPull(value: unknown): Pull | null {
+  const pull = fields(value);
+  const number = wholeNumber(pull.number);
+  if (number === null) return null;
   return {
-    number: pull.number,
-    author: text(pull.author),
-    title: text(pull.title),
+    number,
+    author: textOrDigits(pull.author),
+    title: textOrDigits(pull.title),
     link: text(pull.link),
-    sha: text(pull.sha),
+    sha: textOrDigits(pull.sha),
   };
 }

@@ -6,8 +6,8 @@ import { InputError } from '@/lib/domain/input-error';
 import type { ProwConfig } from '@/lib/domain/prow-config';
 import { count } from '@/lib/domain/words';
 import type { Cluster } from './connect';
-import { Mirror } from './mirror';
-import { DEFAULT_TUNING, type Tuning } from './tuning';
+import { WatchedCollection } from './watched-collection';
+import { DEFAULT_WATCH_SETTINGS, type WatchSettings } from './settings';
 
 const MAIN_KEY = 'config.yaml';
 
@@ -30,11 +30,11 @@ type Contents = z.infer<typeof contentsSchema>;
 export function configMapFeed(
   cluster: Cluster,
   options: ConfigMapOptions,
-  tuning: Tuning = DEFAULT_TUNING,
+  settings: WatchSettings = DEFAULT_WATCH_SETTINGS,
 ): ConfigFeed {
   const { name, namespace, supplementalSuffix } = options;
   const title = `ConfigMap "${name}" in namespace "${namespace}" of cluster ${cluster.host}`;
-  const mirror = new Mirror(
+  const collection = new WatchedCollection(
     cluster,
     {
       path: `/api/v1/namespaces/${encodeURIComponent(namespace)}/configmaps`,
@@ -47,7 +47,7 @@ export function configMapFeed(
         'the server has no ConfigMaps (404 Not Found). Check that the address is a Kubernetes API server.',
       trim: (object) => contentsSchema.parse(object),
     },
-    tuning,
+    settings,
   );
 
   let loaded: ConfigState = { config: null, error: null };
@@ -73,14 +73,14 @@ export function configMapFeed(
 
   return {
     start: (onChange) =>
-      mirror.start(() => {
-        if (mirror.revision !== loadedRevision) loaded = load(mirror.items?.get(name));
-        loadedRevision = mirror.revision;
+      collection.start(() => {
+        if (collection.revision !== loadedRevision) loaded = load(collection.items?.get(name));
+        loadedRevision = collection.revision;
         onChange();
       }),
-    stop: () => mirror.stop(),
+    stop: () => collection.stop(),
     read: () => {
-      const { error } = mirror.health();
+      const { error } = collection.health();
       return error ? { ...loaded, error: { message: error, files: [] }, unreachable: true } : loaded;
     },
   };

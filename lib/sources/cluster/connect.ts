@@ -1,92 +1,63 @@
-import { once } from 'node:events';
-import http, { type IncomingMessage } from 'node:http';
-import https from 'node:https';
-import { pipeline, type Readable } from 'node:stream';
-import { createGunzip } from 'node:zlib';
 import { InputError } from '@/lib/domain/input-error';
-import { SECOND } from '@/lib/domain/time';
-import { retryAfterMs } from '../retry-after';
+import type { Chunks } from '../chunks';
+import { type Credentials, type GetOptions, httpGet } from '../http/client';
+import { hasStatus } from '../http/errors';
+import { parseProxy, proxyFromEnvironment } from '../http/proxy';
 import { credentialsFor } from './credentials';
-import { asFailure, Failure, statusFailure } from './failure';
-import { type ConnectOptions, findTarget, processSurroundings, type Surroundings } from './kubeconfig';
-
-export interface Patience {
-  readonly signal: AbortSignal;
-  /** How long the server may stay silent, before or during its answer. */
-  readonly silenceMs: number;
-}
+import { type ConnectOptions, type Environment, findTarget, processEnvironment } from './kubeconfig';
 
 export interface Cluster {
   readonly host: string;
   /** The context's or the pod's namespace, else `default`. */
   readonly defaultNamespace: string;
-  /** The body of a GET, as it arrives. Throws a `Failure`. */
-  get(path: string, patience: Patience): AsyncIterable<Buffer>;
+  /** `httpGet` for a path of the API server. */
+  get<Value>(
+    path: string,
+    options: Pick<GetOptions, 'signal' | 'silenceMs'>,
+    read: (body: Chunks) => Promise<Value>,
+  ): Promise<Value>;
 }
 
 /** Finds the cluster and its credentials. It sends nothing yet. */
-export function connect(options: ConnectOptions, around: Surroundings = processSurroundings()): Cluster {
-  const target = findTarget(options, around);
-  const { server } = target.cluster;
-  let credentials = credentialsFor(target);
+export function connect(options: ConnectOptions, environment: Environment = processEnvironment()): Cluster {
+  const target = findTarget(options, environment);
+  const { server, 'proxy-url': proxyUrl, 'disable-compression': uncompressed } = target.cluster;
+  const proxy = proxyUrl
+    ? parseProxy(proxyUrl, 'proxy-url')
+    : proxyFromEnvironment(new URL(server), environment.env);
+  const accepted = { accept: 'application/json', ...(uncompressed && { 'accept-encoding': 'identity' }) };
+  let loadCredentials = credentialsFor(target);
+
+  async function credentials(): Promise<Credentials> {
+    const { headers, tls } = await loadCredentials();
+    return { headers: { ...headers, ...accepted }, tls };
+  }
 
   /** Lets a new login take effect without a restart, but never moves to another cluster. */
-  function rereadCredentials(): void {
+  function rereadKubeconfig(): void {
     try {
-      const latest = findTarget({ ...options, context: target.context }, around);
-      if (latest.cluster.server === server) credentials = credentialsFor(latest);
+      const latest = findTarget({ ...options, context: target.context }, environment);
+      if (latest.cluster.server === server) loadCredentials = credentialsFor(latest);
     } catch (error) {
-      // The file may be half written. The next refusal reads it again.
+      // The file may be half written. The next 401 reads it again.
       if (!(error instanceof InputError)) throw error;
     }
   }
 
-  async function open(path: string, signal: AbortSignal): Promise<Readable> {
-    const aborted = once(signal, 'abort').then(() => Promise.reject(signal.reason));
-    const settings = await Promise.race([credentials(), aborted]);
-    const headers = {
-      ...settings.headers,
-      Accept: 'application/json',
-      'Accept-Encoding': 'gzip',
-      'User-Agent': 'berth',
-    };
-    const { get } = server.startsWith('https:') ? https : http;
-    const answered = new Promise<IncomingMessage>((resolve, reject) => {
-      get(server + path, { ...settings, headers, signal }, resolve).on('error', reject);
-    });
-    const response = await Promise.race([answered, aborted]);
-    if (response.statusCode === 401) rereadCredentials();
-    if (response.statusCode !== 200) {
-      throw statusFailure(response.statusCode ?? 0, retryAfterMs(response.headers['retry-after']));
-    }
-    // An error of either stream reaches the reader of the last one.
-    return response.headers['content-encoding'] === 'gzip'
-      ? pipeline(response, createGunzip(), () => {})
-      : response;
-  }
-
-  async function* get(path: string, { signal, silenceMs }: Patience): AsyncIterable<Buffer> {
-    signal.throwIfAborted();
-    // Not AbortSignal.any, which on Node 20 leaks a little into the long-lived signal at every call.
-    const request = new AbortController();
-    const abort = (): void => request.abort();
-    const silence = new Failure('network', `no answer for ${silenceMs / SECOND} s`);
-    const deadline = setTimeout(() => request.abort(silence), silenceMs);
-    signal.addEventListener('abort', abort);
-    try {
-      for await (const chunk of await open(path, request.signal)) {
-        deadline.refresh();
-        yield chunk;
+  return {
+    host: new URL(server).host,
+    defaultNamespace: target.namespace,
+    async get(path, limits, read) {
+      try {
+        return await httpGet(
+          new URL(server.replace(/\/$/, '') + path),
+          { ...limits, proxy, credentials },
+          read,
+        );
+      } catch (error) {
+        if (hasStatus(error, 401)) rereadKubeconfig();
+        throw error;
       }
-      request.signal.throwIfAborted();
-    } catch (error) {
-      throw request.signal.reason === silence ? silence : asFailure(error);
-    } finally {
-      clearTimeout(deadline);
-      signal.removeEventListener('abort', abort);
-      abort();
-    }
-  }
-
-  return { host: new URL(server).host, defaultNamespace: target.namespace, get };
+    },
+  };
 }

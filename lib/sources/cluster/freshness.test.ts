@@ -1,18 +1,19 @@
 import { expect, it } from 'vitest';
-import { statusFailure } from './failure';
+import { StatusError } from '../http/errors';
+import { SlowServerError } from './errors';
 import { Freshness } from './freshness';
-import { DEFAULT_TUNING } from './tuning';
+import { DEFAULT_WATCH_SETTINGS } from './settings';
 
 it.each([
   ['is fresh between two signs of life', [], 24, null],
-  ['is stale from age alone, as after a very slow list', [], 25, 'slow'],
+  ['is stale from age alone, as after a very slow list', [], 25, SlowServerError],
   ['rides out a blip', [3], 7, null],
-  ['counts its grace from the first failure, not the latest', [3, 7], 8, 'status'],
-  ['gets no grace beyond the greatest age', [24], 25, 'status'],
+  ['counts its grace from the first failure, not the latest', [3, 7], 8, StatusError],
+  ['gets no grace beyond the greatest age', [24], 25, StatusError],
 ])('a copy %s', (_, failedAt, seconds, kind) => {
-  const freshness = new Freshness(DEFAULT_TUNING);
+  const freshness = new Freshness(DEFAULT_WATCH_SETTINGS);
   freshness.confirm(0);
-  for (const second of failedAt) freshness.fail(statusFailure(503), second * 1000);
+  for (const second of failedAt) freshness.fail(new StatusError(503), second * 1000);
   expect(freshness.isStale(seconds * 1000)).toBe(kind !== null);
-  expect(freshness.failure(seconds * 1000)?.kind ?? null).toBe(kind);
+  expect(freshness.errorToShow(seconds * 1000)?.constructor ?? null).toBe(kind);
 });

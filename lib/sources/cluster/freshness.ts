@@ -1,44 +1,47 @@
-import { Failure, GONE, TOO_MANY_REQUESTS } from './failure';
-import type { Tuning } from './tuning';
+import { hasStatus } from '../http/errors';
+import { GONE, SlowServerError, TOO_MANY_REQUESTS } from './errors';
+import type { WatchSettings } from './settings';
 
-const SLOW = new Failure('slow', 'the API server is slow to answer');
+const SLOW = new SlowServerError();
 
 /** Decides whether a copy can still be trusted, from when it was last current and what has failed since. */
 export class Freshness {
   observedAt: number | null = null;
-  private trouble: { readonly since: number; readonly latest: Failure } | null = null;
+  private outage: { readonly since: number; readonly latest: Error } | null = null;
 
-  constructor(private readonly tuning: Pick<Tuning, 'graceMs' | 'maxAgeMs'>) {}
+  constructor(private readonly settings: Pick<WatchSettings, 'graceMs' | 'maxAgeMs'>) {}
 
   confirm(at: number): void {
     this.observedAt = at;
-    this.trouble = null;
+    this.outage = null;
   }
 
-  fail(failure: Failure, now: number): void {
-    this.trouble = { since: this.trouble?.since ?? now, latest: failure };
+  fail(error: Error, now: number): void {
+    this.outage = { since: this.outage?.since ?? now, latest: error };
   }
 
   /** True if changes may have piled up, so that receiving one does not prove the copy current. */
   mayBeBehind(now: number): boolean {
-    return this.trouble !== null || this.olderThan(this.tuning.graceMs, now);
+    return this.outage !== null || this.olderThan(this.settings.graceMs, now);
   }
 
   isStale(now: number): boolean {
-    return this.observedAt !== null && (this.outOfGrace(now) || this.olderThan(this.tuning.maxAgeMs, now));
+    return (
+      this.observedAt !== null && (this.gracePeriodOver(now) || this.olderThan(this.settings.maxAgeMs, now))
+    );
   }
 
-  /** The failure worth telling. A blip is not, unless there is nothing else to show. */
-  failure(now: number): Failure | null {
-    if (this.isStale(now)) return this.trouble?.latest ?? SLOW;
-    if (this.observedAt !== null || this.trouble === null) return null;
-    const { latest } = this.trouble;
-    const invitesRetry = latest.status === GONE || latest.status === TOO_MANY_REQUESTS;
-    return invitesRetry && !this.outOfGrace(now) ? null : latest;
+  /** A brief failure is not shown, unless there are no jobs yet to show instead. */
+  errorToShow(now: number): Error | null {
+    if (this.isStale(now)) return this.outage?.latest ?? SLOW;
+    if (this.observedAt !== null || this.outage === null) return null;
+    const { latest } = this.outage;
+    const invitesRetry = hasStatus(latest, GONE) || hasStatus(latest, TOO_MANY_REQUESTS);
+    return invitesRetry && !this.gracePeriodOver(now) ? null : latest;
   }
 
-  private outOfGrace(now: number): boolean {
-    return this.trouble !== null && now - this.trouble.since >= this.tuning.graceMs;
+  private gracePeriodOver(now: number): boolean {
+    return this.outage !== null && now - this.outage.since >= this.settings.graceMs;
   }
 
   private olderThan(age: number, now: number): boolean {

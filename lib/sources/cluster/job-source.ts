@@ -1,13 +1,13 @@
 import type { Job } from '@/lib/domain/job';
 import type { JobChange, JobSource, SourceStatus } from '@/lib/domain/job-source';
 import { statusEmitter } from '../changes';
+import { hasStatus } from '../http/errors';
 import { SkippedJobs } from '../skipped';
 import { isMalformed, type Malformed, trimProwJob } from '../trim';
 import type { Cluster } from './connect';
-import { asFailure } from './failure';
-import { Mirror } from './mirror';
-import { DEFAULT_TUNING, type Tuning } from './tuning';
-import { readPage } from './wire';
+import { WatchedCollection } from './watched-collection';
+import { DEFAULT_WATCH_SETTINGS, type WatchSettings } from './settings';
+import { readPage } from './responses';
 
 const API = '/apis/prow.k8s.io/v1';
 
@@ -16,31 +16,33 @@ type Item = Job | Malformed;
 export function clusterSource(
   cluster: Cluster,
   namespace: string,
-  tuning: Tuning = DEFAULT_TUNING,
+  settings: WatchSettings = DEFAULT_WATCH_SETTINGS,
 ): JobSource {
   let emitStatus = (): void => {};
-  let mayLookElsewhere = true;
-  let misplaced: readonly string[] = [];
+  let mayListAllNamespaces = true;
+  let namespaceWarnings: readonly string[] = [];
 
   /** An empty namespace is more often a wrong `prowjob_namespace` than an idle Prow. */
-  async function lookElsewhere(signal: AbortSignal): Promise<void> {
-    if (!mayLookElsewhere) return;
+  async function checkOtherNamespaces(signal: AbortSignal): Promise<void> {
+    if (!mayListAllNamespaces) return;
     try {
-      const page = await readPage(
-        cluster.get(`${API}/prowjobs?limit=1`, { signal, silenceMs: tuning.watchSlackMs }),
+      const page = await cluster.get(
+        `${API}/prowjobs?limit=1`,
+        { signal, silenceMs: settings.watchSlackMs },
+        readPage,
       );
       const other = page.items?.[0]?.metadata.namespace ?? namespace;
-      const warnings = other === namespace ? [] : [misplacedWarning(namespace, other)];
-      if (warnings[0] === misplaced[0]) return;
-      misplaced = warnings;
+      const warnings = other === namespace ? [] : [wrongNamespaceWarning(namespace, other)];
+      if (warnings[0] === namespaceWarnings[0]) return;
+      namespaceWarnings = warnings;
       emitStatus();
     } catch (error) {
       // Only a hint is lost. A Role for one namespace is expected to forbid this.
-      mayLookElsewhere = asFailure(error).status !== 403;
+      mayListAllNamespaces = !hasStatus(error, 403);
     }
   }
 
-  const mirror = new Mirror(
+  const collection = new WatchedCollection(
     cluster,
     {
       path: `${API}/namespaces/${encodeURIComponent(namespace)}/prowjobs`,
@@ -50,9 +52,9 @@ export function clusterSource(
       notFound:
         "the ProwJob CRD is not installed (404 Not Found). Choose Prow's service cluster, not a build cluster, with --context or --kubeconfig.",
       trim: trimProwJob,
-      whenEmpty: lookElsewhere,
+      whenEmpty: checkOtherNamespaces,
     },
-    tuning,
+    settings,
   );
 
   let skipped = new SkippedJobs();
@@ -77,9 +79,9 @@ export function clusterSource(
   }
 
   const status = (): SourceStatus => ({
-    ...mirror.health(),
+    ...collection.health(),
     partial: skipped.hasActive(),
-    warnings: mirror.items?.size === 0 ? misplaced : skipped.warnings(),
+    warnings: collection.items?.size === 0 ? namespaceWarnings : skipped.warnings(),
   });
 
   return {
@@ -87,17 +89,17 @@ export function clusterSource(
     label: cluster.host,
     start(listener) {
       emitStatus = statusEmitter(status, listener);
-      mirror.start((event) => {
+      collection.start((event) => {
         if (event.type === 'relisted') listener(relisted(event.items.values()));
         const change = event.type === 'item' && itemChanged(event.before, event.after);
         if (change) listener(change);
         emitStatus();
       });
     },
-    stop: () => mirror.stop(),
+    stop: () => collection.stop(),
     status,
   };
 }
 
-const misplacedWarning = (namespace: string, other: string): string =>
+const wrongNamespaceWarning = (namespace: string, other: string): string =>
   `All ProwJobs lie outside prowjob_namespace "${namespace}", for example in "${other}". Check that this is the config that Plank uses.`;

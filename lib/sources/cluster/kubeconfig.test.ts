@@ -46,8 +46,11 @@ describe('finding the cluster', () => {
     );
     expect(find({}, env).cluster.server).toBe('https://env.invalid');
     expect(find({}, POD)).toMatchObject({ cluster: { server: 'https://[::1]:443' }, namespace: 'prow' });
-    expect(find({ context: 'usual-ci' }, POD)).toMatchObject({ cluster: { name: 'usual' }, namespace: 'ci' });
-    expect(find({})).toMatchObject({ cluster: { name: 'usual' }, namespace: 'default' });
+    expect(find({ context: 'usual-ci' }, POD)).toMatchObject({
+      cluster: { server: 'https://usual.invalid' },
+      namespace: 'ci',
+    });
+    expect(find({})).toMatchObject({ cluster: { server: 'https://usual.invalid' }, namespace: 'default' });
   });
 
   it('merges the files of KUBECONFIG as kubectl does', () => {
@@ -59,13 +62,13 @@ describe('finding the cluster', () => {
       write('3', kubeconfig('b')),
     ];
     const env = { KUBECONFIG: files.join(delimiter) };
-    expect(find({}, env).user).toMatchObject({ name: 'a', token: SECRET });
-    expect(find({ context: 'b' }, env).cluster.name).toBe('b');
+    expect(find({}, env).user).toMatchObject({ token: SECRET });
+    expect(find({ context: 'b' }, env).cluster.server).toBe('https://b.invalid');
   });
 
   it("resolves paths from the kubeconfig's folder", () => {
     expect(find({ kubeconfig: write('deep/config', kubeconfig('a', 'tokenFile: token')) })).toMatchObject({
-      cluster: { caFile: join(home, 'deep/ca.crt') },
+      cluster: { 'certificate-authority': join(home, 'deep/ca.crt') },
       user: { tokenFile: join(home, 'deep/token') },
     });
   });
@@ -98,6 +101,24 @@ describe('finding the cluster', () => {
       kubeconfig('a').replace('cluster: a,', 'cluster: z,'),
       undefined,
       /lacks the cluster "z"/,
+    ],
+    [
+      'a plugin that needs a terminal',
+      kubeconfig('a', 'exec: {command: login, interactiveMode: Always}'),
+      undefined,
+      /interactiveMode: Always/,
+    ],
+    [
+      'groups with no user to impersonate',
+      kubeconfig('a', 'as-groups: [admins]'),
+      undefined,
+      /as-groups .* without as/,
+    ],
+    [
+      'a setting of the wrong type',
+      kubeconfig('a', `as-groups: ${SECRET}`),
+      undefined,
+      /users\[0\]\.user\["as-groups"\] is missing or/,
     ],
     ['an empty file', '', undefined, /no current context\. Log in/],
     ['an unknown context', kubeconfig('a'), 'b', /no context "b"\. Pass --context with one of: a, a-ci/],

@@ -1,13 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { homedir } from 'node:os';
-import { delimiter, dirname, join, resolve } from 'node:path';
-import { type Cluster, KubeConfig, type User } from '@kubernetes/client-node';
+import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import { loadAll, YAMLException } from 'js-yaml';
 import { z } from 'zod';
 import { decode } from '@/lib/config/decode';
 import { InputError } from '@/lib/domain/input-error';
-import { codeOf } from './failure';
+import { codeOf } from '../http/errors';
+import type { EnvironmentVariables } from '../http/proxy';
+import { type ClusterEntry, type Kubeconfig, type UserEntry, kubeconfigSchema } from './kubeconfig-schema';
 
 export interface ConnectOptions {
   readonly kubeconfig?: string;
@@ -15,42 +16,39 @@ export interface ConnectOptions {
 }
 
 /** Where credentials are looked for when no flag names them. */
-export interface Surroundings {
-  readonly env: Readonly<Record<string, string | undefined>>;
+export interface Environment {
+  readonly env: EnvironmentVariables;
   readonly home: string;
   readonly serviceAccountDir: string;
 }
 
-/** client-node overlooks a kubeconfig's `tokenFile`, so it is carried beside the fields that it knows. */
-type Account = User & { readonly tokenFile?: string };
-
 export interface Target {
-  readonly cluster: Cluster;
-  readonly user: Account;
+  readonly cluster: ClusterEntry;
+  readonly user: UserEntry;
   readonly namespace: string;
   /** Undefined for the pod's own account. */
   readonly context?: string;
 }
 
-export const processSurroundings = (): Surroundings => ({
+export const processEnvironment = (): Environment => ({
   env: process.env,
   home: homedir(),
   serviceAccountDir: '/var/run/secrets/kubernetes.io/serviceaccount',
 });
 
-/** Unlike client-node's own search, this never falls back to a default address. */
-export function findTarget(options: ConnectOptions, around: Surroundings): Target {
+/** Finds the cluster and the user. Unlike kubectl, it never falls back to a default address. */
+export function findTarget(options: ConnectOptions, environment: Environment): Target {
   if (options.kubeconfig !== undefined) return fromFiles([options.kubeconfig], options.context);
 
-  const listed = (around.env.KUBECONFIG ?? '').split(delimiter).filter(Boolean);
+  const listed = (environment.env.KUBECONFIG ?? '').split(delimiter).filter(Boolean);
   // As with kubectl, some of the listed files may be absent.
   const present = listed.filter((file) => existsSync(file));
   if (listed.length > 0) return fromFiles(present.length > 0 ? present : listed, options.context);
 
-  const pod = options.context === undefined ? fromPod(around) : null;
+  const pod = options.context === undefined ? fromPod(environment) : null;
   if (pod) return pod;
 
-  const usual = join(around.home, '.kube', 'config');
+  const usual = join(environment.home, '.kube', 'config');
   if (existsSync(usual)) return fromFiles([usual], options.context);
   throw new InputError(
     `No kubeconfig found: KUBECONFIG is not set, no pod's service account applies, and ${usual} does not exist. ` +
@@ -58,19 +56,17 @@ export function findTarget(options: ConnectOptions, around: Surroundings): Targe
   );
 }
 
-function fromPod({ env, serviceAccountDir }: Surroundings): Target | null {
+function fromPod({ env, serviceAccountDir }: Environment): Target | null {
   const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = env;
   const tokenFile = join(serviceAccountDir, 'token');
   const namespaceFile = join(serviceAccountDir, 'namespace');
   if (!host || !port || !existsSync(tokenFile)) return null;
   return {
     cluster: {
-      name: 'in-cluster',
       server: `https://${isIPv6(host) ? `[${host}]` : host}:${port}`,
-      caFile: join(serviceAccountDir, 'ca.crt'),
-      skipTLSVerify: false,
+      'certificate-authority': join(serviceAccountDir, 'ca.crt'),
     },
-    user: { name: 'in-cluster', tokenFile },
+    user: { tokenFile },
     namespace: (existsSync(namespaceFile) && readFileSync(namespaceFile, 'utf8').trim()) || 'default',
   };
 }
@@ -81,9 +77,9 @@ function fromFiles(files: readonly string[], chosen: string | undefined): Target
   const refusal = (problem: string): InputError =>
     new InputError(`The kubeconfig ${files.join(delimiter)} ${problem}`);
 
-  const contexts = configs.flatMap((config) => config.contexts);
-  const name = chosen ?? configs.find((config) => config.currentContext)?.currentContext;
-  const context = contexts.find((each) => each.name === name);
+  const contexts = configs.flatMap((config) => config.contexts ?? []);
+  const name = chosen ?? configs.map((config) => config['current-context']).find(Boolean);
+  const context = contexts.find((each) => each.name === name)?.context;
   if (!context) {
     const problem = name ? `has no context "${name}"` : 'has no current context';
     const names = contexts.map((each) => each.name).join(', ');
@@ -91,54 +87,56 @@ function fromFiles(files: readonly string[], chosen: string | undefined): Target
     throw refusal(`${problem}. ${fix}`);
   }
 
-  const cluster = configs.flatMap((config) => config.clusters).find((each) => each.name === context.cluster);
+  const cluster = configs
+    .flatMap((config) => config.clusters ?? [])
+    .find((each) => each.name === context.cluster)?.cluster;
   if (!cluster) throw refusal(`lacks the cluster "${context.cluster}" that context "${name}" names. Add it.`);
   if (!/^https?:\/\//.test(cluster.server) || !URL.canParse(cluster.server)) {
-    throw refusal(`gives cluster "${cluster.name}" a server that is not a URL. Write https://HOST:PORT.`);
+    throw refusal(`gives cluster "${context.cluster}" a server that is not a URL. Write https://HOST:PORT.`);
   }
-  const user = configs.flatMap((config) => config.users).find((each) => each.name === context.user);
-  return {
-    cluster,
-    user: user ?? { name: 'anonymous' },
-    namespace: context.namespace ?? 'default',
-    context: name,
-  };
+  const user =
+    configs.flatMap((config) => config.users ?? []).find((each) => each.name === context.user)?.user ?? {};
+  if (user.exec?.interactiveMode === 'Always') {
+    throw refusal(
+      `gives user "${context.user}" a plugin with interactiveMode: Always, and Berth gives a plugin no terminal. Log in with kubectl, and write IfAvailable.`,
+    );
+  }
+  if (
+    !user.as &&
+    (user['as-uid'] || user['as-groups']?.length || Object.keys(user['as-user-extra'] ?? {}).length)
+  ) {
+    throw refusal(
+      `gives user "${context.user}" as-uid, as-groups or as-user-extra without as. Add the user to impersonate.`,
+    );
+  }
+  return { cluster, user, namespace: context.namespace ?? 'default', context: name };
 }
 
-const named = z.looseObject({ name: z.string().min(1) });
-const optionalText = z.string().nullish();
-const clusterSchema = z.looseObject({ server: z.string().min(1), 'certificate-authority': optionalText });
-const contextSchema = z.looseObject({ cluster: z.string().min(1), namespace: optionalText });
-const userSchema = z.looseObject({
-  tokenFile: optionalText,
-  'client-certificate': optionalText,
-  'client-key': optionalText,
-});
-
-/** Checked before client-node sees it, because that one's errors can quote the file. */
-const kubeconfigSchema = z.looseObject({
-  'current-context': optionalText,
-  clusters: z.array(named.extend({ cluster: clusterSchema })).nullish(),
-  contexts: z.array(named.extend({ context: contextSchema })).nullish(),
-  users: z.array(named.extend({ user: userSchema.nullish() })).nullish(),
-});
-
-function readKubeconfig(file: string): KubeConfig {
+function readKubeconfig(file: string): Kubeconfig {
   const parsed = kubeconfigSchema.safeParse(readYaml(file) ?? {});
   if (!parsed.success) {
     const field = z.core.toDotPath(parsed.error.issues[0]?.path ?? []);
     const problem = field ? `${field} is missing or has the wrong type` : 'it is not a YAML mapping';
     throw new InputError(`${file} is not a valid kubeconfig: ${problem}. Check it with kubectl config view.`);
   }
-  const config = new KubeConfig();
-  const folder = dirname(resolve(file));
-  config.loadFromString(JSON.stringify(parsed.data));
-  config.makePathsAbsolute(folder);
-  config.users = config.users.map((user, index): Account => {
-    const tokenFile = parsed.data.users?.[index]?.user?.tokenFile;
-    return tokenFile ? { ...user, tokenFile: resolve(folder, tokenFile) } : user;
-  });
-  return config;
+  resolvePaths(parsed.data, dirname(resolve(file)));
+  return parsed.data;
+}
+
+/** A relative path in a kubeconfig starts from that file's folder. */
+function resolvePaths({ clusters, users }: Kubeconfig, folder: string): void {
+  const absolute = (path: string | undefined): string | undefined => path && resolve(folder, path);
+  for (const { cluster } of clusters ?? [])
+    cluster['certificate-authority'] = absolute(cluster['certificate-authority']);
+  for (const { user } of users ?? []) {
+    if (!user) continue;
+    user.tokenFile = absolute(user.tokenFile ?? user['token-file']);
+    user['client-certificate'] = absolute(user['client-certificate']);
+    user['client-key'] = absolute(user['client-key']);
+    // A bare command name is looked up in PATH.
+    if (user.exec && basename(user.exec.command) !== user.exec.command)
+      user.exec.command = resolve(folder, user.exec.command);
+  }
 }
 
 function readYaml(file: string): unknown {

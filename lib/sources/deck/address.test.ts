@@ -35,6 +35,10 @@ it.each([['abc\n'], ['\uFEFFabc\r\n'], [Buffer.from('\uFEFFabc\r\n', 'utf16le')]
 
 it.each([
   ['no such file or directory', () => join(scratchDir(), 'absent')],
+  [
+    'it is neither UTF-8 text nor UTF-16 with a byte order mark',
+    () => tokenFile(Buffer.from('abc', 'utf16le')),
+  ],
   ['it is empty', () => tokenFile('\n')],
   ['it must hold one token and nothing else', () => tokenFile('secret\nsecret\n')],
 ])('refuses a token file: %s', (cause, pathOf) => {

@@ -1,14 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { unescape } from 'node:querystring';
+import { decode } from '@/lib/config/decode';
 import { InputError } from '@/lib/domain/input-error';
 import { causeOf } from '../cause';
-import { encodingOf } from '../list/decode';
+import { type ProxyServer, proxyFromEnvironment } from '../http/proxy';
+import { parseToken } from '../token';
 
 export interface DeckAddress {
   /** Without credentials or a trailing slash, so it is safe to show. */
   readonly base: string;
   readonly host: string;
+  readonly proxy: ProxyServer | null;
   /** The Authorization header, read afresh so that a rotated token is picked up. */
   authorization(): string | null;
 }
@@ -28,20 +31,18 @@ export function deckAddress(text: string, tokenFile?: string): DeckAddress {
   };
   authorization();
   const prefix = url.pathname.replace(/(\/prowjobs\.js|\/config)?\/*$/, '');
-  return { base: url.origin + prefix, host: url.host, authorization };
+  return {
+    base: url.origin + prefix,
+    host: url.host,
+    proxy: proxyFromEnvironment(url, process.env),
+    authorization,
+  };
 }
 
 function readToken(path: string): string {
-  const refusal = (cause: string): InputError =>
-    new InputError(`Cannot use the token file ${path}: ${cause}.`);
-  let bytes: Buffer;
   try {
-    bytes = readFileSync(path);
+    return parseToken(decode({ path, bytes: readFileSync(path) }));
   } catch (error) {
-    throw refusal(causeOf(error));
+    throw new InputError(`Cannot use the token file ${path}: ${causeOf(error)}.`);
   }
-  const token = new TextDecoder(encodingOf(bytes) ?? 'utf-8').decode(bytes).trim();
-  if (token === '') throw refusal('it is empty');
-  if (!/^[!-~]+$/.test(token)) throw refusal('it must hold one token and nothing else');
-  return token;
 }

@@ -4,7 +4,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { eventually, scratchDir } from '@/e2e/support/berth';
 import { startDeck } from '@/e2e/support/deck';
 import { deckConfig, prowJob } from '@/e2e/support/deck-jobs';
-import { HOUR } from '@/lib/domain/time';
+import { HOUR, MINUTE, toTimestamp } from '@/lib/domain/time';
 import { collectJobs } from '@/lib/testing/collect-jobs';
 import { deckFeeds } from '.';
 import { TIMING } from './timing';
@@ -168,6 +168,34 @@ it('doubts an empty feed, and never lets one replace jobs', async () => {
   deck.setJobs([]);
   expect(await eventually(() => seen.jobs.error)).toContain('Deck lists no jobs');
   expect(seen.jobs).toMatchObject({ jobs: { length: 2 }, stale: true });
+});
+
+describe('a list that has stood still for hours', () => {
+  const newest = Date.parse(toTimestamp(Date.now() - 5 * HOUR));
+  const jobs = Array.from({ length: 30 }, (_, index) =>
+    prowJob(`old-${index}`, { metadata: { creationTimestamp: toTimestamp(newest - index * 20 * MINUTE) } }),
+  );
+
+  it('is stale from the first poll, until it moves', async () => {
+    const { deck, source, seen, loaded } = await setUp({ jobs });
+    await loaded();
+    expect(seen.jobs).toMatchObject({ jobs: { length: 30 }, stale: true, observedAt: newest });
+    expect(seen.jobs.error).toMatch(/has not changed for 5h0\dm, .* within 20m\./);
+    deck.setJobs(jobs.slice(0, -1));
+    await eventually(() => !seen.jobs.stale && !seen.jobs.error);
+    expect(source.status().observedAt).toBeGreaterThan(newest + 4 * HOUR);
+  });
+
+  it('has no error, which would end a command, until the config is in', async () => {
+    const held = [];
+    const fault = ({ url }, response) =>
+      url === '/config' ? held.push(response) : response.end(JSON.stringify({ items: jobs }));
+    const { seen } = await setUp({ fault });
+    await eventually(() => seen.jobs.jobs && held.length > 0);
+    expect(seen.jobs).toMatchObject({ stale: true, error: null });
+    held[0].end(deckConfig({ gpu: 1 }));
+    expect(await eventually(() => seen.jobs.error)).toContain('has not changed');
+  });
 });
 
 it('follows a rotated token, and reports a lost one', async () => {

@@ -3,11 +3,11 @@ import type { ConfigFeed } from '@/lib/domain/feed';
 import { isPlankJob, isTriggered } from '@/lib/domain/job';
 import type { JobSource, SourceStatus } from '@/lib/domain/job-source';
 import type { ProwConfig } from '@/lib/domain/prow-config';
-import { type JobsById, changesBetween, statusEmitter } from '../changes';
+import { type JobsById, statusEmitter } from '../changes';
 import { deckAddress } from './address';
 import { loadConfig } from './config';
-import { type DeckJobs, EMPTY_FEED, loadJobs } from './jobs';
-import { type Polled, Poller } from './poller';
+import { type DeckJobs, EMPTY_LIST, loadJobs } from './jobs';
+import { type PollState, Poller } from './poller';
 import { TIMING, type Timing } from './timing';
 
 export interface DeckOptions {
@@ -40,22 +40,28 @@ export function deckFeeds(
   const lookUpUnknownQueues = (): void => {
     if (!jobs.state.value || !config.state.value) return;
     const unknown = unknownQueues(jobs.state.value.byId, config.state.value);
-    if (unknown.every((queue) => lookedUp.has(queue)) || config.hurry()) lookedUp = new Set(unknown);
+    if (unknown.every((queue) => lookedUp.has(queue)) || config.pollNow()) lookedUp = new Set(unknown);
   };
 
-  const status = (): SourceStatus => statusOf(jobs.state);
+  let configInUse = false;
+  let emitStatus = (): void => {};
+  const status = (): SourceStatus => {
+    const current = statusOf(jobs.state);
+    // While the config loads, a command takes any error for a failure, and a frozen list can still be shown.
+    return configInUse && config.state.value === null ? { ...current, error: jobs.state.error } : current;
+  };
   return {
     source: {
       kind: 'deck',
       label: address.host,
       start(listener) {
-        const emitStatus = statusEmitter(status, listener);
-        let emitted: JobsById | null = null;
+        emitStatus = statusEmitter(status, listener);
+        let emitted: DeckJobs | null = null;
         jobs.start(() => {
-          const latest = jobs.state.value?.byId;
+          const latest = jobs.state.value;
           if (latest && latest !== emitted) {
             lookUpUnknownQueues();
-            for (const change of changesBetween(emitted, latest)) listener(change);
+            for (const change of latest.changes) listener(change);
             emitted = latest;
           }
           emitStatus();
@@ -65,7 +71,13 @@ export function deckFeeds(
       status,
     },
     config: {
-      start: (onChange) => config.start(onChange),
+      start(onChange) {
+        configInUse = true;
+        config.start(() => {
+          onChange();
+          emitStatus();
+        });
+      },
       stop: () => config.stop(),
       read: () => ({
         config: config.state.value,
@@ -82,14 +94,14 @@ function unknownQueues(jobs: JobsById, { namespace, queues }: ProwConfig): strin
     .flatMap(({ queue }) => (queue === null || queues.has(queue) ? [] : [queue]));
 }
 
-function statusOf({ value, askedAt, error, overdue }: Polled<DeckJobs>): SourceStatus {
+function statusOf({ value, requestedAt, error, overdue }: PollState<DeckJobs>): SourceStatus {
   if (value === null) return { observedAt: null, stale: false, partial: true, error, warnings: [] };
   const isEmpty = value.byId.size === 0;
   return {
-    observedAt: askedAt,
-    stale: error !== null || overdue || isEmpty,
+    observedAt: value.freeze?.since ?? requestedAt,
+    stale: error !== null || overdue || isEmpty || value.freeze !== null,
     partial: true,
-    error,
-    warnings: isEmpty ? [`${EMPTY_FEED}. Jobs may be running or waiting.`] : value.warnings,
+    error: error ?? value.freeze?.error ?? null,
+    warnings: isEmpty ? [`${EMPTY_LIST}. Jobs may be running or waiting.`] : value.warnings,
   };
 }

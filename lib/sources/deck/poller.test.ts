@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { HOUR, MINUTE, SECOND } from '@/lib/domain/time';
+import { StatusError } from '../http/errors';
 import { Poller } from './poller';
-import { DeckError } from './request';
 import { TIMING } from './timing';
 
 beforeEach(() => {
@@ -23,7 +23,8 @@ function polling(answer) {
   poller.start(() => {});
   return { poller, seconds };
 }
-const fail = (retryAfterMs = 0) => Promise.reject(new DeckError('down', retryAfterMs));
+const fail = (retryAfterMs = 0) =>
+  Promise.reject(new Error('down', { cause: new StatusError(503, retryAfterMs) }));
 
 it.each([
   ['asks every 30 s', () => 1, [0, 30, 60, 90]],
@@ -40,19 +41,19 @@ it.each([
 it('is overdue while a request hangs, and sends no second one', async () => {
   const { poller, seconds } = polling((turn) => (turn === 1 ? 'first' : new Promise(() => {})));
   await vi.advanceTimersByTimeAsync(MINUTE);
-  expect(poller.hurry()).toBe(false);
-  expect(poller.state).toEqual({ value: 'first', askedAt: 0, error: null, overdue: true });
+  expect(poller.pollNow()).toBe(false);
+  expect(poller.state).toEqual({ value: 'first', requestedAt: 0, error: null, overdue: true });
   expect(seconds).toEqual([0, 30]);
 });
 
 it.each([
   ['while Deck fails', () => fail(HOUR), () => {}],
   ['once stopped', () => 1, (poller) => poller.stop()],
-])('cannot be hurried %s', async (_, answer, then) => {
+])('does not poll early %s', async (_, answer, then) => {
   const { poller, seconds } = polling(answer);
   await vi.advanceTimersByTimeAsync(0);
   then(poller);
-  poller.hurry();
+  poller.pollNow();
   await vi.advanceTimersByTimeAsync(MINUTE);
   expect(seconds).toEqual([0]);
 });

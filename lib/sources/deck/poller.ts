@@ -1,15 +1,12 @@
 import { messageOf } from '@/lib/domain/input-error';
-import { HOUR } from '@/lib/domain/time';
-import { DeckError } from './request';
-import type { Timing } from './timing';
+import { type BackOff, retryDelayMs } from '../http/back-off';
+import { retryAfterOf } from '../http/errors';
 
-const MAX_RETRY_AFTER_MS = HOUR;
-
-export interface Polled<Value> {
+export interface PollState<Value> {
   /** The last good value. */
   readonly value: Value | null;
   /** When the request for it began. */
-  readonly askedAt: number | null;
+  readonly requestedAt: number | null;
   readonly error: string | null;
   /** True while a request outlasts a whole interval. */
   readonly overdue: boolean;
@@ -17,17 +14,17 @@ export interface Polled<Value> {
 
 /** Loads one thing again and again, one request at a time, and keeps the last good value. */
 export class Poller<Value> {
-  state: Polled<Value> = { value: null, askedAt: null, error: null, overdue: false };
+  state: PollState<Value> = { value: null, requestedAt: null, error: null, overdue: false };
   private readonly stopped = new AbortController();
   private onChange = (): void => {};
   private timer: NodeJS.Timeout | undefined;
   private failures = 0;
-  private resting = false;
+  private idle = false;
 
   constructor(
     private readonly load: (previous: Value | null, signal: AbortSignal) => Promise<Value>,
     private readonly everyMs: number,
-    private readonly timing: Timing,
+    private readonly backOff: BackOff,
   ) {}
 
   start(onChange: () => void): void {
@@ -37,40 +34,34 @@ export class Poller<Value> {
 
   stop(): void {
     this.stopped.abort();
-    this.resting = false;
+    this.idle = false;
     clearTimeout(this.timer);
   }
 
-  /** Polls now and says so, unless a request is under way or Deck is failing. */
-  hurry(): boolean {
-    if (!this.resting || this.failures > 0) return false;
+  /** Polls ahead of time and returns true, unless a request is under way or Deck is failing. */
+  pollNow(): boolean {
+    if (!this.idle || this.failures > 0) return false;
     void this.poll();
     return true;
   }
 
   private async poll(): Promise<void> {
-    const askedAt = Date.now();
-    this.resting = false;
+    const requestedAt = Date.now();
+    this.idle = false;
     this.after(this.everyMs, () => this.update({ overdue: true }));
-    let outcome: Partial<Polled<Value>>;
+    let outcome: Partial<PollState<Value>>;
     let pauseMs = this.everyMs;
     try {
-      outcome = { value: await this.load(this.state.value, this.stopped.signal), askedAt, error: null };
+      outcome = { value: await this.load(this.state.value, this.stopped.signal), requestedAt, error: null };
       this.failures = 0;
     } catch (error) {
       outcome = { error: messageOf(error) };
-      pauseMs = this.backOff(error instanceof DeckError ? error.retryAfterMs : 0);
+      pauseMs = retryDelayMs(this.backOff, ++this.failures, retryAfterOf((error as Error).cause));
     }
     if (this.stopped.signal.aborted) return;
-    this.resting = true;
+    this.idle = true;
     this.after(pauseMs, () => void this.poll());
     this.update({ ...outcome, overdue: false });
-  }
-
-  private backOff(retryAfterMs: number): number {
-    const doubled = Math.min(this.timing.maxRetryMs, this.timing.firstRetryMs * 2 ** this.failures++);
-    // The jitter keeps replicas from returning to a recovering Deck together.
-    return Math.max(doubled * (1 + Math.random() / 4), Math.min(retryAfterMs, MAX_RETRY_AFTER_MS));
   }
 
   private after(ms: number, action: () => void): void {
@@ -78,7 +69,7 @@ export class Poller<Value> {
     this.timer = setTimeout(action, ms);
   }
 
-  private update(change: Partial<Polled<Value>>): void {
+  private update(change: Partial<PollState<Value>>): void {
     this.state = { ...this.state, ...change };
     this.onChange();
   }

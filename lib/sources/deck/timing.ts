@@ -1,12 +1,10 @@
-import { MINUTE, SECOND } from '@/lib/domain/time';
+import { HOUR, MINUTE, SECOND } from '@/lib/domain/time';
+import type { BackOff } from '../http/back-off';
 
-export interface Timing {
+export interface Timing extends BackOff {
   /** Deck refreshes its own list this often, so asking sooner gains nothing. */
   readonly jobsEveryMs: number;
   readonly configEveryMs: number;
-  /** After a failure. It doubles with each further one. */
-  readonly firstRetryMs: number;
-  readonly maxRetryMs: number;
   /** How long Deck may send nothing. */
   readonly silenceMs: number;
   /** How long one reply may take in all. */
@@ -18,6 +16,7 @@ export const TIMING: Timing = {
   configEveryMs: 5 * MINUTE,
   firstRetryMs: 5 * SECOND,
   maxRetryMs: 5 * MINUTE,
+  maxRetryAfterMs: HOUR,
   silenceMs: 45 * SECOND,
   deadlineMs: 3 * MINUTE,
 };

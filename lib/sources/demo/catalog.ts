@@ -15,14 +15,14 @@ export interface Definition {
   readonly failureRate: number;
 }
 
-type Traits = Pick<Definition, 'minutes'> & Partial<Omit<Definition, 'name' | 'type' | 'repo'>>;
+type Behaviour = Pick<Definition, 'minutes'> & Partial<Omit<Definition, 'name' | 'type' | 'repo'>>;
 
 const NAME_PREFIX = { presubmit: 'pull', postsubmit: 'branch', periodic: 'periodic' };
 
-function generated(type: Definition['type'], repo: string, test: string, traits: Traits): Definition {
+function generated(type: Definition['type'], repo: string, test: string, behaviour: Behaviour): Definition {
   const name = `${NAME_PREFIX[type]}-ci-${ORG}-${repo}-main-${test}`;
   const context = type === 'presubmit' ? `ci/prow/${test}` : undefined;
-  return { name, type, repo, context, cluster: 'build01', failureRate: 0.15, ...traits };
+  return { name, type, repo, context, cluster: 'build01', failureRate: 0.15, ...behaviour };
 }
 
 const onGpu = (repo: string, test: string, minutes: number): Definition =>

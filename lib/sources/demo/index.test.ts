@@ -41,14 +41,14 @@ function runningDemo() {
 }
 
 /** What the demo promises to show at every moment, and fails to. */
-function missingSights(jobs: readonly Job[], now: number) {
+function missingSituations(jobs: readonly Job[], now: number) {
   const { queues, verdicts, running } = admit(jobs, limits, now);
   const waits = (queue: string | null, reason: string) =>
     verdicts.filter((verdict) => verdict.job.queue === queue && verdict.reason === reason);
   const ran = jobs.filter((job) => job.startedAt !== null && job.completedAt !== null);
   const isHidden = (job: Job) => !isVisible(job, { kind: 'public' }, new Set(config.hiddenRepos));
   const gpu = queues.get('gpu')!;
-  const sights = {
+  const situations = {
     'a full queue with a line': gpu.state === 'full' && waits('gpu', 'queue-full').length >= 3,
     'waits of two hours at most': gpu.waiting.every((job) => now - job.createdAt < 2 * HOUR),
     'a paused queue with a line': waits('lab-metal', 'queue-paused').length >= 3,
@@ -64,22 +64,24 @@ function missingSights(jobs: readonly Job[], now: number) {
     'room under the global limit': running.length < config.maxConcurrency / 2,
     'a day of history and no more': jobs.length > 3000 && jobs.length < 4500,
   };
-  return Object.entries(sights).flatMap(([sight, seen]) => (seen ? [] : [`${toTimestamp(now)}: ${sight}`]));
+  return Object.entries(situations).flatMap(([situation, seen]) =>
+    seen ? [] : [`${toTimestamp(now)}: ${situation}`],
+  );
 }
 
 describe('the demo', () => {
   const jobs = startedAt(NOW);
   afterEach(() => vi.useRealTimers());
 
-  it('shows every sight whenever it starts', () => {
+  it('shows every situation whenever it starts', () => {
     const starts = Array.from({ length: 8 }, (_, step) => NOW + step * (97 * DAY + 187 * MINUTE + 1234));
-    expect(starts.flatMap((time) => missingSights(startedAt(time), time))).toEqual([]);
+    expect(starts.flatMap((time) => missingSituations(startedAt(time), time))).toEqual([]);
   });
 
-  it('keeps showing every sight for days', () => {
+  it('keeps showing every situation for days', () => {
     const jobsAt = runningDemo();
     const times = Array.from({ length: 600 }, (_, step) => NOW + step * 433 * SECOND);
-    expect(times.flatMap((time) => missingSights(jobsAt(time), time))).toEqual([]);
+    expect(times.flatMap((time) => missingSituations(jobsAt(time), time))).toEqual([]);
   });
 
   it('changes at least every 20 seconds', () => {

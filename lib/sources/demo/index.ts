@@ -9,14 +9,15 @@ import { trafficBetween } from './traffic';
 /** Longer than any wait and run, so that the kept history bears no trace of the simulation's empty start. */
 const WARM_UP = 4 * HOUR;
 const PAUSED_FOR_AT_LEAST = 3 * HOUR;
-const ERA = 6 * HOUR;
+/** The simulation starts afresh this often, at fixed times of day. */
+const RESTART_EVERY = 6 * HOUR;
 const CAPACITY_BEFORE_PAUSE = 2;
 
 /**
- * A Prow in which the config's paused queues stopped three hours before the era began. Each era moves the
+ * A Prow in which the config's paused queues stopped three hours before `periodStart`. Each restart moves the
  * pause on, as if they had been resumed for a while, so they never lose their history or pile up jobs.
  */
-function simulateEra(config: ProwConfig, eraStart: number, now: number): SimulatedProw {
+function startSimulation(config: ProwConfig, periodStart: number, now: number): SimulatedProw {
   const limits = limitsOf(config);
   const resumed = { value: CAPACITY_BEFORE_PAUSE, changedAt: null };
   const beforePause = {
@@ -26,8 +27,8 @@ function simulateEra(config: ProwConfig, eraStart: number, now: number): Simulat
   const from = now - config.maxJobAgeMs - WARM_UP;
   return new SimulatedProw(
     {
-      runs: trafficBetween(from, eraStart + ERA),
-      limitsAt: (time) => (time < eraStart - PAUSED_FOR_AT_LEAST ? beforePause : limits),
+      runs: trafficBetween(from, periodStart + RESTART_EVERY),
+      limitsAt: (time) => (time < periodStart - PAUSED_FOR_AT_LEAST ? beforePause : limits),
       maxJobAgeMs: config.maxJobAgeMs,
     },
     from,
@@ -36,7 +37,7 @@ function simulateEra(config: ProwConfig, eraStart: number, now: number): Simulat
 
 /** A simulated Prow for the config in `demo/`. Its jobs depend on the time alone, so all processes agree. */
 export function demoSource(config: ProwConfig, clock: () => number = Date.now): JobSource {
-  let era: { start: number; prow: SimulatedProw } | undefined;
+  let simulation: { start: number; prow: SimulatedProw } | undefined;
   let timer: NodeJS.Timeout | undefined;
 
   /** The objects that the listener holds, so that a new simulation can reuse them. */
@@ -44,17 +45,17 @@ export function demoSource(config: ProwConfig, clock: () => number = Date.now): 
 
   function step(listener: (event: SourceEvent) => void): void {
     const now = clock();
-    const start = Math.floor(now / ERA) * ERA;
-    if (era?.start === start && !era.prow.hasPassed(now)) {
-      era.prow.advanceTo(now, (change) => {
+    const start = Math.floor(now / RESTART_EVERY) * RESTART_EVERY;
+    if (simulation?.start === start && !simulation.prow.isAheadOf(now)) {
+      simulation.prow.advanceTo(now, (change) => {
         if (change.type === 'removed') emitted.delete(change.id);
         else if (change.type !== 'relisted') emitted.set(change.job.id, change.job);
         listener(change);
       });
     } else {
-      era = { start, prow: simulateEra(config, start, now) };
-      era.prow.advanceTo(now);
-      emitted = indexReusing(emitted, era.prow.jobs());
+      simulation = { start, prow: startSimulation(config, start, now) };
+      simulation.prow.advanceTo(now);
+      emitted = indexReusing(emitted, simulation.prow.jobs());
       listener({ type: 'relisted', jobs: [...emitted.values()] });
     }
   }

@@ -8,7 +8,7 @@ export interface PullRequest {
   readonly title: string;
 }
 
-/** What a trigger creates, and the fate that awaits it. When it starts is left to Plank. */
+/** What a trigger creates, and how it will end. When it starts is left to Plank. */
 export interface Run {
   readonly id: string;
   readonly uid: string;

@@ -31,7 +31,7 @@ export class SimulatedProw {
   /** In order of creation. */
   private readonly stored = new Map<string, Job>();
   /** The lines in which a verdict may have changed. Judging only these keeps start-up quick. */
-  private unsettled = new Set<string>();
+  private changedLines = new Set<string>();
   private onChange: (change: JobChange) => void = () => {};
   private created = 0;
   private time: number;
@@ -43,7 +43,7 @@ export class SimulatedProw {
     this.time = Math.floor(from / RECHECK) * RECHECK;
   }
 
-  hasPassed(time: number): boolean {
+  isAheadOf(time: number): boolean {
     return time < this.time;
   }
 
@@ -82,14 +82,14 @@ export class SimulatedProw {
 
   private startRuns(): void {
     const { time } = this;
-    if (this.unsettled.size === 0) return;
+    if (this.changedLines.size === 0) return;
     const jobs: Job[] = [];
-    for (const { job } of this.active.values()) if (this.unsettled.has(lineOf(job))) jobs.push(job);
+    for (const { job } of this.active.values()) if (this.changedLines.has(lineOf(job))) jobs.push(job);
     const limits = this.scenario.limitsAt(time);
-    const queues = new Map([...limits.queues].filter(([name]) => this.unsettled.has(name)));
+    const queues = new Map([...limits.queues].filter(([name]) => this.changedLines.has(name)));
     const unblocked = admit(jobs, { ...limits, queues }, time).verdicts.filter(mayStart);
     const free = unblocked.filter(({ job }) => job.createdAt < time);
-    this.unsettled = new Set(unblocked.map(({ job }) => lineOf(job)));
+    this.changedLines = new Set(unblocked.map(({ job }) => lineOf(job)));
     const contested = free.some(({ grace }) => grace === 'tied');
     for (const { job } of free) {
       const { run } = this.active.get(job.id) as Active;
@@ -114,7 +114,7 @@ export class SimulatedProw {
     if (isMalformed(job)) throw new Error(`The demo made a malformed ProwJob: ${job.problem}`);
     const type = this.stored.has(job.id) ? 'updated' : 'added';
     this.stored.set(job.id, job);
-    this.unsettled.add(lineOf(job));
+    this.changedLines.add(lineOf(job));
     this.onChange({ type, job });
     return job;
   }

@@ -29,7 +29,6 @@ const forms = {
   'a bare JSON list': json(items),
   'JSON values in a row': items.map(json).join('\n'),
   "Deck's feed": json({ items }),
-  "Deck's feed as a variable": `var allBuilds = ${json({ items })};\n`,
   "kubectl's YAML": yaml(list),
   'YAML with the items last, indented': dump({ kind: 'List', apiVersion: 'v1', items }),
   'a bare YAML list under a comment': `# saved\n${yaml(items)}`,
@@ -41,7 +40,6 @@ const encodings = {
   'UTF-8 with a byte order mark and CRLF': (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`,
   'UTF-16LE': (text) => utf16(`\uFEFF${text}`),
   'UTF-16BE': (text) => utf16(`\uFEFF${text}`).swap16(),
-  'unmarked UTF-16': utf16,
   gzip: (text) => gzipSync(text),
   'gzipped UTF-16': (text) => gzipSync(utf16(`\uFEFF${text}`)),
 };
@@ -52,6 +50,37 @@ describe.each(Object.entries(forms))('%s', (_, text) => {
     expect(await read(encode(text))).toEqual(expected);
     expect(await read(encode(text), 7)).toEqual(expected);
   });
+});
+
+it.each(Object.entries(encodings))(
+  "marks Deck's feed as a variable, in %s, as partial",
+  async (_, encode) => {
+    expect(await read(encode(`var allBuilds = ${json({ items })};\n`), 7)).toEqual({
+      jobs: items.map(trimProwJob),
+      warnings: [expect.stringContaining('saved from Deck')],
+      partial: true,
+    });
+  },
+);
+
+describe.each([
+  ['Warning: secret is deprecated\n', 'its first line is a warning'],
+  ['\nwarning: secret\nWarning: secret\n', 'its line 2 is a warning'],
+  ['HTTP/1.1 200 OK\r\nSet-Cookie: secret\r\n\r\n', 'its first line is an HTTP status line'],
+  ['HTTP/2 200 \r\n\r\n', 'its first line is an HTTP status line'],
+  ['E1201 12:00:00.1 7 memcache.go:265] secret: no: more\n', 'its first line is a log line'],
+  ['$ kubectl get prowjobs secret\n\n', 'its first line is not part of the list, which starts on line 3'],
+  ['[secret@host ~]$ kubectl get prowjobs\n', 'which starts on line 2'],
+  ['```\n', 'which starts on line 2'],
+])('after the stray text %j', (stray, cause) => {
+  it.each(["kubectl's JSON", "Deck's feed", 'a bare JSON list', 'a bare YAML list under a comment'])(
+    'names that line before %s',
+    (form) => expectRefusal(stray + forms[form], form.includes('comment') ? cause.replace(/\d$/, '') : cause),
+  );
+});
+
+it("reads kubectl's YAML after a warning, which YAML takes for one more key", async () => {
+  expect((await read(`Warning: deprecated\n${yaml(list)}`)).jobs).toEqual(items.map(trimProwJob));
 });
 
 describe.each([
@@ -112,6 +141,14 @@ it.each([
   ['a web page', '\n<!DOCTYPE html><title>secret</title>', 'HTML page'],
   ["Deck's failure as a variable", 'var allBuilds = {};', 'only {}'],
   ["kubectl's table", 'NAME  JOB\nsecret  secret\n', 'not a list of ProwJobs'],
+  ["kubectl's error", 'Error from server (Forbidden): secret\n', 'an error from kubectl'],
+  [
+    'headers before gzip data',
+    Buffer.concat([Buffer.from('HTTP/1.1 200 OK\r\n\r\n'), gzipSync('[]')]),
+    'HTTP status line',
+  ],
+  ['UTF-16LE with no mark', utf16(json(list)), 'nor UTF-16 with a byte order mark'],
+  ['UTF-16BE with no mark', utf16(yaml(list)).swap16(), 'nor UTF-16 with a byte order mark'],
   ['a cut gzip file', gzipSync(json(list)).subarray(0, -4), 'truncated'],
   [
     'a gzip file with a bad checksum',

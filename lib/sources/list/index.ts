@@ -1,14 +1,18 @@
+import { NOT_TEXT } from '@/lib/config/decode';
 import { InputError } from '@/lib/domain/input-error';
-import { Collector, type JobList } from './collector';
-import { type Chunks, decode, isHtml, peek } from './decode';
+import { type Chunks, peek } from '../chunks';
+import { JobListBuilder, type JobList } from './builder';
+import { decode } from './decode';
 import { JsonSplitter } from './json-splitter';
 import { LIMITS } from './limits';
 import type { Sink, Splitter } from './splitter';
+import { strayLineError } from './stray-line';
 
 export type { JobList };
 
 const SNIFF_BYTES = 4096;
 const DECK_VARIABLE = /^\s*var\s+[\w$]+\s*=/;
+const HTML_START = /^\s*</;
 const JSON_START = /^\s*[[{]/;
 const FLOW_YAML_START = /^[\s[]*\{\s*[a-z]/i;
 
@@ -19,19 +23,34 @@ const FLOW_YAML_START = /^[\s[]*\{\s*[a-z]/i;
 export async function readJobList(input: Chunks): Promise<JobList> {
   const [head, text] = await peek(decode(input, LIMITS.bytes), SNIFF_BYTES);
   const start = head.toString('latin1', 0, SNIFF_BYTES);
+  try {
+    return await parse(text, start);
+  } catch (error) {
+    // The parser fails wherever the stray line happens to lead it, which says nothing of the cause.
+    throw (error instanceof InputError && strayLineError(start)) || error;
+  }
+}
+
+async function parse(text: Chunks, start: string): Promise<JobList> {
   let skip = DECK_VARIABLE.exec(start)?.[0].length ?? 0;
-  const isJson = skip > 0 || (JSON_START.test(start) && !FLOW_YAML_START.test(start));
-  const collector = new Collector(isJson ? 'json' : 'yaml');
-  const splitter = isJson ? new JsonSplitter(collector) : await yamlSplitter(collector);
+  const isJson = JSON_START.test(start) && !FLOW_YAML_START.test(start);
+  const format = skip > 0 ? 'deck-script' : isJson ? 'json' : 'yaml';
+  const builder = new JobListBuilder(format);
+  const splitter = format === 'yaml' ? await yamlSplitter(builder) : new JsonSplitter(builder);
   for await (const chunk of text) {
-    if (chunk === head && isHtml(head)) {
-      throw new InputError('it is an HTML page, perhaps a login page, not a list of ProwJobs');
-    }
+    // Inside the loop, so that a refusal closes the input.
+    refuseOtherContent(start);
     splitter.write(chunk.subarray(skip));
     skip = 0;
   }
   splitter.end();
-  return collector.finish();
+  return builder.finish();
+}
+
+function refuseOtherContent(start: string): void {
+  if (start.includes('\0')) throw new InputError(NOT_TEXT);
+  if (HTML_START.test(start))
+    throw new InputError('it is an HTML page, perhaps a login page, not a list of ProwJobs');
 }
 
 /** Loaded on demand, as most lists are JSON. */

@@ -16,7 +16,7 @@ const ITEMS_KEY_BYTES = 64;
 const BLANK = /^[ \t\r\n]*$/;
 
 /** Text that arrives in parts, up to the limit on one entry. */
-class Pending {
+class EntryBuffer {
   private readonly bytes = Buffer.allocUnsafe(LIMITS.itemBytes);
   private length = 0;
 
@@ -41,8 +41,8 @@ class Pending {
  * the elements, the envelope, is parsed when its document closes. Documents may follow one another.
  */
 export class JsonSplitter implements Splitter {
-  private readonly envelope = new Pending();
-  private readonly element = new Pending();
+  private readonly envelope = new EntryBuffer();
+  private readonly element = new EntryBuffer();
   private depth = 0;
   /** The depth of the commas between elements. */
   private listDepth = OUTSIDE_LIST;

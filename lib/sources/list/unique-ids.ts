@@ -3,7 +3,7 @@ import { count } from '@/lib/domain/words';
 
 /**
  * Lists that were joined repeat jobs, and jobs that never reached a cluster can share one name.
- * A repeat must not count twice, and a namesake must count and have a link of its own.
+ * A repeat must not count twice, and a different job of the same name must count and have a link of its own.
  */
 export function withUniqueIds(listed: readonly Job[]): { jobs: readonly Job[]; warnings: string[] } {
   const taken = new Set(listed.map((job) => job.id));
@@ -20,14 +20,14 @@ export function withUniqueIds(listed: readonly Job[]): { jobs: readonly Job[]; w
   });
 
   const repeats = listed.length - jobs.length;
-  const namesakes = jobs.length - taken.size;
+  const renamed = jobs.length - taken.size;
   const warnings = [];
   if (repeats > 0) {
     warnings.push(`Ignored ${count(repeats, 'repeated ProwJob')}. The last copy of each counts.`);
   }
-  if (namesakes > 0) {
+  if (renamed > 0) {
     warnings.push(
-      `Added ~2, ~3 and so on to the id of ${count(namesakes, 'ProwJob')} whose name another one has. Each counts as a job of its own.`,
+      `Added ~2, ~3 and so on to the id of ${count(renamed, 'ProwJob')} whose name another one has. Each counts as a job of its own.`,
     );
   }
   return { jobs, warnings };

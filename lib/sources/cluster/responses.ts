@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { SECOND } from '@/lib/domain/time';
-import { Failure, statusFailure } from './failure';
+import type { Chunks } from '../chunks';
+import { StatusError } from '../http/errors';
+import { ProtocolError } from './errors';
 
 const MIB = 1024 * 1024;
 /** Kubernetes stores no object above a few MiB, and a page of ProwJobs is about 2 MiB. */
@@ -39,24 +41,21 @@ const eventSchema = z.discriminatedUnion('type', [changeSchema, errorSchema]);
 export type Page = z.infer<typeof pageSchema>;
 export type WatchEvent = z.infer<typeof changeSchema>;
 
-export async function readPage(body: AsyncIterable<Buffer>): Promise<Page> {
-  const page = new Gathered(MAX_PAGE_BYTES);
+export async function readPage(body: Chunks): Promise<Page> {
+  const page = new BoundedBuffer(MAX_PAGE_BYTES);
   for await (const chunk of body) page.add(chunk);
   return parse(pageSchema, page.take(), 'a Kubernetes list');
 }
 
 /** Calls back for each whole event. An `ERROR` event, which is how a watch says 410, is thrown. */
-export async function readEvents(
-  body: AsyncIterable<Buffer>,
-  onEvent: (event: WatchEvent) => void,
-): Promise<void> {
-  const line = new Gathered(MAX_EVENT_BYTES);
+export async function readEvents(body: Chunks, onEvent: (event: WatchEvent) => void): Promise<void> {
+  const line = new BoundedBuffer(MAX_EVENT_BYTES);
   const finishLine = (): void => {
     const text = line.take();
     if (text.trim() === '') return;
     const event = parse(eventSchema, text, 'a whole watch event');
     if (event.type !== 'ERROR') return onEvent(event);
-    throw statusFailure(event.object.code, (event.object.details?.retryAfterSeconds ?? 0) * SECOND);
+    throw new StatusError(event.object.code, (event.object.details?.retryAfterSeconds ?? 0) * SECOND);
   };
   for await (const chunk of body) {
     let start = 0;
@@ -73,12 +72,12 @@ function parse<Value>(schema: z.ZodType<Value>, text: string, expected: string):
   try {
     return schema.parse(JSON.parse(text));
   } catch {
-    throw new Failure('protocol', `the answer is not ${expected}`);
+    throw new ProtocolError(`the answer is not ${expected}`);
   }
 }
 
 /** Bytes that are decoded only once complete, so that a character may span two chunks. */
-class Gathered {
+class BoundedBuffer {
   private chunks: Buffer[] = [];
   private size = 0;
 
@@ -86,8 +85,7 @@ class Gathered {
 
   add(chunk: Buffer): void {
     this.size += chunk.length;
-    if (this.size > this.limit)
-      throw new Failure('protocol', `one answer is larger than ${this.limit / MIB} MiB`);
+    if (this.size > this.limit) throw new ProtocolError(`one answer is larger than ${this.limit / MIB} MiB`);
     this.chunks.push(chunk);
   }
 

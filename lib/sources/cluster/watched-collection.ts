@@ -1,17 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { MINUTE, SECOND } from '@/lib/domain/time';
+import { SECOND } from '@/lib/domain/time';
+import type { Chunks } from '../chunks';
+import { retryDelayMs } from '../http/back-off';
+import { StatusError, hasStatus, retryAfterOf } from '../http/errors';
 import type { Cluster } from './connect';
-import { asFailure, explain, Failure, GONE, statusFailure, type Subject } from './failure';
+import { GONE, type ResourceDescription, WatchEndedEarlyError, describeError } from './errors';
 import { Freshness } from './freshness';
-import type { Tuning } from './tuning';
-import { type KubeObject, type Page, readEvents, readPage, type WatchEvent } from './wire';
+import type { WatchSettings } from './settings';
+import { type KubeObject, type Page, readEvents, readPage, type WatchEvent } from './responses';
 
 const CATCH_UP_SECONDS = 1;
-const MAX_RETRY_AFTER_MS = 5 * MINUTE;
 const HEALTH_CHECK_MS = 100;
 
-export interface Collection<Item> extends Omit<Subject, 'host'> {
+export interface CollectionOptions<Item> extends ResourceDescription {
   readonly path: string;
   readonly selector?: Readonly<Record<string, string>>;
   /** Keeps the little that is needed of an object. */
@@ -20,7 +22,7 @@ export interface Collection<Item> extends Omit<Subject, 'host'> {
   readonly whenEmpty?: (signal: AbortSignal) => Promise<void>;
 }
 
-export interface Health {
+interface Health {
   readonly observedAt: number | null;
   readonly stale: boolean;
   readonly error: string | null;
@@ -33,7 +35,7 @@ export type CollectionEvent<Item> =
   | { readonly type: 'health' };
 
 /** A live copy of one Kubernetes collection: a paged list, then one short watch after another. */
-export class Mirror<Item> {
+export class WatchedCollection<Item> {
   /** By name. Null until the first whole list. */
   items: Map<string, Item> | null = null;
   /** Rises whenever `items` changes. */
@@ -47,20 +49,20 @@ export class Mirror<Item> {
 
   constructor(
     private readonly cluster: Cluster,
-    private readonly collection: Collection<Item>,
-    private readonly tuning: Tuning,
+    private readonly options: CollectionOptions<Item>,
+    private readonly settings: WatchSettings,
   ) {
-    this.freshness = new Freshness(tuning);
+    this.freshness = new Freshness(settings);
   }
 
   start(listener: (event: CollectionEvent<Item>) => void): void {
     this.listener = listener;
     // Staleness comes with time alone, so no event announces it.
-    let told: string | null = null;
+    let reported: string | null = null;
     const ticker = setInterval(() => {
       const { error } = this.health();
-      if (error === told) return;
-      told = error;
+      if (error === reported) return;
+      reported = error;
       listener({ type: 'health' });
     }, HEALTH_CHECK_MS);
     this.running.signal.addEventListener('abort', () => clearInterval(ticker));
@@ -74,35 +76,33 @@ export class Mirror<Item> {
   health(): Health {
     const now = Date.now();
     const stale = this.freshness.isStale(now);
-    const failure = this.freshness.failure(now);
-    const error = failure && explain(failure, { ...this.collection, host: this.cluster.host });
+    const failure = this.freshness.errorToShow(now);
+    const error = failure && describeError(failure, this.options, this.cluster.host);
     return { observedAt: this.freshness.observedAt, stale, error };
   }
 
   private async follow(): Promise<void> {
     const { signal } = this.running;
-    const { firstRetryMs, maxRetryMs } = this.tuning;
     let relisted = false;
     for (let failures = 0; !signal.aborted;) {
       try {
         if (this.version === null) await this.list();
         if (this.freshness.mayBeBehind(Date.now())) await this.catchUp();
-        else await this.keepUp();
+        else await this.watchLive();
         // Not after the list alone, or a server that lists but cannot watch would get no back-off.
         failures = 0;
         relisted = false;
-        if (this.items?.size === 0) await this.collection.whenEmpty?.(signal);
+        if (this.items?.size === 0) await this.options.whenEmpty?.(signal);
       } catch (error) {
         if (signal.aborted) return;
-        const failure = asFailure(error);
-        if (failure.status === GONE) this.version = null;
-        // The server is back, so the first 410 need not serve out the outage's back-off.
-        if (failure.status === GONE && !relisted) failures = 0;
-        relisted ||= failure.status === GONE;
-        this.freshness.fail(failure, Date.now());
-        // Jitter keeps replicas from returning in step.
-        const backOff = Math.min(maxRetryMs, firstRetryMs * 2 ** failures++) * (1 - Math.random() / 4);
-        const pause = Math.max(backOff, Math.min(failure.retryAfterMs, MAX_RETRY_AFTER_MS));
+        if (hasStatus(error, GONE)) {
+          this.version = null;
+          // The server is back, so the first 410 does not wait out the back-off that the outage built up.
+          if (!relisted) failures = 0;
+          relisted = true;
+        }
+        this.freshness.fail(error as Error, Date.now());
+        const pause = retryDelayMs(this.settings, ++failures, retryAfterOf(error));
         await sleep(pause, null, { signal }).catch(() => {});
       }
     }
@@ -116,22 +116,22 @@ export class Mirror<Item> {
     let changed = false;
     let page: Page | undefined;
     do {
-      page = await this.page(this.tuning.pageSize, page?.metadata.continue);
+      page = await this.page(this.settings.pageSize, page?.metadata.continue);
       for (const object of page.items ?? []) changed = this.put(object, items) || changed;
     } while (page.metadata.continue);
-    if (items.size === 0) await this.collection.whenEmpty?.(this.running.signal);
+    if (items.size === 0) await this.options.whenEmpty?.(this.running.signal);
     this.running.signal.throwIfAborted();
 
     this.version = page.metadata.resourceVersion;
     this.freshness.confirm(asOf);
     if (!changed && items.size === this.items?.size) return;
     this.items = items;
-    this.announce({ type: 'relisted', items });
+    this.emit({ type: 'relisted', items });
   }
 
-  private async keepUp(): Promise<void> {
+  private async watchLive(): Promise<void> {
     const confirm = (): void => this.freshness.confirm(Date.now());
-    await this.watch(this.tuning.watchSeconds, confirm);
+    await this.watch(this.settings.watchSeconds, confirm);
     confirm();
   }
 
@@ -143,7 +143,7 @@ export class Mirror<Item> {
     const asOf = Date.now();
     const newest = Number((await this.page(1)).metadata.resourceVersion);
     // After etcd is restored from a backup, a watch from the future would stay silent for ever.
-    if (newest < Number(this.version)) throw statusFailure(GONE);
+    if (newest < Number(this.version)) throw new StatusError(GONE);
     let changes;
     do changes = await this.watch(CATCH_UP_SECONDS);
     while (changes > 0 && !(Number(this.version) >= newest));
@@ -160,14 +160,15 @@ export class Mirror<Item> {
       timeoutSeconds: String(seconds),
     };
     let changes = 0;
-    await readEvents(this.get(query, seconds * SECOND + this.tuning.watchSlackMs), (event) => {
-      if (event.type !== 'BOOKMARK') changes++;
-      onEvent?.();
-      this.apply(event);
-    });
+    await this.get(query, seconds * SECOND + this.settings.watchSlackMs, (body) =>
+      readEvents(body, (event) => {
+        if (event.type !== 'BOOKMARK') changes++;
+        onEvent?.();
+        this.apply(event);
+      }),
+    );
     // An early end proves nothing, and reconnecting at once would be a hot loop.
-    if (performance.now() - began < (seconds * SECOND) / 2)
-      throw new Failure('network', 'the watch ended early');
+    if (performance.now() - began < (seconds * SECOND) / 2) throw new WatchEndedEarlyError();
     return changes;
   }
 
@@ -177,33 +178,37 @@ export class Mirror<Item> {
     const name = nameOf(object);
     const before = this.items.get(name);
     const changed = type === 'DELETED' ? this.items.delete(name) : this.put(object, this.items);
-    if (changed) this.announce({ type: 'item', before, after: this.items.get(name) });
+    if (changed) this.emit({ type: 'item', before, after: this.items.get(name) });
   }
 
   /** Says whether the object differs from the copy's. If not, the old item is kept, and with it its identity. */
   private put(object: KubeObject, into: Map<string, Item>): boolean {
     const name = nameOf(object);
     const known = this.items?.get(name);
-    const item = this.collection.trim(object);
+    const item = this.options.trim(object);
     const same = known !== undefined && isDeepStrictEqual(known, item);
     into.set(name, same ? known : item);
     return !same;
   }
 
-  private announce(event: CollectionEvent<Item>): void {
+  private emit(event: CollectionEvent<Item>): void {
     this.revision++;
     if (!this.running.signal.aborted) this.listener(event);
   }
 
   private page(limit: number, token?: string): Promise<Page> {
     const query = { limit: String(limit), ...(token && { continue: token }) };
-    return readPage(this.get(query, this.tuning.listSilenceMs));
+    return this.get(query, this.settings.listSilenceMs, readPage);
   }
 
-  private get(query: Record<string, string>, silenceMs: number): AsyncIterable<Buffer> {
-    const { path, selector } = this.collection;
+  private get<Value>(
+    query: Record<string, string>,
+    silenceMs: number,
+    read: (body: Chunks) => Promise<Value>,
+  ): Promise<Value> {
+    const { path, selector } = this.options;
     const search = new URLSearchParams({ ...selector, ...query });
-    return this.cluster.get(`${path}?${search}`, { signal: this.running.signal, silenceMs });
+    return this.cluster.get(`${path}?${search}`, { signal: this.running.signal, silenceMs }, read);
   }
 }
 

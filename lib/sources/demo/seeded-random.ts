@@ -1,8 +1,8 @@
 import { uniformFloat32 } from 'pure-rand/distribution/uniformFloat32';
 import { mersenne } from 'pure-rand/generator/mersenne';
 
-/** Seeded randomness: one seed always gives the same throws. */
-export class Dice {
+/** Seeded randomness: one seed always gives the same numbers. */
+export class SeededRandom {
   private readonly generator: ReturnType<typeof mersenne>;
 
   constructor(seed: number) {

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { readEvents, readPage, type WatchEvent } from './wire';
+import { readEvents, readPage, type WatchEvent } from './responses';
 
 const body = (...chunks: (string | Buffer)[]) => Readable.from(chunks.map((chunk) => Buffer.from(chunk)));
 

@@ -10,23 +10,23 @@ import { withUniqueIds } from './unique-ids';
 export interface JobList {
   readonly jobs: readonly Job[];
   readonly warnings: readonly string[];
-  /** True if the list is one page of a longer one, or a job that Plank counts was skipped. */
+  /** True if the list is Deck's or one page of a longer one, or a job that Plank counts was skipped. */
   readonly partial: boolean;
 }
 
 const NOT_A_LIST = 'it is not a list of ProwJobs, such as `kubectl get prowjobs -o json` prints';
 
 /** Only a word shaped like a Kubernetes kind or reason is repeated in a message. */
-const word = (value: unknown): string | null =>
+const kubernetesWord = (value: unknown): string | null =>
   typeof value === 'string' && /^[A-Z][A-Za-z]{1,62}$/.test(value) ? value : null;
 
-const isCutFrom = (whole: string, text: string): boolean => text !== whole && whole.startsWith(text);
+const isTruncationOf = (whole: string, text: string): boolean => text !== whole && whole.startsWith(text);
 
-const stateIsCut = ({ state }: Job): boolean =>
-  ['scheduling', 'triggered', 'pending'].some((whole) => isCutFrom(whole, state));
+const stateIsTruncated = ({ state }: Job): boolean =>
+  ['scheduling', 'triggered', 'pending'].some((whole) => isTruncationOf(whole, state));
 
 /** Trims the ProwJobs of every document, and refuses what is not a list of them. */
-export class Collector implements Sink {
+export class JobListBuilder implements Sink {
   private readonly jobs: Job[] = [];
   private readonly skipped = new SkippedJobs();
   private otherKind: string | null = null;
@@ -35,7 +35,7 @@ export class Collector implements Sink {
   /** True if the latest document is a list that ends as kubectl's does. */
   private closed = false;
 
-  constructor(private readonly format: 'json' | 'yaml') {}
+  constructor(private readonly format: 'json' | 'yaml' | 'deck-script') {}
 
   item(value: unknown): void {
     if (this.jobs.length + this.skipped.total >= LIMITS.items) {
@@ -44,7 +44,7 @@ export class Collector implements Sink {
     const job = trimProwJob(value);
     if (isMalformed(job)) {
       this.skipped.add(job);
-      const kind = word(fields(value).kind);
+      const kind = kubernetesWord(fields(value).kind);
       if (kind !== 'ProwJob') this.otherKind ??= kind;
     } else {
       this.jobs.push(job);
@@ -79,22 +79,28 @@ export class Collector implements Sink {
         'The list is one page of a longer one (metadata.continue is set). Counts may be too low.',
       );
     }
+    const fromDeck = this.format === 'deck-script';
+    if (fromDeck) {
+      warnings.push('The list was saved from Deck, which leaves out hidden jobs. Counts may be too low.');
+    }
     const last = this.jobs.at(-1);
     // YAML has no closing bracket, but a job's state is among the last things written.
-    if (this.format === 'yaml' && !this.closed && last && stateIsCut(last)) {
+    if (this.format === 'yaml' && !this.closed && last && stateIsTruncated(last)) {
       warnings.push('The last ProwJob has no whole status.state, so the list may be truncated.');
     }
-    return { jobs, warnings, partial: this.continues || this.skipped.hasActive() };
+    return { jobs, warnings, partial: fromDeck || this.continues || this.skipped.hasActive() };
   }
 
   private list({ apiVersion, kind, items, metadata }: Fields): void {
     // kubectl sorts keys, so `apiVersion` comes before the items and `kind` after them.
-    const kindIsCut = typeof kind === 'string' ? isCutFrom('List', kind) : !kind;
-    if (this.format === 'yaml' && apiVersion !== undefined && kindIsCut) {
+    const kindIsTruncated = typeof kind === 'string' ? isTruncationOf('List', kind) : !kind;
+    if (this.format === 'yaml' && apiVersion !== undefined && kindIsTruncated) {
       throw new InputError('it is truncated: the `kind: List` that ends the YAML is missing');
     }
     if (kind && kind !== 'List' && kind !== 'ProwJobList') {
-      throw new InputError(`it is a ${word(kind) ?? 'list of another kind'}, not a list of ProwJobs`);
+      throw new InputError(
+        `it is a ${kubernetesWord(kind) ?? 'list of another kind'}, not a list of ProwJobs`,
+      );
     }
     if (items !== null && !Array.isArray(items)) throw new InputError('its `items` is not a list');
     for (const item of items ?? []) this.item(item);
@@ -105,6 +111,6 @@ export class Collector implements Sink {
 
 /** The Status's own message is left out, as it can name a job. */
 function statusRefusal({ code, reason }: Fields): InputError {
-  const cause = [typeof code === 'number' ? code : null, word(reason)].filter(Boolean).join(' ');
+  const cause = [typeof code === 'number' ? code : null, kubernetesWord(reason)].filter(Boolean).join(' ');
   return new InputError(`it is an error from Kubernetes (${cause || 'a Status'}), not a list of ProwJobs`);
 }

@@ -1,8 +1,9 @@
-import { SECOND } from '@/lib/domain/time';
+import { MINUTE, SECOND } from '@/lib/domain/time';
+import type { BackOff } from '../http/back-off';
 
-export interface Tuning {
+export interface WatchSettings extends BackOff {
   readonly pageSize: number;
-  /** How long the server is asked to keep a watch. Its punctual end is a quiet cluster's only sign of life. */
+  /** How long the server is asked to keep a watch. In a quiet cluster, only its end on time shows that the connection works. */
   readonly watchSeconds: number;
   /** How late that end may be. */
   readonly watchSlackMs: number;
@@ -12,11 +13,9 @@ export interface Tuning {
   readonly graceMs: number;
   /** Data turns stale at this age, even if nothing has failed. */
   readonly maxAgeMs: number;
-  readonly firstRetryMs: number;
-  readonly maxRetryMs: number;
 }
 
-export const DEFAULT_TUNING: Tuning = {
+export const DEFAULT_WATCH_SETTINGS: WatchSettings = {
   pageSize: 500,
   watchSeconds: 10,
   watchSlackMs: 5 * SECOND,
@@ -25,4 +24,5 @@ export const DEFAULT_TUNING: Tuning = {
   maxAgeMs: 25 * SECOND,
   firstRetryMs: 250,
   maxRetryMs: 10 * SECOND,
+  maxRetryAfterMs: 5 * MINUTE,
 };

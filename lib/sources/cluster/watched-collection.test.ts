@@ -1,9 +1,10 @@
+import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { StatusError } from '../http/errors';
 import type { Cluster } from './connect';
-import { Failure, statusFailure } from './failure';
-import { Mirror } from './mirror';
-import { DEFAULT_TUNING } from './tuning';
+import { WatchedCollection } from './watched-collection';
+import { DEFAULT_WATCH_SETTINGS } from './settings';
 
 // Orders of events that a real API server cannot be made to produce on demand.
 
@@ -23,24 +24,24 @@ const watch =
       versions.map((version) => ({ type: 'ADDED', object: object(version) })),
     );
 const fail =
-  (failure = new Failure('network', 'ECONNRESET')): Answer =>
+  (failure = new Error('connection reset')): Answer =>
   () =>
     Promise.reject(failure);
 
-/** Plays the answers in turn, and gives what the mirror held as it made each request. */
+/** Plays the answers in turn, and gives what the collection held as it made each request. */
 async function play(answers: Answer[], graceMs = 20) {
   const seen: { names: string; stale: boolean; error: string | null }[] = [];
   const cluster: Cluster = {
     host: 'prow.invalid',
     defaultNamespace: 'ci',
-    async *get(path) {
+    async get(path, _, read) {
       const answer = answers[seen.length] ?? (() => new Promise<never>(() => {}));
-      seen.push({ names: [...(mirror.items?.keys() ?? [])].join(' '), ...mirror.health() });
-      for (const line of await answer(new URLSearchParams(path.split('?')[1])))
-        yield Buffer.from(`${JSON.stringify(line)}\n`);
+      seen.push({ names: [...(collection.items?.keys() ?? [])].join(' '), ...collection.health() });
+      const lines = await answer(new URLSearchParams(path.split('?')[1]));
+      return read(Readable.from(lines.map((line) => Buffer.from(`${JSON.stringify(line)}\n`))));
     },
   };
-  const collection = {
+  const options = {
     path: '/jobs',
     namespace: 'ci',
     what: 'jobs',
@@ -48,13 +49,13 @@ async function play(answers: Answer[], graceMs = 20) {
     notFound: '',
     trim: () => true,
   };
-  const mirror: Mirror<boolean> = new Mirror(cluster, collection, {
-    ...DEFAULT_TUNING,
+  const collection: WatchedCollection<boolean> = new WatchedCollection(cluster, options, {
+    ...DEFAULT_WATCH_SETTINGS,
     graceMs,
     firstRetryMs: 50,
   });
-  mirror.start(() => {});
-  onTestFinished(() => mirror.stop());
+  collection.start(() => {});
+  onTestFinished(() => collection.stop());
   await vi.waitUntil(() => seen.length > answers.length, 10_000);
   return seen;
 }
@@ -80,6 +81,6 @@ it.each([
   [429, null],
   [410, null],
 ])('before the first view, tells of a %i at once unless it invites a retry', async (status, error) => {
-  const seen = await play([fail(statusFailure(status))], 60_000);
+  const seen = await play([fail(new StatusError(status))], 60_000);
   expect(seen.at(-1)).toMatchObject({ stale: false, error });
 });
