@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import nextVitals from 'eslint-config-next/core-web-vitals';
 import nextTypeScript from 'eslint-config-next/typescript';
 
@@ -6,14 +7,25 @@ const layers = {
   domain: [],
   admission: [],
   forecast: ['admission'],
+  history: [],
   config: [],
   check: ['config'],
   sources: ['admission', 'config'],
   api: [],
-  board: ['admission', 'forecast', 'check', 'api'],
-  server: ['api', 'board'],
-  cli: ['api', 'board', 'check', 'config', 'server', 'sources'],
+  instance: ['admission', 'api', 'check', 'forecast', 'history'],
+  visibility: ['admission', 'api', 'check', 'forecast', 'history', 'instance'],
+  diagnosis: ['visibility'],
+  views: ['api', 'diagnosis', 'visibility'],
+  server: ['api', 'instance', 'views', 'visibility'],
+  cli: ['api', 'check', 'config', 'instance', 'server', 'sources', 'views', 'visibility'],
+  'deck-extension': [],
 };
+// A folder that the table lacks would be free to import anything.
+const unlisted = readdirSync(new URL('lib', import.meta.url)).filter(
+  (name) => name !== 'testing' && !(name in layers),
+);
+if (unlisted.length > 0) throw new Error(`Add lib/${unlisted[0]} to the layers in eslint.config.js.`);
+
 const tests = ['**/*.test.ts', '**/*.spec.ts', 'e2e/**'];
 const allBut = (allowed) => [...new Set(['domain', ...allowed])].map((name) => `./${name}`);
 
@@ -36,6 +48,7 @@ const config = [
               from: './lib',
               except: allBut([name, ...allowed]),
             })),
+            { target: './lib', from: ['./bench', './scripts'] },
             { target: './components', from: './lib', except: allBut(['api']) },
             { target: './app', from: './lib', except: allBut(['api', 'server']) },
             { target: './lib', from: ['./app', './components'] },
@@ -46,7 +59,7 @@ const config = [
     },
   },
   {
-    files: ['lib/{domain,admission,forecast}/**'],
+    files: ['lib/{domain,admission,forecast,diagnosis}/**'],
     ignores: tests,
     rules: {
       'no-restricted-imports': ['error', { patterns: ['node:*', 'react', 'next', 'next/*'] }],
@@ -54,6 +67,33 @@ const config = [
         'error',
         { object: 'Date', property: 'now', message: 'Pure code takes the time as an argument.' },
         { object: 'Math', property: 'random', message: 'Pure code takes a seed.' },
+      ],
+    },
+  },
+  {
+    files: ['lib/{diagnosis,views,server,cli,api}/**', 'app/**', 'components/**'],
+    ignores: tests,
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            {
+              group: ['**/domain/job'],
+              importNames: ['Job'],
+              message: 'Use a ShownJob, which has passed the door.',
+            },
+            {
+              group: ['**/visibility/door'],
+              message: 'Only lib/visibility may turn a ShownJob back into a Job.',
+            },
+            {
+              group: ['**/visibility/shown-line'],
+              importNames: ['realLine'],
+              message: 'It may name a hidden job.',
+            },
+          ],
+        },
       ],
     },
   },

@@ -6,7 +6,7 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'unit', include: ['{lib,components}/**/*.test.ts'], testTimeout: 30_000 },
+        test: { name: 'unit', include: ['{lib,components,scripts}/**/*.test.ts'], testTimeout: 30_000 },
       },
       {
         extends: true,

@@ -2,7 +2,7 @@ import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { DAY, MINUTE, SECOND } from '@/lib/domain/time';
 import { NOW, waitingJob } from '@/lib/testing/builders';
-import type { Arrival } from '@/lib/testing/little-plank';
+import type { Arrival } from '@/lib/testing/reference-plank';
 
 export interface Workload {
   readonly capacity: number;

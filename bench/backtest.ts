@@ -1,10 +1,12 @@
 import type { Job } from '@/lib/domain/job';
 import { rewind } from '@/lib/domain/rewind';
 import { DAY, HOUR, MINUTE, formatDuration } from '@/lib/domain/time';
-import type { Outlook } from '@/lib/forecast/forecast';
+import { queueLine } from '@/lib/domain/line';
+import { runsOf } from '@/lib/forecast/run-times';
+import type { StartForecast } from '@/lib/forecast/start-forecasts';
 import { limits } from '@/lib/testing/builders';
-import { forecastInput, outlooksFor } from '@/lib/testing/forecasts';
-import { littlePlank } from '@/lib/testing/little-plank';
+import { forecastInput, forecastsFor } from '@/lib/testing/forecasts';
+import { referencePlank } from '@/lib/testing/reference-plank';
 import { QUEUE, type Workload, simulateTraffic } from './backtest-traffic';
 import { type Measure, atMost, median } from './measure';
 
@@ -25,7 +27,7 @@ const MAX_JOB_AGE = 2 * DAY;
 /** One waiting job at one moment. */
 interface Trial {
   readonly capacity: number;
-  readonly outlook: Outlook;
+  readonly forecast: StartForecast;
   /** Now + position × mean run time ÷ capacity. */
   readonly ruleOfThumb: number;
   /** Null for a job that was aborted before it started. */
@@ -42,7 +44,7 @@ interface Score {
 export async function run(): Promise<Measure[]> {
   const trials = backtest(MIXED);
   const { given, covered, errorMs, ruleErrorMs } = score(trials);
-  const part = (name: string, some: readonly Trial[]): Measure => ({ name, value: summary(score(some)) });
+  const entry = (name: string, some: readonly Trial[]): Measure => ({ name, value: summary(score(some)) });
   return [
     {
       name: 'waiting jobs that get a forecast',
@@ -62,13 +64,13 @@ export async function run(): Promise<Measure[]> {
       `${(errorMs / MINUTE).toFixed(1)} min beside ${(ruleErrorMs / MINUTE).toFixed(1)} min`,
     ),
     ...CAPACITIES.map((capacity) =>
-      part(
+      entry(
         `capacity ${capacity}`,
         trials.filter((trial) => trial.capacity === capacity),
       ),
     ),
     ...ALIKE.map((runs) =>
-      part(
+      entry(
         `only jobs of ${formatDuration(runs.shortestMs)} to ${formatDuration(runs.longestMs)}`,
         backtest(runs),
       ),
@@ -85,7 +87,7 @@ function backtest(runs: Omit<Workload, 'capacity'>): Trial[] {
 /** Lets the traffic run its course, then forecasts from evenly spaced moments, with only what was known then. */
 function trialsOf(workload: Workload, seed: number): Trial[] {
   const given = limits({ [QUEUE]: workload.capacity });
-  const record = littlePlank(simulateTraffic(workload, seed), given);
+  const record = referencePlank(simulateTraffic(workload, seed), given);
   const starts = new Map(record.map((job) => [job.id, job.startedAt]));
   const first = Math.min(...record.map((job) => job.createdAt));
   const last = Math.max(...record.map((job) => job.createdAt));
@@ -94,15 +96,18 @@ function trialsOf(workload: Workload, seed: number): Trial[] {
     const now = Math.round(first + ((last - first) * (moment + 0.5)) / MOMENTS_PER_QUEUE);
     const known = rewind(record, now).filter((job) => !isSwept(job, now));
     const input = forecastInput(known, given, now);
-    const outlooks = outlooksFor(input);
-    const runs = input.runTimes.byQueue.get(QUEUE)?.sorted ?? new Float64Array();
+    const forecasts = forecastsFor(input);
+    const runs = runsOf(input.finishedRuns(queueLine(QUEUE))).sorted;
     const meanRunMs = runs.reduce((sum, ms) => sum + ms, 0) / runs.length;
-    return input.admission.verdicts.map(({ job, position }) => ({
-      capacity: workload.capacity,
-      outlook: outlooks.get(job.id) as Outlook,
-      ruleOfThumb: now + ((position as number) * meanRunMs) / workload.capacity,
-      startedAt: starts.get(job.id) ?? null,
-    }));
+    const { admission } = input;
+    return admission.lines.all.waiting
+      .map((job) => admission.verdictOf(job))
+      .map(({ job, position }) => ({
+        capacity: workload.capacity,
+        forecast: forecasts.get(job.id) as StartForecast,
+        ruleOfThumb: now + ((position as number) * meanRunMs) / workload.capacity,
+        startedAt: starts.get(job.id) ?? null,
+      }));
   });
 }
 
@@ -111,12 +116,12 @@ const isSwept = (job: Job, now: number): boolean =>
 
 /** Both methods are scored on the same trials: those with a forecast and a real start. */
 function score(trials: readonly Trial[]): Score {
-  const scored = trials.flatMap(({ outlook, startedAt, ruleOfThumb }) =>
-    outlook.kind === 'forecast' && startedAt !== null ? [{ ...outlook, startedAt, ruleOfThumb }] : [],
+  const scored = trials.flatMap(({ forecast, startedAt, ruleOfThumb }) =>
+    forecast.kind === 'forecast' && startedAt !== null ? [{ ...forecast, startedAt, ruleOfThumb }] : [],
   );
   const inRange = scored.filter(({ p10, p90, startedAt }) => p10 <= startedAt && startedAt <= p90);
   return {
-    given: trials.filter(({ outlook }) => outlook.kind === 'forecast').length / trials.length,
+    given: trials.filter(({ forecast }) => forecast.kind === 'forecast').length / trials.length,
     covered: inRange.length / scored.length,
     errorMs: median(scored.map(({ p50, startedAt }) => Math.abs(p50 - startedAt))),
     ruleErrorMs: median(scored.map(({ ruleOfThumb, startedAt }) => Math.abs(ruleOfThumb - startedAt))),

@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { chmodSync, cpSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
+import { sourceDigest } from './source-digest';
 
 // Builds dist/, which is the whole package: the command, the pages with their own Next.js, and the demo's config.
 
@@ -65,24 +65,6 @@ async function buildDeckExtension(): Promise<void> {
   });
 }
 
-function sourceDigest(): string {
-  const hash = createHash('sha256').update(process.env.BERTH_BASE_PATH ?? '');
-  const files = ['app', 'components', 'lib', 'public', 'demo']
-    .flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }))
-    .filter((entry) => entry.isFile() && !entry.name.endsWith('.test.ts'))
-    .map((entry) => join(entry.parentPath, entry.name));
-  for (const file of [
-    ...files.sort(),
-    'package.json',
-    'package-lock.json',
-    'next.config.js',
-    'scripts/build.ts',
-  ]) {
-    hash.update(file).update(readFileSync(file));
-  }
-  return hash.digest('hex');
-}
-
 function builtDigest(): string | null {
   try {
     return readFileSync(join(flags.out, 'source-digest'), 'utf8');
@@ -91,7 +73,7 @@ function builtDigest(): string | null {
   }
 }
 
-const digest = sourceDigest();
+const digest = sourceDigest('.', process.env.BERTH_BASE_PATH ?? '');
 if (!flags['if-changed'] || builtDigest() !== digest) {
   buildPages();
   await Promise.all([buildCommand(), buildDeckExtension()]);

@@ -36,4 +36,5 @@ if (!isInstalled()) {
     Object.fromEntries(settings),
   );
 }
-await run(process.execPath, ['--import', 'tsx', 'scripts/build.ts', '--if-changed']);
+if (!process.argv.includes('--install-only'))
+  await run(process.execPath, ['--import', 'tsx', 'scripts/build.ts', '--if-changed']);

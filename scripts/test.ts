@@ -69,6 +69,7 @@ const plank = findPlank();
 const missing = installMissingTools();
 step('ESLint', ['eslint', '--max-warnings=0', '.']);
 step('Prettier', ['prettier', '--check', '.']);
+step('Dead code and unused dependencies', ['knip']);
 step('Types', ['tsc', '--noEmit']);
 vitest('Unit tests', 'unit');
 vitest('Command, cluster and package tests', 'e2e');

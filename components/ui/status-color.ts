@@ -12,6 +12,7 @@ export const SEVERITY_COLORS: Readonly<Record<'error' | 'warning' | 'info', Stat
 };
 
 export const QUEUE_COLORS: Readonly<Record<QueueState, StatusColor>> = {
+  unknown: 'status-neutral',
   undefined: 'status-error',
   paused: 'status-error',
   'over-capacity': 'status-error',
@@ -30,6 +31,7 @@ export const REASON_COLORS: Readonly<Record<Reason, StatusColor>> = {
   'queue-full': 'status-warning',
   'behind-older': 'status-warning',
   'global-limit': 'status-warning',
+  'limit-unknown': 'status-neutral',
   stalled: 'status-error',
   ready: 'status-success',
 };

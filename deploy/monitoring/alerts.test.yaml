@@ -202,3 +202,25 @@ tests:
             exp_annotations:
               summary: 'No Berth replica has current ProwJobs, so queue alerts cannot fire.'
               runbook_url: https://berth-docs.example.org/runbooks.md#berthdatastale
+
+  - name: a long wait under a job's own limit fires, and one that BerthLongWait has does not fire twice
+    interval: 1m
+    input_series:
+      - { series: 'berth_source_stale{job="berth", instance="a"}', values: 0x60 }
+      - series: 'berth_attention_waiting_jobs{job="berth", instance="a", kind="long-wait", job_name="publish"}'
+        values: 3x60
+      - series: 'berth_attention_waiting_jobs{job="berth", instance="a", kind="long-wait", queue="gpu"}'
+        values: 9x60
+      - {
+          series: 'berth_queue_oldest_wait_seconds{job="berth", instance="a", queue="gpu"}',
+          values: 20000x60,
+        }
+    alert_rule_test:
+      - { alertname: BerthUnusualWait, eval_time: 14m, exp_alerts: [] }
+      - alertname: BerthUnusualWait
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: { severity: warning, job: berth, job_name: publish }
+            exp_annotations:
+              summary: The wait for publish is unusually long, with 3 waiting.
+              runbook_url: https://berth-docs.example.org/runbooks.md#berthunusualwait

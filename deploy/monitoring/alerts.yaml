@@ -63,6 +63,21 @@ groups:
           summary: 'A job has waited {{ $value | humanizeDuration }} in queue {{ $labels.queue }}.'
           runbook_url: https://berth-docs.example.org/runbooks.md#berthlongwait
 
+      # The long waits that BerthLongWait leaves: under a job's own limit, or far above what is usual for the line.
+      - alert: BerthUnusualWait
+        expr: |
+          max by (job, queue, job_name) (
+            berth_attention_waiting_jobs{kind="long-wait"}
+            and on (job, instance) berth_source_stale == 0
+            unless on (job, instance, queue) berth_queue_oldest_wait_seconds > 4 * 3600
+          )
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: 'The wait for {{ or $labels.queue $labels.job_name "a hidden job" }} is unusually long, with {{ $value }} waiting.'
+          runbook_url: https://berth-docs.example.org/runbooks.md#berthunusualwait
+
       - alert: BerthConfigLoadFailed
         expr: max by (job) (berth_config_load_failed) == 1
         for: 5m

@@ -1,9 +1,12 @@
-import { type Job, byAge, isActive, isPlankJob, isRunning, isWaiting } from '@/lib/domain/job';
+import { lazy } from '@/lib/domain/collections';
+import { type Job, isPlankJob } from '@/lib/domain/job';
 import type { Limits } from '@/lib/domain/limits';
-import type { QueueState, Reason } from '@/lib/domain/reasons';
-import { type GateReason, type Load, freeSlots, globalGate, jobGate, queueGate, queueState } from './gates';
-import { EMPTY_LINE, type Line, countTiedWith, linesBy, loadOn } from './line';
-import { type Evidence, type Grace, endedRecently, stallJudge } from './stall';
+import { type LineRef, jobLine, queueLine } from '@/lib/domain/line';
+import type { Reason } from '@/lib/domain/reasons';
+import { type GateReason, type Load, globalGate, jobGate, queueGate } from './gates';
+import { type LineStatus, jobLimitOf, lineStatus } from './line-status';
+import { type Lines, NO_MEMBERS, countLines, countTiedWith, loadOn } from './lines';
+import { type Evidence, type Grace, endedRecently, stallCheck } from './stall';
 
 /** A gate that fails, with the numbers that make it fail. */
 export interface Blocker extends Load {
@@ -12,6 +15,7 @@ export interface Blocker extends Load {
   readonly limit: number | null;
 }
 
+/** What Plank's rule says about one waiting job. */
 export interface Verdict {
   readonly job: Job;
   readonly reason: Reason;
@@ -20,120 +24,142 @@ export interface Verdict {
   readonly tied: boolean;
   /** Every gate that fails, in the order of `REASONS`. */
   readonly blockers: readonly Blocker[];
+  /** It passes every gate, but so do more jobs of the same second than there are slots for. */
+  readonly contested: boolean;
   /** For a `ready` job, why it is not `stalled`. */
   readonly grace: Grace | null;
 }
 
-export interface QueueStanding extends Line {
-  readonly name: string;
-  readonly capacity: number | null;
-  readonly state: QueueState;
-  readonly freeSlots: number | null;
+/** Plank's rule at one moment. It judges a job only when asked, in log n time. */
+export class Admission {
+  private readonly graceOf: ReturnType<typeof stallCheck>;
+
+  constructor(
+    readonly lines: Lines,
+    readonly limits: Limits,
+    now: number,
+    evidence: Evidence,
+  ) {
+    this.graceOf = stallCheck(lines, limits, now, evidence);
+  }
+
+  line(ref: LineRef): LineStatus {
+    return lineStatus(ref, this.lines, this.limits);
+  }
+
+  /** Each defined queue, and each undefined one that an active job names, by name. */
+  readonly queues = lazy((): LineStatus[] =>
+    [...new Set([...this.limits.queues.keys(), ...this.lines.queue.keys()])]
+      .sort()
+      .map((name) => this.line(queueLine(name))),
+  );
+
+  /** Each job that has an active run with a `max_concurrency`, by name. */
+  readonly limitedJobs = lazy((): LineStatus[] =>
+    [...this.lines.job]
+      .flatMap(([name, members]) => (jobLimitOf(members) === null ? [] : [name]))
+      .sort()
+      .map((name) => this.line(jobLine(name))),
+  );
+
+  /** The verdicts of the waiting jobs that no queue holds back. Only these can be free to start. */
+  readonly frontVerdicts = lazy((): Verdict[] => {
+    const front = this.lines.unqueued.map((job) => this.verdictOf(job));
+    for (const [name, members] of this.lines.queue) {
+      const capacity = this.limits.queues.get(name)?.value ?? null;
+      for (const job of members.waiting) {
+        if (queueGate(capacity, loadOn(job, members))) break;
+        front.push(this.verdictOf(job));
+      }
+    }
+    return front;
+  });
+
+  /** Whether the queue and the global limit would let a new job straight through. */
+  admitsNewJob({ capacity, running, waiting }: LineStatus): boolean {
+    return !queueGate(capacity, { running: running.length, older: waiting.length }) && !this.globalBlocker();
+  }
+
+  /** The job must be `triggered` or `scheduling`. */
+  verdictOf(job: Job): Verdict {
+    const { lines, limits } = this;
+    if (!isPlankJob(job, lines.namespace)) return outsideGates(job, 'other-agent');
+    if (job.state === 'scheduling') return outsideGates(job, 'scheduling');
+
+    // 1. Count the jobs that stand before it in its queue and among its own runs.
+    const queue = job.queue === null ? null : (lines.queue.get(job.queue) ?? NO_MEMBERS);
+    const limit = job.queue === null ? undefined : limits.queues.get(job.queue);
+    const capacity = limit?.value ?? null;
+    const queueLoad = loadOn(job, queue ?? NO_MEMBERS);
+    const runs = (job.maxConcurrency > 0 && lines.job.get(job.name)) || NO_MEMBERS;
+    const jobLoad = loadOn(job, runs);
+    const rivals = queue ? countTiedWith(job, queue, queueLoad.older) : 0;
+
+    // 2. Ask each gate. A closed queue outranks the job's own limit, which outranks a full queue.
+    const blockers: Blocker[] = [];
+    const jobReason = jobGate(job.maxConcurrency, jobLoad);
+    if (jobReason) blockers.push(blocker(jobReason, job.maxConcurrency, jobLoad));
+    const queueReason = queue && queueGate(capacity, queueLoad);
+    if (queueReason) {
+      const closed = queueReason === 'queue-undefined' || queueReason === 'queue-paused';
+      blockers[closed ? 'unshift' : 'push'](blocker(queueReason, capacity, queueLoad));
+    }
+    const global = this.globalBlocker();
+    if (global) blockers.push(global);
+
+    const position = queue && queueLoad.older + 1;
+    const tied = rivals > 0;
+    const blockedFor = job.completedAt === null ? blockers[0]?.reason : 'abandoned';
+    if (blockedFor)
+      return { job, reason: blockedFor, position, tied, blockers, contested: false, grace: null };
+
+    // 3. Nothing blocks it, so it is ready, unless it has been so for too long.
+    const contested =
+      (queue !== null && queueGate(capacity, behind(queueLoad, rivals)) !== null) ||
+      jobGate(job.maxConcurrency, behind(jobLoad, countTiedWith(job, runs, jobLoad.older))) !== null;
+    const grace = limit?.doubt === 'unknown' ? null : this.graceOf(job);
+    const reason = grace ? 'ready' : this.isLimitInDoubt(job) ? 'limit-unknown' : 'stalled';
+    return { job, reason, position, tied, blockers, contested, grace };
+  }
+
+  private globalBlocker(): Blocker | null {
+    const limit = this.limits.global.value;
+    const running = this.lines.all.running.length;
+    const reason = globalGate(limit, running);
+    return reason && blocker(reason, limit, { running, older: 0 });
+  }
+
+  /** While nothing runs, no global limit could block a job, whatever it was. */
+  private isLimitInDoubt({ queue }: Job): boolean {
+    const { queues, global } = this.limits;
+    return Boolean(
+      (queue !== null && queues.get(queue)?.doubt) || (global.doubt && this.lines.all.running.length > 0),
+    );
+  }
 }
 
-export interface Admission {
-  /** One for each `triggered` or `scheduling` job of the namespace, oldest first. */
-  readonly verdicts: readonly Verdict[];
-  /** The running jobs that Plank counts, oldest first. */
-  readonly running: readonly Job[];
-  /** Each defined queue, and each undefined one that an active job names. */
-  readonly queues: ReadonlyMap<string, QueueStanding>;
-  /** The active runs of each job, by `spec.job`. */
-  readonly runs: ReadonlyMap<string, Line>;
-}
-
-const NO_BLOCKERS: readonly Blocker[] = [];
-
-/** Plank's rule, for every waiting job at once, in n log n time. */
+/** Admission from scratch, with the verdict of every waiting job, oldest first. */
 export function admit(
   jobs: readonly Job[],
   limits: Limits,
   now: number,
-  evidence: Evidence = { complete: true },
-): Admission {
-  const { namespace } = limits;
-  const active: Job[] = [];
-  const recent = (evidence.departed ?? []).filter((job) => isPlankJob(job, namespace));
-  for (const job of jobs) {
-    if (job.namespace !== namespace) continue;
-    if (isActive(job)) {
-      active.push(job);
-    } else if (endedRecently(job, now) && isPlankJob(job, namespace)) {
-      recent.push(job);
-    }
-  }
-  active.sort(byAge);
-
-  const counted = active.filter((job) => isPlankJob(job, namespace));
-  const running = counted.filter(isRunning);
-  const runs = linesBy(counted, (job) => job.name);
-  const queues = queueStandings(counted, limits);
-  const graceFor = stallJudge(recent, limits, now, evidence);
-  const globalReason = globalGate(limits.global.value, running.length);
-
-  const judge = (job: Job): Verdict => {
-    if (!isPlankJob(job, namespace)) return outsideGates(job, 'other-agent');
-    if (job.state === 'scheduling') return outsideGates(job, 'scheduling');
-
-    const queue = job.queue === null ? undefined : queues.get(job.queue);
-    const queueLoad = loadOn(job, queue ?? EMPTY_LINE);
-    const jobLine = runs.get(job.name) ?? EMPTY_LINE;
-    const blockers: Blocker[] = [];
-    if (job.maxConcurrency > 0) {
-      const load = loadOn(job, jobLine);
-      const reason = jobGate(job.maxConcurrency, load);
-      if (reason) blockers.push(blocker(reason, job.maxConcurrency, load));
-    }
-    const queueReason = queue ? queueGate(queue.capacity, queueLoad) : null;
-    if (queue && queueReason) {
-      const shut = queueReason === 'queue-undefined' || queueReason === 'queue-paused';
-      blockers[shut ? 'unshift' : 'push'](blocker(queueReason, queue.capacity, queueLoad));
-    }
-    if (globalReason) {
-      blockers.push(blocker(globalReason, limits.global.value, { running: running.length, older: 0 }));
-    }
-
-    const blockedFor = job.completedAt === null ? blockers[0]?.reason : 'abandoned';
-    const grace = blockedFor ? null : graceFor(job, queue ?? EMPTY_LINE, jobLine, running.length);
-    return {
-      job,
-      reason: blockedFor ?? (grace ? 'ready' : 'stalled'),
-      position: queue ? queueLoad.older + 1 : null,
-      tied: queue ? countTiedWith(job, queue, queueLoad.older) > 0 : false,
-      blockers,
-      grace,
-    };
-  };
-
-  return { verdicts: active.filter(isWaiting).map(judge), running, queues, runs };
+  evidence: Partial<Evidence> = {},
+): { admission: Admission; verdicts: Verdict[] } {
+  const ended = [...jobs.filter((job) => endedRecently(job, now)), ...(evidence.ended ?? [])];
+  const lines = countLines(jobs, limits.namespace);
+  const admission = new Admission(lines, limits, now, { complete: true, ...evidence, ended });
+  return { admission, verdicts: lines.all.waiting.map((job) => admission.verdictOf(job)) };
 }
 
 /** Whether Plank would start the job now. */
 export const mayStart = ({ reason }: Verdict): boolean => reason === 'ready' || reason === 'stalled';
+
+const behind = ({ running, older }: Load, more: number): Load => ({ running, older: older + more });
 
 function blocker(reason: GateReason, limit: number | null, { running, older }: Load): Blocker {
   return { reason, limit, running, older };
 }
 
 function outsideGates(job: Job, reason: Reason): Verdict {
-  return { job, reason, position: null, tied: false, blockers: NO_BLOCKERS, grace: null };
-}
-
-function queueStandings(jobsByAge: readonly Job[], limits: Limits): Map<string, QueueStanding> {
-  const lines = linesBy(jobsByAge, (job) => job.queue);
-  const queues = new Map<string, QueueStanding>();
-  for (const name of [...new Set([...limits.queues.keys(), ...lines.keys()])].sort()) {
-    const { running, waiting } = lines.get(name) ?? EMPTY_LINE;
-    const capacity = limits.queues.get(name)?.value ?? null;
-    const held = running.length;
-    queues.set(name, {
-      name,
-      running,
-      waiting,
-      capacity,
-      state: queueState(capacity, held),
-      freeSlots: freeSlots(capacity, held),
-    });
-  }
-  return queues;
+  return { job, reason, position: null, tied: false, blockers: [], contested: false, grace: null };
 }

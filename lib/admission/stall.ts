@@ -1,92 +1,120 @@
-import { type Job, byAge, isFinished } from '@/lib/domain/job';
-import type { Limits } from '@/lib/domain/limits';
+import { groupBy, lazy } from '@/lib/domain/collections';
+import { type Job, isFinished, isPlankJob } from '@/lib/domain/job';
+import { type Limits, NO_LIMIT } from '@/lib/domain/limits';
+import { type TimeWindow, heldSince, peakOverlaps, startOf } from '@/lib/domain/run-interval';
 import { MINUTE } from '@/lib/domain/time';
 import { type Load, globalGate, jobGate, queueGate } from './gates';
-import { EMPTY_LINE, type Line, countTiedWith, linesBy, loadOn } from './line';
+import { type Lines, type Members, NO_MEMBERS, loadOn } from './lines';
 
-/** Plank looks at a waiting job every 10 s or so; this long without a start is no accident. */
+/** Plank looks at a waiting job every 10 s or so, so this long without a start is no accident. */
 export const STALL_AFTER = 2 * MINUTE;
 /** Plank reloads config every 10 minutes, and retries an undefined queue after up to 1000 s. */
-const CONFIG_ALLOWANCE = 20 * MINUTE;
+export const CONFIG_DELAY = 20 * MINUTE;
 
-/** Until when Plank may still enforce an earlier value of one of the job's limits. */
-export function allowanceEnd({ queue }: Job, limits: Limits): number {
-  const capacity = queue === null ? undefined : limits.queues.get(queue);
-  return Math.max(limits.global.changedAt ?? -Infinity, capacity?.changedAt ?? -Infinity) + CONFIG_ALLOWANCE;
-}
-
-/** What a caller knows beyond the jobs themselves. */
+/** What is known beyond the active jobs. */
 export interface Evidence {
   /** False for stale or partial data, on which no job is called stalled. */
   readonly complete: boolean;
-  /** Jobs, as last seen, that stopped counting within `STALL_AFTER` and left no timestamp: deleted ones. */
-  readonly departed?: readonly Job[];
+  /** Jobs that stopped counting within `STALL_AFTER`, and aborted ones whose end nothing dates. */
+  readonly ended: readonly Job[];
   /** Ids of jobs seen to leave `scheduling` within `STALL_AFTER`. */
   readonly justTriggered?: ReadonlySet<string>;
+  /** When Berth first saw the jobs. An abort that it did not see happen came before that. */
+  readonly watchedSince?: number;
 }
 
 /** Why a job that nothing blocks is not called stalled. */
-export type Grace = 'limit-changed' | 'incomplete-data' | 'tied' | 'just-freed' | 'abort-unfinished';
+export type Grace = 'limit-changed' | 'incomplete-data' | 'just-freed' | 'abort-unfinished';
 
-/** Plank stamps an abort later, so one with no stamp is taken to have only just happened. */
-const isUnfinishedAbort = (job: Job): boolean => job.state === 'aborted' && job.completedAt === null;
+/** Plank gives an aborted job its completion time only once it has stopped the pod. */
+export const isUnfinishedAbort = (job: Job): boolean => job.state === 'aborted' && job.completedAt === null;
 
-/** Whether a job ended too recently to rule out that it was in the way. */
+/** Whether a job may have ended too recently to rule out that it was in the way. */
 export const endedRecently = (job: Job, now: number): boolean =>
   job.completedAt === null ? isUnfinishedAbort(job) : now - job.completedAt < STALL_AFTER && isFinished(job);
 
-function asItCounted(job: Job): Job {
-  if (!isFinished(job)) return job;
-  return { ...job, state: job.startedAt === null && job.state === 'aborted' ? 'triggered' : 'pending' };
+/** Until when Plank may still enforce an earlier value of one of the job's limits. */
+export function configDeadline({ queue }: Job, { queues, global }: Limits, lines: Lines): number {
+  const queueChange = queue === null ? null : queues.get(queue)?.changedAt;
+  // While nothing runs, no global limit could block the job, whatever it was.
+  const globalChange = lines.all.running.length > 0 ? global.changedAt : null;
+  return Math.max(queueChange ?? -Infinity, globalChange ?? -Infinity) + CONFIG_DELAY;
 }
 
-type StallJudge = (job: Job, queueLine: Line, jobLine: Line, running: number) => Grace | null;
+/** One gate, with the jobs that count at it now and those that lately did. */
+interface Gate {
+  readonly members: Members;
+  readonly ended: readonly Job[];
+  readonly blocks: (load: Load) => unknown;
+}
 
-/** Judges jobs that pass every gate. One is stalled if it would pass even had the recent jobs not ended. */
-export function stallJudge(
-  recent: readonly Job[],
+/** Judges jobs that pass every gate. One is stalled if it has passed them all throughout `STALL_AFTER`. */
+export function stallCheck(
+  lines: Lines,
   limits: Limits,
   now: number,
   evidence: Evidence,
-): StallJudge {
-  const aborts = recent.filter(isUnfinishedAbort);
-  const [abortQueues, abortNames] = [
-    new Set(aborts.map((job) => job.queue)),
-    new Set(aborts.map((job) => job.name)),
-  ];
-  const sorted = recent.map(asItCounted).sort(byAge);
-  const recentByQueue = linesBy(sorted, (job) => job.queue);
-  const recentByName = linesBy(sorted, (job) => job.name);
-  const recentlyRunning = sorted.filter((job) => job.state === 'pending').length;
+): (job: Job) => Grace | null {
+  const ended = lazy(() => evidence.ended.filter((job) => isPlankJob(job, lines.namespace)));
+  const endedByQueue = lazy(() => groupBy(ended(), (job) => job.queue));
+  const endedByName = lazy(() => groupBy(ended(), (job) => job.name));
+  const window = { from: now - STALL_AFTER, to: now };
 
-  return (job, queueLine, jobLine, running) => {
-    const capacity = job.queue === null ? undefined : limits.queues.get(job.queue);
-    if (now < allowanceEnd(job, limits)) return 'limit-changed';
+  /** Whether the gate blocked the job at some moment of the window. The global gate has no job, as it keeps no order. */
+  function recentBlock({ members, ended: gone, blocks }: Gate, job: Job | null): Grace | null {
+    const older = job ? loadOn(job, members).older : 0;
+    if (gone.length === 0 || !blocks({ running: members.running.length + gone.length, older })) return null;
+    // A newer run is the usual cause of an abort, so the newest job of the line dates one that Berth did not see.
+    const newest = [...members.running, ...members.waiting.slice(-1), ...gone].reduce(
+      (latest, other) => Math.max(latest, other.createdAt),
+      -Infinity,
+    );
+    const undatedEnd = Math.min(newest, evidence.watchedSince ?? Infinity);
+    const countedDuring = (other: Job, to: number): TimeWindow[] => {
+      const from = job && other.createdAt < job.createdAt ? other.createdAt : startOf(other);
+      return from !== null && from < to ? [{ from, to }] : [];
+    };
+    const blockedWith = (some: readonly Job[]): boolean => {
+      const intervals = [
+        ...members.running.flatMap((other) => countedDuring(other, Infinity)),
+        ...some.flatMap((other) =>
+          countedDuring(other, other.completedAt ?? Math.max(undatedEnd, heldSince(other) + 1)),
+        ),
+      ];
+      const [running = 0] = peakOverlaps(intervals, [window.from], window.to);
+      return Boolean(blocks({ running, older }));
+    };
+    if (!blockedWith(gone)) return null;
+    return blockedWith(gone.filter((other) => !isUnfinishedAbort(other))) ? 'just-freed' : 'abort-unfinished';
+  }
+
+  const recentGlobalBlock = lazy(() =>
+    recentBlock(
+      {
+        members: lines.all,
+        ended: ended(),
+        blocks: ({ running }) => globalGate(limits.global.value, running),
+      },
+      null,
+    ),
+  );
+
+  return (job) => {
+    if (now < configDeadline(job, limits, lines)) return 'limit-changed';
     if (!evidence.complete) return 'incomplete-data';
-
-    const blockedBy = (queueLoad: Load, jobLoad: Load): boolean =>
-      queueGate(capacity?.value ?? -1, queueLoad) !== null || jobGate(job.maxConcurrency, jobLoad) !== null;
-    if (blockedBy(lastOfTie(job, queueLine), lastOfTie(job, jobLine))) return 'tied';
-
     if (now - job.createdAt < STALL_AFTER || evidence.justTriggered?.has(job.id)) return 'just-freed';
-
-    const recentQueue = (job.queue !== null && recentByQueue.get(job.queue)) || EMPTY_LINE;
-    const wasBlocked =
-      globalGate(limits.global.value, running + recentlyRunning) !== null ||
-      blockedBy(
-        sum(lastOfTie(job, queueLine), loadOn(job, recentQueue)),
-        sum(lastOfTie(job, jobLine), loadOn(job, recentByName.get(job.name) ?? EMPTY_LINE)),
-      );
-    if (!wasBlocked) return null;
-    const afterAbort = (job.queue !== null && abortQueues.has(job.queue)) || abortNames.has(job.name);
-    return afterAbort ? 'abort-unfinished' : 'just-freed';
+    const { queue, name, maxConcurrency } = job;
+    const capacity = (queue === null ? null : limits.queues.get(queue)?.value) ?? NO_LIMIT;
+    const inQueue: Gate = {
+      members: lines.queue.get(queue ?? '') ?? NO_MEMBERS,
+      ended: endedByQueue().get(queue ?? '') ?? [],
+      blocks: (load) => queueGate(capacity, load),
+    };
+    const amongRuns: Gate = {
+      members: lines.job.get(name) ?? NO_MEMBERS,
+      ended: endedByName().get(name) ?? [],
+      blocks: (load) => jobGate(maxConcurrency, load),
+    };
+    return recentBlock(inQueue, job) ?? recentBlock(amongRuns, job) ?? recentGlobalBlock();
   };
 }
-
-/** The load on a job if every job created in the same second starts before it. */
-function lastOfTie(job: Job, line: Line): Load {
-  const { running, older } = loadOn(job, line);
-  return { running, older: older + countTiedWith(job, line, older) };
-}
-
-const sum = (a: Load, b: Load): Load => ({ running: a.running + b.running, older: a.older + b.older });

@@ -15,16 +15,7 @@ import {
   paging,
 } from './rows';
 
-export const Status = z.extend(Context, {
-  global: GlobalLimit,
-  queues: z.array(QueueRow),
-  running: z.array(JobRow),
-  waiting: z.array(JobRow),
-});
-export type Status = z.infer<typeof Status>;
-
-/** Worst first. */
-export const ATTENTION_KINDS = [
+const ATTENTION_KINDS = [
   'queue-paused',
   'queue-undefined',
   'stalled',
@@ -33,6 +24,7 @@ export const ATTENTION_KINDS = [
   'overdue',
   'abandoned',
   'global-limit',
+  'long-wait',
 ] as const;
 
 export const Attention = z.object({
@@ -47,12 +39,26 @@ export const Attention = z.object({
   comment: maybeText,
   /** When it began, if Berth knows. */
   since: maybeTimestamp,
+  /** The jobs that wait because of it, and how long they have waited in all. */
+  harm: z.object({ jobs: z.number(), waitedSeconds: z.number() }),
   queue: maybeText,
+  /** The job whose `max_concurrency` it is about, unless that job is hidden. */
+  job: maybeText,
+  cluster: maybeText,
   place: z.nullable(Place),
   /** A few of the jobs concerned, one of each name. */
   jobs: z.array(JobRef),
 });
 export type Attention = z.infer<typeof Attention>;
+
+export const Status = z.extend(Context, {
+  global: GlobalLimit,
+  queues: z.array(QueueRow),
+  running: z.array(JobRow),
+  waiting: z.array(JobRow),
+  attention: z.array(Attention),
+});
+export type Status = z.infer<typeof Status>;
 
 export const Trend = z.object({ running: z.array(z.number()), waiting: z.array(z.number()) });
 export type Trend = z.infer<typeof Trend>;
@@ -65,6 +71,8 @@ export const Overview = z.extend(Context, {
   trendSeconds: z.number(),
   /** The jobs that wait outside any queue or, given a filter, all waiting jobs that match it. */
   jobs: JobPage,
+  /** The same jobs, with one row for all runs of one name that wait for one reason. */
+  groups: z.object({ ...paging, items: z.array(z.extend(JobRow, { alike: z.number() })) }),
 });
 export type Overview = z.infer<typeof Overview>;
 
@@ -126,6 +134,8 @@ export const JobDetail = z.extend(Context, {
   heldMeanwhileTotal: z.number(),
   advice: z.array(z.string()),
   queueDefinedAt: z.nullable(Place),
+  /** The config's comment on the pause, for a job in a paused queue. */
+  queueComment: maybeText,
   prowJobUrl: maybeText,
   /** The newer run that took the place of this aborted one. */
   replacedBy: z.nullable(JobRef),

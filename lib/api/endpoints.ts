@@ -11,13 +11,13 @@ import {
 } from './answers';
 import { ConfigDetail, MemberList } from './config';
 import { History, Replay, WhatIf } from './history';
-import { JOB_LIST, PAGING } from './parameters';
+import { JOB_LIST, PAGING, type ParameterName } from './parameters';
 
 export interface Endpoint<Answer = unknown> {
   readonly path: string;
   readonly summary: string;
   /** Query parameters, besides `at`. */
-  readonly query: readonly string[];
+  readonly query: readonly ParameterName[];
   readonly schema: z.ZodMiniType<Answer>;
 }
 
@@ -25,7 +25,7 @@ const endpoint = <Answer>(
   path: string,
   summary: string,
   schema: z.ZodMiniType<Answer>,
-  query: readonly string[] = [],
+  query: readonly ParameterName[] = [],
 ): Endpoint<Answer> => ({ path, summary, schema, query });
 
 /** The JSON API. The router, the OpenAPI document and the pages all work from this table. */

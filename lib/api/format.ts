@@ -16,11 +16,13 @@ export const REASON_LABELS: Readonly<Record<Reason, string>> = {
   'queue-full': 'Queue full',
   'behind-older': 'Behind older',
   'global-limit': 'Global limit',
+  'limit-unknown': 'Limit unknown',
   stalled: 'Stalled',
   ready: 'Ready',
 };
 
 export const QUEUE_STATE_LABELS: Readonly<Record<QueueState, string>> = {
+  unknown: 'Unknown',
   undefined: 'Undefined',
   paused: 'Paused',
   unlimited: 'Unlimited',

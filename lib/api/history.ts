@@ -62,7 +62,13 @@ export const ReplayPoint = z.object({
 });
 export type ReplayPoint = z.infer<typeof ReplayPoint>;
 
-export const Replay = z.extend(Context, { queue: z.string(), ...ReplayPoint.shape, window: Window });
+export const Replay = z.extend(Context, {
+  queue: z.string(),
+  ...ReplayPoint.shape,
+  window: Window,
+  /** What the figures leave out, such as a lease pool that is smaller than the capacity. */
+  caveats: z.array(z.string()),
+});
 export type Replay = z.infer<typeof Replay>;
 
 export const WhatIf = z.extend(Replay, {
@@ -76,8 +82,6 @@ export const WhatIf = z.extend(Replay, {
   drainSeconds: z.nullable(z.object({ p10: z.number(), p50: z.number(), p90: z.number() })),
   noDrain: z.nullable(NoForecast),
   curve: z.array(ReplayPoint),
-  /** What the figures leave out, such as a lease pool that is smaller than the capacity. */
-  caveats: z.array(z.string()),
   yaml: z.string(),
   definedAt: z.nullable(Place),
 });

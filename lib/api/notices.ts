@@ -29,8 +29,12 @@ export function noticesOf({ now, past, source, config, warnings }: Context): Not
     const title = 'Plank has probably rejected this config, and still enforces the previous one.';
     add('job-config', 'error', title, config.jobsError);
   }
-  if (past)
-    add('past', 'info', 'This is the past.', "It is rebuilt from timestamps, and judged by today's config.");
+  if (past) {
+    const limits = config.limitsInDoubt
+      ? 'Berth has no record of the limits of that time, and goes by the nearest that it knows.'
+      : 'It is judged by the limits of that time.';
+    add('past', 'info', 'This is the past.', `It is rebuilt from timestamps. ${limits}`);
+  }
   if (source.partial && source.kind === 'deck') {
     add(
       'partial',

@@ -9,11 +9,11 @@ const segment = (text: string): string =>
 
 /** The name that path segments spell. A proxy may have turned `%2F` back into a slash. */
 export function nameFromSegments(segments: readonly string[]): string {
-  return segments
-    .map(decodeOrKeep)
-    .join('/')
-    .replace(/^~(~*\.{1,2})$/, '$1');
+  return unescapeDots(segments.map(decodeOrKeep).join('/'));
 }
+
+/** Undoes the `~` that lets the names `.` and `..` survive a URL. */
+export const unescapeDots = (name: string): string => name.replace(/^~(~*\.{1,2})$/, '$1');
 
 export function decodeOrKeep(text: string): string {
   try {

@@ -18,7 +18,13 @@ export const Context = z.object({
     partial: z.boolean(),
     error: maybeText,
   }),
-  config: z.object({ namespace: z.string(), error: maybeText, jobsError: maybeText }),
+  config: z.object({
+    namespace: z.string(),
+    error: maybeText,
+    jobsError: maybeText,
+    /** True if Plank's limits may have been other than those shown: in a past with no record of them, for one. */
+    limitsInDoubt: z.boolean(),
+  }),
   warnings: z.array(z.string()),
 });
 export type Context = z.infer<typeof Context>;

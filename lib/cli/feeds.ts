@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { CheckInputs } from '@/lib/check/inputs';
 import { releaseRepoInputs } from '@/lib/check/release-repo';
 import type { CheckState } from '@/lib/check/report';
@@ -12,6 +11,7 @@ import type { ProwConfig } from '@/lib/domain/prow-config';
 import { configInputs, suffixOf } from './config-inputs';
 import { type ConfigLinker, configLinker } from './config-links';
 import type { Flags } from './flags';
+import { DEMO_DIR } from './package-paths';
 import { startEarly } from './start-early';
 
 // Each source is imported only when chosen: the Kubernetes client alone costs 75 MB and half a second.
@@ -76,7 +76,7 @@ async function loaded(feed: ConfigFeed): Promise<ConfigFeed> {
 const firstConfig = (feed: ConfigFeed): ProwConfig => feed.read().config as ProwConfig;
 
 async function demoFeeds(): Promise<Chosen> {
-  const inputs = releaseRepoInputs('.', join(import.meta.dirname, 'demo'));
+  const inputs = releaseRepoInputs('.', DEMO_DIR);
   const config = watchConfig(inputs);
   const { demoSource } = await import('@/lib/sources/demo');
   return { source: demoSource(firstConfig(config)), config, inputs };

@@ -1,5 +1,7 @@
 import { between, jobName, positionName, shortId, startsIn } from '@/lib/api/format';
 import type { JobRow } from '@/lib/api/rows';
+import { groupBy } from '@/lib/domain/collections';
+import { count } from '@/lib/domain/words';
 import { type Column, type Paint, type Screen, table } from './terminal';
 
 export function paintJob({ colors }: Screen, { reason, overdue }: JobRow): Paint {
@@ -8,6 +10,10 @@ export function paintJob({ colors }: Screen, { reason, overdue }: JobRow): Paint
     overdue || ['queue-undefined', 'queue-paused', 'stalled', 'abandoned'].includes(reason ?? '');
   return needsSomeone ? colors.red : reason ? colors.yellow : String;
 }
+
+/** Of more like rows than this, only the first few are printed. */
+const MOST_ALIKE = 10;
+const ALIKE_SHOWN = 3;
 
 export function jobTable(screen: Screen, jobs: readonly JobRow[], now: string): string[] {
   const columns: Column<JobRow>[] = [
@@ -25,5 +31,19 @@ export function jobTable(screen: Screen, jobs: readonly JobRow[], now: string): 
     { title: 'STARTS', text: ({ forecast }) => (forecast ? startsIn(forecast, now) : '–'), optional: true },
     { title: 'ID', text: ({ id }) => (screen.width === Infinity ? id : shortId(id)), optional: true },
   ];
-  return table(screen, columns, jobs);
+  const alike = groupBy(jobs, ({ job, queue, reason }) =>
+    job && reason ? [job, queue, reason].join('\n') : null,
+  );
+  const long = [...alike.values()].filter((group) => group.length > MOST_ALIKE);
+  const leftOut = new Set(long.flatMap((group) => group.slice(ALIKE_SHOWN)));
+  const notes = new Map(long.map((group) => [group[ALIKE_SHOWN - 1], group.length - ALIKE_SHOWN]));
+  const rows = jobs.filter((job) => !leftOut.has(job));
+  const [heading = '', ...lines] = table(screen, columns, rows);
+  return [
+    heading,
+    ...lines.flatMap((line, at) => {
+      const more = notes.get(rows[at]);
+      return more ? [line, screen.colors.dim(`  and ${count(more, 'more run')} like that one`)] : [line];
+    }),
+  ];
 }

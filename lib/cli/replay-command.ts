@@ -8,11 +8,12 @@ import {
   wouldStartText,
 } from '@/lib/api/format';
 import type { ReplayPoint, WhatIf } from '@/lib/api/history';
-import { replayView, whatIfView } from '@/lib/board/views/what-if';
+import { replayView } from '@/lib/views/replay';
+import { whatIfView } from '@/lib/views/what-if';
 import { InputError } from '@/lib/domain/input-error';
 import { printable } from '@/lib/domain/words';
 import type { Flags } from './flags';
-import { snapshot } from './open-store';
+import { readOnce } from './open-instance';
 import { type Column, type Screen, paragraph, printAnswer, table } from './terminal';
 
 function replayLines(screen: Screen, answer: WhatIf): string[] {
@@ -56,6 +57,7 @@ function replayLines(screen: Screen, answer: WhatIf): string[] {
     ...paragraph(screen, wouldStartText(answer)),
     ...answer.wouldStart.flatMap(({ job }) => paragraph(screen, job ?? 'a hidden job', '  - ')),
     ...(answer.waiting > 0 ? paragraph(screen, drainText(answer)) : []),
+    ...answer.caveats.flatMap((caveat) => paragraph(screen, caveat, '', screen.colors.yellow)),
     '',
     ...paragraph(screen, replayText(answer)),
     ...table(screen, columns, points),
@@ -75,7 +77,9 @@ export async function runReplay(queue: string, flags: Flags): Promise<void> {
   const { capacity, output } = flags;
   if (capacity === undefined)
     throw new InputError('--capacity is required, as in: berth replay gpu --capacity 6');
-  const board = await snapshot(flags);
-  const answer = await whatIfView(board, queue, capacity);
-  printAnswer(answer, output, replayView(board, queue, capacity), (screen) => replayLines(screen, answer));
+  const prow = await readOnce(flags);
+  const answer = await whatIfView(prow, queue, capacity);
+  printAnswer(answer, output, await replayView(prow, queue, capacity), (screen) =>
+    replayLines(screen, answer),
+  );
 }

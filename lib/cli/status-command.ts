@@ -2,13 +2,12 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Attention, Status } from '@/lib/api/answers';
 import { between, nextStartText, placeName, slotsInUse } from '@/lib/api/format';
 import type { QueueRow } from '@/lib/api/rows';
-import { attentionOf } from '@/lib/board/attention';
-import type { Board } from '@/lib/board/board';
-import { statusView } from '@/lib/board/views/status';
+import { statusView } from '@/lib/views/status';
 import { printable } from '@/lib/domain/words';
+import { VisibleProw } from '@/lib/visibility/visible-prow';
 import type { Flags } from './flags';
 import { jobTable } from './job-table';
-import { readyStore, snapshot } from './open-store';
+import { readyInstance, readOnce } from './open-instance';
 import {
   type Column,
   type Screen,
@@ -29,7 +28,7 @@ const CLEAR_SCREEN = '\x1b[H\x1b[2J';
 
 function attentionLines(
   screen: Screen,
-  { severity, title, cause, fix, place }: Attention,
+  { severity, title, cause, fix, comment, place }: Attention,
   brief: boolean,
 ): string[] {
   const { red, yellow, dim, bold } = screen.colors;
@@ -39,13 +38,15 @@ function attentionLines(
   return [
     ...headline,
     ...paragraph(screen, `${cause} ${fix}`, '  '),
+    ...(comment ? paragraph(screen, `The config says: ${comment}`, '  ') : []),
     ...(place ? paragraph(screen, place.url ?? placeName(place), '  ', dim) : []),
   ];
 }
 
 function queueTable(screen: Screen, { queues, now }: Status): string[] {
-  const { red, yellow, green } = screen.colors;
+  const { red, yellow, green, dim } = screen.colors;
   const paints = {
+    unknown: dim,
     undefined: red,
     paused: red,
     'over-capacity': red,
@@ -61,7 +62,8 @@ function queueTable(screen: Screen, { queues, now }: Status): string[] {
       text: (queue) =>
         screen.width < NARROW
           ? slotsInUse(queue).replace(/ running( of )?/, (_, of) => (of ? '/' : ''))
-          : slotsInUse(queue),
+          : slotsInUse(queue) +
+            (queue.capacityNotInForce === null ? '' : ` (${queue.capacityNotInForce} not in force)`),
     },
     { title: 'WAITING', text: ({ waiting }) => String(waiting), right: true },
     {
@@ -77,16 +79,15 @@ function queueTable(screen: Screen, { queues, now }: Status): string[] {
 
 function statusLines(
   screen: Screen,
-  board: Board,
+  prow: VisibleProw,
   status: Status,
   queue: string | undefined,
   brief = false,
 ): string[] {
-  const { now, global, running, waiting, config, source } = status;
+  const { now, global, running, waiting, config, source, attention } = status;
   // The notes go to stderr, and a count must not travel without its caveat.
   const caveat = source.stale ? 'Stale data: ' : source.partial ? 'Partial view: ' : '';
   const limit = global.limit > 0 ? ` of ${global.limit}` : '';
-  const attention = attentionOf(board).filter((item) => queue === undefined || item.queue === queue);
   // Sorting is stable, so each queue's jobs stay oldest first.
   const byQueue = waiting.toSorted((a, b) =>
     a.queue === b.queue ? 0 : b.queue === null || (a.queue !== null && a.queue < b.queue) ? -1 : 1,
@@ -95,7 +96,7 @@ function statusLines(
   return [
     paragraph(
       screen,
-      `${caveat}${global.running} running${limit} and ${board.waiting.length} waiting in ${printable(config.namespace)}, at ${now}`,
+      `${caveat}${global.running} running${limit} and ${prow.totals.waiting} waiting in ${printable(config.namespace)}, at ${now}`,
     ),
     attention.flatMap((item) => attentionLines(screen, item, brief)),
     queueTable(screen, status),
@@ -107,13 +108,13 @@ function statusLines(
 
 export async function runStatus(queue: string | undefined, flags: Flags): Promise<void> {
   if (flags.watch) return watchStatus(queue, flags);
-  const board = await snapshot(flags);
-  const status = statusView(board, queue);
-  printAnswer(status, flags.output, status, (screen) => statusLines(screen, board, status, queue));
+  const prow = await readOnce(flags);
+  const status = await statusView(prow, queue);
+  printAnswer(status, flags.output, status, (screen) => statusLines(screen, prow, status, queue));
 }
 
 /** What a pipe needs to hear about: everything but the passing of time. */
-const substanceOf = ({ queues, running, waiting, source, config, warnings }: Status): string =>
+const withoutTimes = ({ queues, running, waiting, source, config, warnings }: Status): string =>
   JSON.stringify([
     queues.map(({ name, capacity }) => [name, capacity]),
     running.map(({ id }) => id),
@@ -122,23 +123,23 @@ const substanceOf = ({ queues, running, waiting, source, config, warnings }: Sta
   ]);
 
 async function watchStatus(queue: string | undefined, flags: Flags): Promise<void> {
-  const store = await readyStore(flags);
+  const instance = await readyInstance(flags);
   const { stdout } = process;
   let printed = '';
   let drawn = false;
-  const draw = (board: Board): void => {
+  const draw = async (prow: VisibleProw): Promise<void> => {
     // An undefined queue goes when its last job does, and may come back.
-    const gone = drawn && queue !== undefined && !board.admission.queues.has(queue);
+    const gone = drawn && queue !== undefined && !prow.queue(queue);
     const status = gone
-      ? { ...statusView(board), queues: [], running: [], waiting: [] }
-      : statusView(board, queue);
+      ? { ...(await statusView(prow)), queues: [], running: [], waiting: [], attention: [] }
+      : await statusView(prow, queue);
     drawn = true;
     const screen = screenOf(stdout);
     if (stdout.isTTY && flags.output === 'text') {
       const lines = [
         ...(status.source.kind === 'demo' ? demoLines(screen) : []),
         ...noticeLines(screen, status),
-        ...statusLines(screen, board, status, queue, true),
+        ...statusLines(screen, prow, status, queue, true),
       ];
       const room = Math.max(2, (stdout.rows || 24) - 1);
       const shown =
@@ -146,12 +147,12 @@ async function watchStatus(queue: string | undefined, flags: Flags): Promise<voi
           ? [...lines.slice(0, room - 1), `… ${lines.length - room + 1} more lines`]
           : lines;
       stdout.write(CLEAR_SCREEN + textOf(shown));
-    } else if (substanceOf(status) !== printed) {
-      printed = substanceOf(status);
+    } else if (withoutTimes(status) !== printed) {
+      printed = withoutTimes(status);
       process.stderr.write(textOf(noticeLines(screenOf(process.stderr), status)));
       stdout.write(
         textOf(
-          flags.output === 'json' ? [jsonText(status)] : [...statusLines(screen, board, status, queue), ''],
+          flags.output === 'json' ? [jsonText(status)] : [...statusLines(screen, prow, status, queue), ''],
         ),
       );
     }
@@ -160,7 +161,7 @@ async function watchStatus(queue: string | undefined, flags: Flags): Promise<voi
   void untilSignal().then(() => stopper.abort());
   stdout.once('error', () => stopper.abort());
   while (!stopper.signal.aborted) {
-    draw(await store.board());
+    await draw(new VisibleProw(await instance.snapshot()));
     await delay(REDRAW_MS, null, { signal: stopper.signal }).catch(() => {});
   }
 }

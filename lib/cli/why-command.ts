@@ -1,10 +1,11 @@
 import type { JobDetail } from '@/lib/api/answers';
 import { forecastText, jobName, placeName, pullName, seconds } from '@/lib/api/format';
-import { contextOf } from '@/lib/board/context';
-import { whyView } from '@/lib/board/views/lookup';
+import { contextOf } from '@/lib/views/parts/context';
+import { whyView } from '@/lib/views/why';
+import { count } from '@/lib/domain/words';
 import type { Flags } from './flags';
 import { jobTable, paintJob } from './job-table';
-import { snapshot } from './open-store';
+import { readOnce } from './open-instance';
 import { type Screen, paragraph, printAnswer } from './terminal';
 
 function jobLines(screen: Screen, job: JobDetail): string[] {
@@ -25,6 +26,8 @@ function jobLines(screen: Screen, job: JobDetail): string[] {
     ...paragraph(screen, facts.filter(Boolean).join(', '), '', dim),
     ...paragraph(screen, `${job.reason ?? job.state}: ${job.message}`, '', paintJob(screen, job)),
     ...say(!job.reason && job.description),
+    ...say(job.replacedBy && `A newer run took its place: ${job.replacedBy.id}`),
+    ...say(job.queueComment && `The config says: ${job.queueComment}`),
     ...say(forecast && `Expected to start ${forecastText(forecast, now)}.`),
     ...say(noForecast && `No forecast. ${noForecast.message}`),
     ...(job.gates.length > 0 ? ['', 'Gates'] : []),
@@ -47,15 +50,20 @@ function jobLines(screen: Screen, job: JobDetail): string[] {
 }
 
 export async function runWhy(ref: string, flags: Flags): Promise<void> {
-  const board = await snapshot(flags);
-  const { jobs, total } = whyView(board, ref);
+  const prow = await readOnce(flags);
+  const { jobs, total } = await whyView(prow, ref);
   if (total > jobs.length)
     process.stderr.write(
       `note: These are the first ${jobs.length} of ${total} jobs. berth status lists all.\n`,
     );
-  printAnswer(contextOf(board), flags.output, jobs, (screen) => {
+  printAnswer(contextOf(prow), flags.output, jobs, (screen) => {
     if (jobs.length === 0) return ['Nothing is waiting in this queue.'];
     const rule = ['', screen.colors.dim('─'.repeat(Math.min(screen.width, 60))), ''];
-    return jobs.flatMap((job, index) => [...(index > 0 ? rule : []), ...jobLines(screen, job)]);
+    const current = jobs.filter(({ superseded }) => !superseded);
+    const earlier = jobs.length - current.length;
+    return [
+      ...current.flatMap((job, index) => [...(index > 0 ? rule : []), ...jobLines(screen, job)]),
+      ...(earlier > 0 ? [...rule, `And ${count(earlier, 'earlier run')}, which -o json lists.`] : []),
+    ];
   });
 }

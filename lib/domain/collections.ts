@@ -28,3 +28,17 @@ export function oncePer<Key extends object, Value>(compute: (key: Key) => Value)
     return values.get(key) as Value;
   };
 }
+
+/** How many items have each value. An item counts once for each of its values, and empty values are left out. */
+export function countBy<Item>(
+  items: Iterable<Item>,
+  valuesOf: (item: Item) => readonly (string | null | undefined)[],
+): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const item of items) {
+    valuesOf(item).forEach((value, at, values) => {
+      if (value && values.indexOf(value) === at) counts.set(value, (counts.get(value) ?? 0) + 1);
+    });
+  }
+  return counts;
+}

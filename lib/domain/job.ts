@@ -60,26 +60,30 @@ export interface Job {
   readonly podRunningTimeoutMs: number | null;
 }
 
-export const isRunning = (job: Job): boolean => job.state === 'pending';
+/** How far a job has got. It says nothing of what the job is, so it is known of hidden jobs too. */
+export type JobProgress = Pick<Job, 'state' | 'createdAt' | 'startedAt' | 'completedAt'>;
+
+export const isRunning = (job: JobProgress): boolean => job.state === 'pending';
 
 /** Waiting as Plank counts it, which leaves out `scheduling`. */
-export const isTriggered = (job: Job): boolean => job.state === 'triggered';
+export const isTriggered = (job: JobProgress): boolean => job.state === 'triggered';
 
-export const isWaiting = (job: Job): boolean => job.state === 'triggered' || job.state === 'scheduling';
+export const isWaiting = (job: JobProgress): boolean =>
+  job.state === 'triggered' || job.state === 'scheduling';
 
-export const isActive = (job: Job): boolean => isRunning(job) || isWaiting(job);
+export const isActive = (job: JobProgress): boolean => isRunning(job) || isWaiting(job);
 
-export const isFinished = (job: Job): boolean =>
+export const isFinished = (job: JobProgress): boolean =>
   job.state === 'success' || job.state === 'failure' || job.state === 'error' || job.state === 'aborted';
 
 /** Such a job did start, even if it has no `pendingTime`. */
-export const ranToItsEnd = (job: Job): boolean => job.state === 'success' || job.state === 'failure';
+export const ranToItsEnd = (job: JobProgress): boolean => job.state === 'success' || job.state === 'failure';
 
 /** Plank runs and counts no other jobs. */
 export const isPlankJob = (job: Job, namespace: string): boolean =>
   job.agent === 'kubernetes' && job.namespace === namespace;
 
 /** Oldest first. The id keeps jobs of one second from swapping places between refreshes. */
-export function byAge(a: Job, b: Job): number {
+export function byAge(a: Pick<Job, 'id' | 'createdAt'>, b: Pick<Job, 'id' | 'createdAt'>): number {
   return a.createdAt - b.createdAt || (a.id < b.id ? -1 : a.id > b.id ? 1 : 0);
 }

@@ -1,7 +1,12 @@
 export interface Limit {
   readonly value: number;
-  /** When Berth last saw the value change or appear; null if it never has. */
+  /** When the value changed or appeared, as far as Berth can tell; null if nothing dates it. */
   readonly changedAt: number | null;
+  /**
+   * Set in a past for which the limit is not on record. An `assumed` value is the nearest known one. An `unknown`
+   * value is no limit at all, because the jobs of that time do not bear the nearest known one out.
+   */
+  readonly doubt?: 'assumed' | 'unknown';
 }
 
 /** All that admission needs from the config. */
@@ -12,3 +17,12 @@ export interface Limits {
   /** 0 pauses a queue, and a negative capacity is no limit. */
   readonly queues: ReadonlyMap<string, Limit>;
 }
+
+export const NO_LIMIT = -1;
+
+/** The same limits with each one passed through `change`, which is given the queue's name or null. */
+export const mapLimits = (limits: Limits, change: (limit: Limit, queue: string | null) => Limit): Limits => ({
+  namespace: limits.namespace,
+  global: change(limits.global, null),
+  queues: new Map([...limits.queues].map(([name, limit]) => [name, change(limit, name)])),
+});

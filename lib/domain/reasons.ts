@@ -9,10 +9,19 @@ export const REASONS = [
   'queue-full',
   'behind-older',
   'global-limit',
+  'limit-unknown',
   'stalled',
   'ready',
 ] as const;
 export type Reason = (typeof REASONS)[number];
 
-export const QUEUE_STATES = ['undefined', 'paused', 'unlimited', 'over-capacity', 'full', 'open'] as const;
+export const QUEUE_STATES = [
+  'unknown',
+  'undefined',
+  'paused',
+  'unlimited',
+  'over-capacity',
+  'full',
+  'open',
+] as const;
 export type QueueState = (typeof QUEUE_STATES)[number];

@@ -2,9 +2,16 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { SECOND } from '@/lib/domain/time';
 import { NOW, limits, minutesAgo } from '@/lib/testing/builders';
-import { forecastInput, holder, outlooksFor, pastRuns, waiter } from '@/lib/testing/forecasts';
-import { CLOCK_STEP, forecastTasks } from './forecast';
-import { finish } from './simulate';
+import {
+  forecastInput,
+  forecastTasks,
+  holder,
+  forecastsFor,
+  pastRuns,
+  waiter,
+} from '@/lib/testing/forecasts';
+import { CLOCK_STEP } from './forecast';
+import { runToEnd } from './simulate';
 
 const given = limits({ gpu: 2, arm: 1, off: 0 });
 const arm = { queue: 'arm', name: 'arm-e2e' };
@@ -43,9 +50,9 @@ describe('the tasks to run again', () => {
 });
 
 it('leaves the figures of other jobs alone when one more joins the line', () => {
-  const after = outlooksFor(forecastInput([...jobs, waiter('e', 0)], given, NOW + 10 * SECOND));
+  const after = forecastsFor(forecastInput([...jobs, waiter('e', 0)], given, NOW + 10 * SECOND));
   expect(after.delete('e')).toBe(true);
-  expect(after).toEqual(outlooksFor(forecastInput(jobs, given)));
+  expect(after).toEqual(forecastsFor(forecastInput(jobs, given)));
 });
 
 it('pauses many times in a long line', () => {
@@ -84,16 +91,16 @@ describe('any cluster', () => {
     .map(([x, y, global]) => limits({ x, y, ['__proto__']: 3 }, global));
   const seeded = { seed: 1, numRuns: 300 };
 
-  it('gives each waiting job one outlook, in order and not in the past', () => {
+  it('gives each waiting job one forecast, in order and not in the past', () => {
     let given = 0;
     fc.assert(
       fc.property(cluster, anyLimits, (all, limited) => {
         const input = forecastInput(all, limited);
-        const outlooks = forecastTasks(input).flatMap((task) => [...finish(task.run())]);
-        expect(outlooks.map(([id]) => id).sort()).toEqual(
-          input.admission.verdicts.map(({ job }) => job.id).sort(),
+        const forecasts = forecastTasks(input).flatMap((task) => [...runToEnd(task.run()).starts]);
+        expect(forecasts.map(([id]) => id).sort()).toEqual(
+          input.admission.lines.all.waiting.map(({ id }) => id).sort(),
         );
-        for (const [, { kind, why, p10, p50, p90, samples }] of outlooks) {
+        for (const [, { kind, why, p10, p50, p90, samples }] of forecasts) {
           expect(why).not.toBe('too-far');
           if (kind === 'none') continue;
           expect(NOW <= p10 && p10 <= p50 && p50 <= p90 && p90 < Infinity && samples > 0).toBe(true);
@@ -105,24 +112,24 @@ describe('any cluster', () => {
     expect(given).toBeGreaterThan(100);
   });
 
-  it('gives replicas the same outlooks, whatever order they hold the jobs in', () => {
+  it('gives replicas the same forecasts, whatever order they hold the jobs in', () => {
     fc.assert(
       fc.property(cluster, anyLimits, (all, limited) => {
-        expect(outlooksFor(forecastInput(all.toReversed(), limited))).toEqual(
-          outlooksFor(forecastInput(all, limited)),
+        expect(forecastsFor(forecastInput(all.toReversed(), limited))).toEqual(
+          forecastsFor(forecastInput(all, limited)),
         );
       }),
       seeded,
     );
   });
 
-  it('keeps a fingerprint only while the outlooks hold', () => {
+  it('keeps a fingerprint only while the forecasts hold', () => {
     fc.assert(
       fc.property(cluster, anyLimits, anyJob, (all, limited, extra) => {
         const before = forecastTasks(forecastInput(all, limited));
         for (const task of forecastTasks(forecastInput([...all.slice(1), build(extra, 99)], limited))) {
           const kept = before.find((old) => old.key === task.key && old.fingerprint === task.fingerprint);
-          if (kept) expect(finish(task.run())).toEqual(finish(kept.run()));
+          if (kept) expect(runToEnd(task.run())).toEqual(runToEnd(kept.run()));
         }
       }),
       seeded,

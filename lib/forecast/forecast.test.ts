@@ -1,7 +1,16 @@
 import { describe, expect, it } from 'vitest';
 import { MINUTE } from '@/lib/domain/time';
 import { NOW, limits, minutesAgo } from '@/lib/testing/builders';
-import { forecastInput, holder, outlooksFor, pastRuns, times, waiter } from '@/lib/testing/forecasts';
+import {
+  forecastInput,
+  forecastTasks,
+  holder,
+  forecastsFor,
+  pastRuns,
+  times,
+  waiter,
+} from '@/lib/testing/forecasts';
+import { runToEnd } from './simulate';
 import { MAX_WAITING } from './forecast';
 
 const hourly = pastRuns(times(20, 60));
@@ -10,11 +19,11 @@ const minutesFromNow = (time) => Math.round((time - NOW) / MINUTE);
 /** Each job's p10, p50 and p90 in minutes from now, or why it has none and who is to blame. */
 function forecasts(jobs, given) {
   return Object.fromEntries(
-    [...outlooksFor(forecastInput(jobs, given))].map(([id, outlook]) => [
+    [...forecastsFor(forecastInput(jobs, given))].map(([id, forecast]) => [
       id,
-      outlook.kind === 'forecast'
-        ? [outlook.p10, outlook.p50, outlook.p90].map(minutesFromNow)
-        : `${outlook.why}${outlook.cause ? ` (${outlook.cause.id})` : ''}`,
+      forecast.kind === 'forecast'
+        ? [forecast.p10, forecast.p50, forecast.p90].map(minutesFromNow)
+        : `${forecast.why}${forecast.cause ? ` (${forecast.cause.id})` : ''}`,
     ]),
   );
 }
@@ -148,8 +157,8 @@ describe('a forecast', () => {
       waiter('a', 9, lint),
       waiter('b', 8),
     ];
-    const outlooks = outlooksFor(forecastInput(jobs, limits({ gpu: 1 })));
-    expect([outlooks.get('a').samples, outlooks.get('b').samples]).toEqual([20, 27]);
+    const forecasts = forecastsFor(forecastInput(jobs, limits({ gpu: 1 })));
+    expect([forecasts.get('a').samples, forecasts.get('b').samples]).toEqual([20, 27]);
   });
 });
 
@@ -236,4 +245,13 @@ describe('no forecast', () => {
     expect(all[`w${MAX_WAITING - 1}`]).toHaveLength(3);
     expect(all[`w${MAX_WAITING}`]).toBe('too-far');
   });
+});
+
+it("puts a line's next start at the holder's end, whichever job of a tie takes the slot", () => {
+  const tie = Array.from({ length: 6 }, (_, at) => waiter(`w${at}`, 9));
+  const [task] = forecastTasks(forecastInput([...hourly, holder('h', 55), ...tie], limits({ gpu: 1 })));
+  const { starts, nextStarts } = runToEnd(task.run());
+  const { p10, p90 } = nextStarts.get('queue:gpu');
+  expect([p10, p90].map(minutesFromNow)).toEqual([5, 5]);
+  expect(minutesFromNow(starts.get('w0').p90)).toBeGreaterThan(200);
 });

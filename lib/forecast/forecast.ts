@@ -1,32 +1,46 @@
 import { type Admission, type Verdict, mayStart } from '@/lib/admission/admit';
 import { globalGate } from '@/lib/admission/gates';
-import { allowanceEnd } from '@/lib/admission/stall';
+import { configDeadline } from '@/lib/admission/stall';
+import { oncePer } from '@/lib/domain/collections';
 import type { Job } from '@/lib/domain/job';
-import type { Limits } from '@/lib/domain/limits';
+import { lineKey, linesOf } from '@/lib/domain/line';
+import { sortIntoRange } from '@/lib/domain/quantiles';
 import { SECOND } from '@/lib/domain/time';
 import { fingerprintOf } from './fingerprint';
-import { type Group, groupsOf, isInLine } from './groups';
-import { JOBS_PER_SLICE, type NoForecast, type Outlook, outlooksOf, refusal, shutQueue } from './outlooks';
-import { type RunTimes, ownRuns, queueRuns } from './run-times';
-import { capacitiesOf, castOf } from './scene';
-import { simulate } from './simulate';
-
-export type { NoForecast, Outlook };
+import { type Group, isInLine } from './groups';
+import { type FinishedRuns, ownRuns, queueRuns } from './run-times';
+import { type SimulatedStarts, simulate } from './simulate';
+import { capacitiesOf, initialAction, simulatedJobs } from './simulation-input';
+import {
+  JOBS_PER_SLICE,
+  type NoForecastReason,
+  type StartForecast,
+  type StartRange,
+  closedQueueReason,
+  noForecast,
+  startForecastsOf,
+} from './start-forecasts';
 
 export interface ForecastInput {
   readonly admission: Admission;
-  readonly limits: Limits;
-  readonly runTimes: RunTimes;
+  readonly finishedRuns: FinishedRuns;
   readonly now: number;
 }
 
+export interface GroupForecast {
+  /** For each waiting job of the group, by id. */
+  readonly starts: ReadonlyMap<string, StartForecast>;
+  /** When each line starts its next job, whichever that is, by `lineKey`. Absent where no job has a forecast. */
+  readonly nextStarts: ReadonlyMap<string, StartRange>;
+}
+
 export interface ForecastTask {
-  /** Names the group of jobs, from one call to the next. May hold a hidden job's name. */
+  /** The group's key. */
   readonly key: string;
   /** Equal fingerprints give equal answers. */
   readonly fingerprint: string;
-  /** Yields every few milliseconds, and returns an outlook for each job of the group, by id. */
-  run(): Generator<void, Map<string, Outlook>>;
+  /** Yields every few milliseconds. */
+  run(): Generator<void, GroupForecast>;
 }
 
 /** The clock is rounded down to this, so that replicas agree and figures hold still. */
@@ -37,65 +51,100 @@ export const MAX_WAITING = 10_000;
 
 export const clockStep = (now: number): number => Math.floor(now / CLOCK_STEP) * CLOCK_STEP;
 
-/** One task for each independent group of waiting jobs. Cheap: the work is in `run`. */
-export function forecastTasks({ admission, limits, runTimes, now }: ForecastInput): ForecastTask[] {
-  const step = clockStep(now);
-  const capacityOf = capacitiesOf(limits);
-  let ready = 0;
-  for (const verdict of admission.verdicts) if (mayStart(verdict)) ready++;
-  const crowded = hitsGlobalLimit(admission, limits, ready);
-
-  const refusalFor = (verdict: Verdict): NoForecast | null => {
-    if (!isInLine(verdict) || verdict.reason === 'abandoned') return 'not-queued';
-    const shut = shutQueue(verdict.job, { capacityOf });
-    if (shut || verdict.reason === 'stalled') return shut ?? 'stalled';
-    return crowded ? 'global-limit' : null;
-  };
-
-  function* run({ verdicts, holders }: Group, playable: boolean): Generator<void, Map<string, Outlook>> {
-    let simulated = new Map<Job, Outlook>();
-    if (playable) {
-      const inLine = verdicts.filter(isInLine).slice(0, MAX_WAITING);
-      const graceUntil = graceOf(inLine, limits);
-      const scene = { ...castOf(holders, inLine), graceUntil, capacityOf, runTimes, now: step };
-      simulated = yield* outlooksOf(scene, yield* simulate(scene, SIMULATIONS));
-    }
-    const outlookOf = (verdict: Verdict): Outlook => {
-      const why = refusalFor(verdict);
-      if (why) return refusal(why);
-      const outlook = simulated.get(verdict.job) ?? refusal('too-far');
-      const unproven = outlook.kind === 'forecast' && !hasHistory(verdict.job, runTimes);
-      return unproven ? refusal('little-history') : outlook;
-    };
-    const outlooks = new Map<string, Outlook>();
-    for (const verdict of verdicts) {
-      outlooks.set(verdict.job.id, outlookOf(verdict));
-      if (outlooks.size % JOBS_PER_SLICE === 0) yield;
-    }
-    return outlooks;
-  }
-
-  return groupsOf(admission).map((group) => {
-    const playable = group.verdicts.some((verdict) => refusalFor(verdict) === null);
-    return {
-      key: group.key,
-      fingerprint: `${fingerprintOf(group, limits, runTimes)} ${playable ? step : crowded}`,
-      run: () => run(group, playable),
-    };
-  });
+/** Whether the global limit is reached, or would stop one of the jobs that are about to start. */
+export function hitsGlobalLimit({ lines, limits }: Admission, starting: number): boolean {
+  return globalGate(limits.global.value, lines.all.running.length + Math.max(0, starting - 1)) !== null;
 }
 
-/** Whether the global limit is reached, or would stop one of the jobs that are about to start. */
-export function hitsGlobalLimit({ running }: Admission, limits: Limits, starting: number): boolean {
-  return globalGate(limits.global.value, running.length + Math.max(0, starting - 1)) !== null;
+export const isAtGlobalLimit = oncePer(
+  (admission: Admission) =>
+    admission.limits.global.value > 0 &&
+    hitsGlobalLimit(admission, admission.frontVerdicts().filter(mayStart).length),
+);
+
+/** The forecast of one group, as work that has yet to be done. */
+export function forecastTask({ admission, finishedRuns, now }: ForecastInput, group: Group): ForecastTask {
+  const { limits, lines } = admission;
+  const step = clockStep(now);
+  const capacityOf = capacitiesOf(limits);
+  const verdicts = group.verdicts();
+  const atGlobalLimit = isAtGlobalLimit(admission);
+  const limitUnknown = verdicts.some(({ reason }) => reason === 'limit-unknown');
+
+  const whyNoForecast = (verdict: Verdict): NoForecastReason | null => {
+    if (!isInLine(verdict) || verdict.reason === 'abandoned') return 'not-queued';
+    if (limitUnknown) return 'limit-unknown';
+    const closed = closedQueueReason(verdict.job, { capacityOf });
+    if (closed || verdict.reason === 'stalled') return closed ?? 'stalled';
+    return atGlobalLimit ? 'global-limit' : null;
+  };
+  const needsSimulation = verdicts.some((verdict) => whyNoForecast(verdict) === null);
+
+  function* run(): Generator<void, GroupForecast> {
+    const inLine = needsSimulation ? verdicts.filter(isInLine).slice(0, MAX_WAITING) : [];
+    const graceUntil = new Map(
+      inLine
+        .filter(({ grace }) => grace === 'limit-changed')
+        .map(({ job }) => [job, configDeadline(job, limits, lines)]),
+    );
+    const holders = needsSimulation ? group.holders : [];
+    const input = { ...simulatedJobs(holders, inLine), graceUntil, capacityOf, finishedRuns, now: step };
+    const simulated = yield* simulate(input, needsSimulation ? SIMULATIONS : 0);
+    const forecasts = yield* startForecastsOf(input, simulated);
+
+    const forecastOf = (verdict: Verdict): StartForecast => {
+      const why = whyNoForecast(verdict);
+      if (why) return noForecast(why);
+      const forecast = forecasts.get(verdict.job) ?? noForecast('too-far');
+      const unproven = forecast.kind === 'forecast' && !hasHistory(verdict.job, finishedRuns);
+      return unproven ? noForecast('little-history') : forecast;
+    };
+    const starts = new Map<string, StartForecast>();
+    for (const verdict of verdicts) {
+      starts.set(verdict.job.id, forecastOf(verdict));
+      if (starts.size % JOBS_PER_SLICE === 0) yield;
+    }
+    return { starts, nextStarts: nextStartsOf(group, input.jobs, simulated, starts) };
+  }
+
+  return {
+    key: group.key,
+    fingerprint: `${fingerprintOf(group, limits, finishedRuns)} ${needsSimulation ? step : `${atGlobalLimit} ${limitUnknown}`}`,
+    run,
+  };
 }
 
 /** Until a run has finished here, nothing shows that jobs start at all. */
-function hasHistory(job: Job, runTimes: RunTimes): boolean {
-  return (job.queue === null ? ownRuns : queueRuns)(job, runTimes).count > 0;
+function hasHistory(job: Job, finishedRuns: FinishedRuns): boolean {
+  return (job.queue === null ? ownRuns : queueRuns)(job, finishedRuns).count > 0;
 }
 
-function graceOf(verdicts: readonly Verdict[], limits: Limits): Map<Job, number> {
-  const allowed = verdicts.filter(({ grace }) => grace === 'limit-changed');
-  return new Map(allowed.map(({ job }) => [job, allowanceEnd(job, limits)]));
+/** Any job of a tie may start first, so a line's next start is the earliest one in each simulation. */
+function nextStartsOf(
+  group: Group,
+  jobs: readonly Job[],
+  simulated: SimulatedStarts,
+  starts: GroupForecast['starts'],
+): Map<string, StartRange> {
+  const earliest = new Map(
+    group.lines.map((line) => [
+      lineKey(line),
+      { times: new Float64Array(SIMULATIONS).fill(Infinity), samples: 0 },
+    ]),
+  );
+  jobs.forEach((job, index) => {
+    const forecast = starts.get(job.id);
+    if (initialAction(job) !== 'wait' || forecast?.kind !== 'forecast') return;
+    for (const line of linesOf(job)) {
+      const found = earliest.get(lineKey(line));
+      if (!found) continue;
+      found.samples ||= forecast.samples;
+      found.times.forEach((time, at) => (found.times[at] = Math.min(time, simulated.startOf(index, at))));
+    }
+  });
+  return new Map(
+    [...earliest]
+      .filter(([, { samples }]) => samples > 0)
+      .map(([key, { times, samples }]) => [key, { kind: 'forecast', ...sortIntoRange(times), samples }]),
+  );
 }

@@ -1,73 +1,71 @@
 import type { Admission, Verdict } from '@/lib/admission/admit';
-import type { Line } from '@/lib/admission/line';
-import { groupBy } from '@/lib/domain/collections';
-import type { Job } from '@/lib/domain/job';
+import type { LineStatus } from '@/lib/admission/line-status';
+import { lazy, oncePer } from '@/lib/domain/collections';
+import { type Job, byAge, isPlankJob, isTriggered } from '@/lib/domain/job';
+import { type LineRef, jobLine, lineKey, queueLine } from '@/lib/domain/line';
 
 /** Waiting jobs whose starts depend on one another, and on no other waiting job. */
 export interface Group {
+  /** Stays the same as jobs come and go. It may hold a hidden job's name. */
   readonly key: string;
+  readonly lines: readonly LineStatus[];
   /** Oldest first. */
-  readonly verdicts: readonly Verdict[];
+  readonly verdicts: () => readonly Verdict[];
   /** The running jobs that count against any of them. */
   readonly holders: readonly Job[];
   readonly queues: readonly string[];
 }
 
-/** A queue, or the runs of a job that limits itself, in a union-find forest. */
-interface Node {
-  readonly key: string;
-  readonly queue: string | null;
-  readonly line: Line;
-  parent: Node | null;
-}
-
 /** Whether Plank's gates apply to the job, and it counts against later ones. */
 export const isInLine = ({ reason }: Verdict): boolean => reason !== 'other-agent' && reason !== 'scheduling';
 
-/** Joins each queue with whatever shares a per-job limit with it. Jobs that share no gate form one group. */
-export function groupsOf({ verdicts, queues, runs }: Admission): Group[] {
-  const byQueue = new Map<string, Node>();
-  for (const [queue, line] of queues) {
-    if (line.waiting.length > 0) byQueue.set(queue, { key: `queue:${queue}`, queue, line, parent: null });
-  }
-  const byJob = new Map<string, Node>();
-  for (const [name, line] of runs) {
-    if (!line.waiting.some((job) => job.maxConcurrency > 0)) continue;
-    const node = { key: `job:${name}`, queue: null, line, parent: null };
-    byJob.set(name, node);
-    for (const { queue } of line.waiting) if (queue !== null) join(node, byQueue.get(queue) as Node);
-  }
+const hasLimitedJob = oncePer((jobs: readonly Job[]) => jobs.some((job) => job.maxConcurrency > 0));
 
-  const trees = groupBy([...byQueue.values(), ...byJob.values()], rootOf);
-  const members = groupBy(verdicts, (verdict) => {
-    const { queue, name } = verdict.job;
-    const node = isInLine(verdict) && (queue === null ? byJob.get(name) : byQueue.get(queue));
-    return node ? rootOf(node) : 'ungated';
-  });
-  return [...members].map(([root, inGroup]) => {
-    if (root === 'ungated') return { key: root, verdicts: inGroup, holders: [], queues: [] };
-    const holders = new Set<Job>();
-    const names: string[] = [];
-    for (const { line, queue } of trees.get(root) as Node[]) {
-      for (const job of line.running) holders.add(job);
-      if (queue !== null) names.push(queue);
+const groupsFound = oncePer<Admission, Map<string, Group>>(() => new Map());
+
+/** The line, joined with every line that one of its waiting jobs also waits in, and so on. */
+export function groupOfLine(admission: Admission, start: LineRef): Group {
+  const known = groupsFound(admission).get(lineKey(start));
+  if (known) return known;
+  const lines = new Map([[lineKey(start), admission.line(start)]]);
+  // A Map's iterator also visits the entries that are added on the way.
+  for (const { kind, waiting } of lines.values()) {
+    for (const name of new Set(waiting.map((job) => (kind === 'queue' ? job.name : job.queue)))) {
+      if (name === null) continue;
+      const other = admission.line(kind === 'queue' ? jobLine(name) : queueLine(name));
+      const joins = hasLimitedJob(kind === 'queue' ? other.waiting : waiting);
+      if (joins && !lines.has(lineKey(other))) lines.set(lineKey(other), other);
     }
-    return { key: root.key, verdicts: inGroup, holders: [...holders], queues: names };
-  });
+  }
+  const members = [...lines.values()];
+  const group: Group = {
+    // The greatest key leads, so that a group is named after one of its queues.
+    key: [...lines.keys()].sort().at(-1) as string,
+    lines: members,
+    verdicts: lazy(() =>
+      [...new Set(members.flatMap(({ waiting }) => waiting))]
+        .sort(byAge)
+        .map((job) => admission.verdictOf(job)),
+    ),
+    holders: [...new Set(members.flatMap(({ running }) => running))],
+    queues: members.flatMap(({ kind, name }) => (kind === 'queue' ? [name] : [])),
+  };
+  for (const key of lines.keys()) groupsFound(admission).set(key, group);
+  return group;
 }
 
-function rootOf(node: Node): Node {
-  let root = node;
-  while (root.parent) root = root.parent;
-  if (root !== node) node.parent = root;
-  return root;
-}
-
-/** The greatest key leads, so a group is named after a queue, and keeps its name as jobs come and go. */
-function join(a: Node, b: Node): void {
-  const first = rootOf(a);
-  const second = rootOf(b);
-  if (first === second) return;
-  if (first.key < second.key) first.parent = second;
-  else second.parent = first;
+/** The group of a waiting job. One that waits in no line is a group of its own. */
+export function groupOfJob(admission: Admission, job: Job): Group {
+  if (isTriggered(job) && isPlankJob(job, admission.lines.namespace)) {
+    if (job.queue !== null) return groupOfLine(admission, queueLine(job.queue));
+    const runs = admission.line(jobLine(job.name));
+    if (hasLimitedJob(runs.waiting)) return groupOfLine(admission, runs);
+  }
+  return {
+    key: `run:${job.id}`,
+    lines: [],
+    verdicts: () => [admission.verdictOf(job)],
+    holders: [],
+    queues: [],
+  };
 }

@@ -4,12 +4,12 @@ import { rewind } from '@/lib/domain/rewind';
 import { MINUTE, SECOND } from '@/lib/domain/time';
 import { NOW, limits, minutesAgo } from '@/lib/testing/builders';
 import { holder, pastRuns, times, waiter } from '@/lib/testing/forecasts';
-import { littlePlank } from '@/lib/testing/little-plank';
-import { queueHistory } from './history';
-import { RECHECK } from './play';
+import { referencePlank } from '@/lib/testing/reference-plank';
+import { lineHistory } from '@/lib/history/line-history';
+import { PLANK_RECHECK } from '@/lib/domain/run-interval';
 import { prepareReplay, replay } from './replay';
-import { collectRunTimes } from './run-times';
-import { MAX_ARRIVALS, MAX_JOBS } from './traffic';
+import { finishedRunsAmong } from '@/lib/testing/forecasts';
+import { MAX_ARRIVALS, MAX_JOBS } from './replay-traffic';
 
 const twoHours = { from: minutesAgo(120), to: NOW };
 const inputFor = (jobs, window = twoHours) => ({
@@ -18,7 +18,7 @@ const inputFor = (jobs, window = twoHours) => ({
   queue: 'gpu',
   window,
   now: window.to,
-  runTimes: collectRunTimes(jobs, 'ci'),
+  finishedRuns: finishedRunsAmong(jobs, 'ci'),
 });
 const ran = (id, created, started, ended, fields = {}) =>
   holder(id, started, {
@@ -131,7 +131,7 @@ describe('a replay', () => {
   });
 });
 
-describe("at the true capacity, against a little Plank's record", () => {
+describe("at the true capacity, against the reference Plank's record", () => {
   const arrival = fc.record({
     gap: fc.oneof(fc.constant(0), fc.nat(30), fc.nat(900)),
     run: fc.integer({ min: 20, max: 3000 }),
@@ -166,11 +166,11 @@ describe("at the true capacity, against a little Plank's record", () => {
   ])('reproduces the waits to within one recheck for each job ahead: %s', (_, begin, end) => {
     fc.assert(
       fc.property(traffic, fc.integer({ min: 1, max: 5 }), (arrivals, capacity) => {
-        const record = littlePlank(arrivals, limits({ gpu: capacity, arm: 1 }));
+        const record = referencePlank(arrivals, limits({ gpu: capacity, arm: 1 }));
         const span = Math.max(...record.map((job) => job.completedAt)) - NOW;
         const window = { from: Math.round(NOW + begin * span), to: Math.round(NOW + end * span) };
         const jobs = rewind(record, window.to);
-        const recorded = queueHistory(
+        const recorded = lineHistory(
           jobs.filter((job) => job.queue === 'gpu'),
           capacity,
           window,
@@ -178,7 +178,7 @@ describe("at the true capacity, against a little Plank's record", () => {
         );
         const replayed = replay({ ...inputFor(jobs, window), capacity });
         fc.pre(recorded.waitMs !== null);
-        const tolerance = RECHECK * (capacity + recorded.series[0].waiting);
+        const tolerance = PLANK_RECHECK * (capacity + recorded.series[0].waiting);
         for (const figure of ['p50', 'p90', 'max']) {
           expect(Math.abs(replayed.waitMs[figure] - recorded.waitMs[figure])).toBeLessThanOrEqual(tolerance);
         }

@@ -1,17 +1,17 @@
-import { Turnstile } from '@/lib/admission/turnstile';
+import { IncrementalAdmission } from '@/lib/admission/incremental-admission';
 import { type Job, isRunning, isTriggered } from '@/lib/domain/job';
 import { hashText, toFraction } from './hash';
-import { type Cue, RECHECK, checksFor, play } from './play';
-import { type Spread, countUpTo, spreadOf } from './quantiles';
+import { type FixedEvent, checksFor, playForward } from './play-forward';
+import { type Spread, countUpTo, spreadOf } from '@/lib/domain/quantiles';
 import { runModel } from './run-model';
-import type { RunTimes } from './run-times';
-import { endOf, startOf, utilisationOf } from './stay';
-import { type Traffic, type TrafficInput, trafficOf } from './traffic';
+import type { FinishedRuns } from './run-times';
+import { PLANK_RECHECK, endOf, startOf, utilisationOf } from '@/lib/domain/run-interval';
+import { type Traffic, type TrafficInput, trafficOf } from './replay-traffic';
 
 export interface ReplayInput extends TrafficInput {
   readonly capacity: number;
   readonly now: number;
-  readonly runTimes: RunTimes;
+  readonly finishedRuns: FinishedRuns;
 }
 
 export interface Replay {
@@ -20,7 +20,7 @@ export interface Replay {
   readonly utilisation: number | null;
   /** Of the jobs that start in the replay, and of those that really started but would be aborted first. */
   readonly waitMs: Spread | null;
-  /** Aborted before their turn, still waiting, or shut out. */
+  /** Aborted before their turn, still waiting, or closed out. */
   readonly neverStarted: number;
   /** The longest that one of those waits. */
   readonly neverStartedWaitMs: number | null;
@@ -33,7 +33,7 @@ export interface Replay {
 }
 
 /** What one job does in a replay, whatever the capacity. */
-interface Part {
+interface ReplayedJob {
   readonly job: Job;
   /** False for a job that keeps its recorded times: it ran before the window, or in another queue. */
   readonly replayed: boolean;
@@ -52,36 +52,38 @@ export const replay = (input: ReplayInput): Replay => prepareReplay(input)(input
 export function prepareReplay(input: Omit<ReplayInput, 'capacity'>): (capacity: number) => Replay {
   const traffic = trafficOf(input);
   const { jobs, window } = traffic;
-  const parts = partsOf(traffic, input);
-  const cues = parts.flatMap((part, index) => cuesOf(part, index, window.from, input.now));
-  cues.sort((a, b) => a.time - b.time);
-  const replayed = parts.filter((part) => part.replayed).length;
+  const entries = replayedJobsOf(traffic, input);
+  const events = entries.flatMap((entry, index) => fixedEventsOf(entry, index, window.from, input.now));
+  events.sort((a, b) => a.time - b.time);
+  const replayed = entries.filter((entry) => entry.replayed).length;
 
   return (capacity) => {
     const waits: number[] = [];
-    const unstarted = new Set(parts.filter((part) => part.replayed));
+    const unstarted = new Set(entries.filter((entry) => entry.replayed));
     let heldMs = 0;
     let guessedRuns = 0;
     const begin = (index: number, time: number): number => {
-      const part = parts[index] as Part;
-      const { job } = part;
+      const entry = entries[index] as ReplayedJob;
+      const { job } = entry;
       // Plank looks at a new job at once, so one that finds a free slot is spared the lag of its real wait.
-      const spared = time === job.createdAt && (startOf(job) ?? Infinity) - time > RECHECK;
-      const start = part.replayed && !spared ? time + part.lag : time;
-      if (time > job.createdAt && time > part.lastChance) return Infinity;
-      const end = part.replayed ? part.endIfStartedAt(start) : endOf(job);
+      const spared = time === job.createdAt && (startOf(job) ?? Infinity) - time > PLANK_RECHECK;
+      const start = entry.replayed && !spared ? time + entry.lag : time;
+      if (time > job.createdAt && time > entry.lastChance) return Infinity;
+      const end = entry.replayed ? entry.endIfStartedAt(start) : endOf(job);
       if (job.queue === input.queue) heldMs += Math.max(0, Math.min(end, window.to) - start);
-      if (unstarted.delete(part)) waits.push(start - job.createdAt);
-      if (part.replayed && part.guessed) guessedRuns++;
+      if (unstarted.delete(entry)) waits.push(start - job.createdAt);
+      if (entry.replayed && entry.guessed) guessedRuns++;
       return end;
     };
     // Jobs of other queues keep their recorded times, so their capacities are never asked.
-    const turnstile = new Turnstile(jobs, () => capacity);
-    const luck = (index: number): number => index / jobs.length;
-    const finished = play(turnstile, { cues, begin, luck, maxChecks: 2 * checksFor(jobs.length) });
+    const gates = new IncrementalAdmission(jobs, () => capacity);
+    const tieBreak = (index: number): number => index / jobs.length;
+    const finished = playForward(gates, { events, begin, tieBreak, maxChecks: 2 * checksFor(jobs.length) });
     let neverStartedWaitMs: number | null = null;
     for (const { job } of unstarted) {
-      const waited = Math.max(0, Math.min(endOf(job), input.now) - job.createdAt);
+      // A run that never starts cannot end by itself, so only an abort or an early error ends its wait.
+      const waitEnd = job.state === 'aborted' || startOf(job) === null ? endOf(job) : Infinity;
+      const waited = Math.max(0, Math.min(waitEnd, input.now) - job.createdAt);
       neverStartedWaitMs = Math.max(neverStartedWaitMs ?? 0, waited);
       // Leaving it out would make a capacity that starves jobs look like one with no waits.
       if (finished && capacity !== 0 && startOf(job) !== null) waits.push(waited);
@@ -99,8 +101,8 @@ export function prepareReplay(input: Omit<ReplayInput, 'capacity'>): (capacity: 
   };
 }
 
-function partsOf({ jobs, window }: Traffic, input: Omit<ReplayInput, 'capacity'>): Part[] {
-  const { queue, runTimes, now } = input;
+function replayedJobsOf({ jobs, window }: Traffic, input: Omit<ReplayInput, 'capacity'>): ReplayedJob[] {
+  const { queue, finishedRuns, now } = input;
   const ends = new Float64Array(jobs.map(endOf)).sort();
   return jobs.map((job) => {
     const started = startOf(job);
@@ -108,13 +110,13 @@ function partsOf({ jobs, window }: Traffic, input: Omit<ReplayInput, 'capacity'>
     const replayed = job.queue === queue && (started === null || started >= window.from);
     const ran = started === null ? 0 : Math.max(0, Math.min(ended, now) - started);
     const freedAt = Math.max(job.createdAt, ends[countUpTo(ends, started ?? 0) - 1] ?? -Infinity);
-    const lag = started === null ? 0 : Math.max(0, Math.min(RECHECK, started - freedAt));
-    const lastChance = started === null ? Math.min(ended, now) - RECHECK : Infinity;
+    const lag = started === null ? 0 : Math.max(0, Math.min(PLANK_RECHECK, started - freedAt));
+    const lastChance = started === null ? Math.min(ended, now) - PLANK_RECHECK : Infinity;
     const guessed = isCutShort(job);
     const endIfStartedAt = (start: number): number => {
       if (!guessed) return start + ran;
       if (isRunning(job) && job.completedAt !== null) return Infinity;
-      const drawn = runModel(job, runTimes, ran)?.draw(toFraction(hashText(job.id)));
+      const drawn = runModel(job, finishedRuns, ran)?.draw(toFraction(hashText(job.id)));
       // With nothing to go by, the job is not counted on to have ended yet.
       return Math.min(ended, drawn === undefined ? Math.max(now, start + ran) : start + drawn);
     };
@@ -125,16 +127,26 @@ function partsOf({ jobs, window }: Traffic, input: Omit<ReplayInput, 'capacity'>
 /** Whether the record lacks the job's full run time. */
 const isCutShort = (job: Job): boolean => isRunning(job) || startOf(job) === null || job.state === 'aborted';
 
-function cuesOf({ job, replayed }: Part, index: number, from: number, now: number): Cue[] {
-  const cue = (action: Cue['action'], time: number): Cue => ({ action, time: Math.max(from, time), index });
+function fixedEventsOf(
+  { job, replayed }: ReplayedJob,
+  index: number,
+  from: number,
+  now: number,
+): FixedEvent[] {
+  const event = (action: FixedEvent['action'], time: number): FixedEvent => ({
+    action,
+    time: Math.max(from, time),
+    index,
+  });
   const started = startOf(job);
   const ended = endOf(job);
   const abandoned = isTriggered(job) && job.completedAt !== null;
-  const cues = [cue(replayed && !abandoned ? 'wait' : 'stand', job.createdAt)];
+  const events = [event(replayed && !abandoned ? 'wait' : 'block', job.createdAt)];
   // A little early, or a job of the same second would take the slot while Plank had yet to notice it.
-  if (!replayed && started !== null) cues.push(cue('run', Math.max(job.createdAt, started - RECHECK)));
+  if (!replayed && started !== null)
+    events.push(event('run', Math.max(job.createdAt, started - PLANK_RECHECK)));
   // An abort comes from outside, so it keeps its time. A job that still waits has no wait on record past now.
-  else if (isTriggered(job)) cues.push(cue('leave', Math.max(now, job.createdAt)));
-  else if (isCutShort(job) && ended < Infinity) cues.push(cue('leave', ended));
-  return cues;
+  else if (isTriggered(job)) events.push(event('leave', Math.max(now, job.createdAt)));
+  else if (isCutShort(job) && ended < Infinity) events.push(event('leave', ended));
+  return events;
 }

@@ -1,6 +1,6 @@
 import type { Job } from '@/lib/domain/job';
-import { countUpTo, quantile } from './quantiles';
-import { type RunTimes, type Runs, ownRuns, queueRuns } from './run-times';
+import { countUpTo, quantile } from '@/lib/domain/quantiles';
+import { type FinishedRuns, type Runs, ownRuns, queueRuns } from './run-times';
 
 /** How long a job may run. */
 export interface RunModel {
@@ -18,9 +18,9 @@ const ENOUGH_QUEUE_RUNS = 5;
 const UNIT_WIDTH = Math.sqrt(12);
 
 /** The model for a job that has run for `elapsed` so far, or null with too little history. */
-export function runModel(job: Job, runTimes: RunTimes, elapsed: number): RunModel | null {
-  const own = ownRuns(job, runTimes);
-  const queue = queueRuns(job, runTimes);
+export function runModel(job: Job, finishedRuns: FinishedRuns, elapsed: number): RunModel | null {
+  const own = ownRuns(job, finishedRuns);
+  const queue = queueRuns(job, finishedRuns);
   const canBorrow = queue.count >= ENOUGH_QUEUE_RUNS;
   if (own.count >= ENOUGH_OWN_RUNS) {
     const pastItsFailures = !own.anySucceeded && elapsed > quantile(own.sorted, 1);
@@ -43,7 +43,7 @@ export function runModel(job: Job, runTimes: RunTimes, elapsed: number): RunMode
  * Stretches or shrinks a run by the error of the mean that it was drawn around. Runs of one job share the
  * `fraction`: in a long line their chance errors cancel out, but this one adds up.
  */
-export function misjudgement({ own, queue }: RunModel, fraction: number): number {
+export function meanErrorFactor({ own, queue }: RunModel, fraction: number): number {
   const error = (queue ?? own)?.relativeError ?? 0;
   return Math.max(0, 1 + error * UNIT_WIDTH * (fraction - 0.5));
 }

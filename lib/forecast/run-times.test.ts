@@ -1,11 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import { HOUR, MINUTE } from '@/lib/domain/time';
 import { NOW } from '@/lib/testing/builders';
-import { holder, pastRuns, times, waiter } from '@/lib/testing/forecasts';
-import { collectRunTimes, overdue } from './run-times';
+import { finishedRunsAmong, holder, pastRuns, times, waiter } from '@/lib/testing/forecasts';
+import { jobLine, queueLine } from '@/lib/domain/line';
+import { overdue, runsOf } from './run-times';
 
 it("collects the time that each of Plank's finished jobs held its slot", () => {
-  const { byJob, byQueue } = collectRunTimes(
+  const finishedRuns = finishedRunsAmong(
     [
       ...pastRuns([30], { createdAt: 0 }),
       ...pastRuns([2], { state: 'failure' }),
@@ -18,8 +19,8 @@ it("collects the time that each of Plank's finished jobs held its slot", () => {
     ],
     'ci',
   );
-  expect([...byJob.get('e2e').sorted]).toEqual([2 * MINUTE, 9 * MINUTE, 30 * MINUTE]);
-  expect([...byQueue.get('gpu').sorted]).toEqual([2 * MINUTE, 30 * MINUTE]);
+  expect([...runsOf(finishedRuns(jobLine('e2e'))).sorted]).toEqual([2 * MINUTE, 9 * MINUTE, 30 * MINUTE]);
+  expect([...runsOf(finishedRuns(queueLine('gpu'))).sorted]).toEqual([2 * MINUTE, 30 * MINUTE]);
 });
 
 describe('overdue', () => {
@@ -48,6 +49,6 @@ describe('overdue', () => {
     ['has nothing to say without history', [], holder('h', 48 * 60), null],
     ['has nothing to say of a waiting job', hourly, waiter('a', 48 * 60), null],
   ])('%s', (_, history, job, expected) => {
-    expect(overdue(job, collectRunTimes(history, 'ci'), NOW)).toEqual(expected);
+    expect(overdue(job, finishedRunsAmong(history, 'ci'), NOW)).toEqual(expected);
   });
 });

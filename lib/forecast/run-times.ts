@@ -1,7 +1,10 @@
-import { type Job, isFinished, isPlankJob, isRunning } from '@/lib/domain/job';
+import { oncePer } from '@/lib/domain/collections';
+import { type Job, isRunning } from '@/lib/domain/job';
+import { type LineRef, jobLine, queueLine } from '@/lib/domain/line';
+import { heldSince, runTimeOf } from '@/lib/domain/run-interval';
 import { MINUTE } from '@/lib/domain/time';
 import { mix } from './hash';
-import { quantile } from './quantiles';
+import { quantile } from '@/lib/domain/quantiles';
 
 /** The finished runs of one job or one queue. Failures and aborts count: they free a slot too. */
 export class Runs {
@@ -36,53 +39,37 @@ export class Runs {
   }
 }
 
-export interface RunTimes {
-  /** By `spec.job`. */
-  readonly byJob: ReadonlyMap<string, Runs>;
-  readonly byQueue: ReadonlyMap<string, Runs>;
-}
+/** Gives Plank's finished jobs of a line. The array must stay the same object until those jobs change. */
+export type FinishedRuns = (line: LineRef) => readonly Job[];
 
 const NO_RUNS = new Runs();
 /** A short job is not overdue for the time that it takes to get a node. */
 const OVERDUE_MARGIN = 30 * MINUTE;
 
-export function collectRunTimes(jobs: readonly Job[], namespace: string): RunTimes {
-  const byJob = new Map<string, Runs>();
-  const byQueue = new Map<string, Runs>();
-  for (const job of jobs) {
+export const runsOf = oncePer((finished: readonly Job[]): Runs => {
+  const runs = new Runs();
+  for (const job of finished) {
     const duration = runTimeOf(job);
-    if (duration === null || !isPlankJob(job, namespace)) continue;
-    const succeeded = job.state === 'success';
-    entry(byJob, job.name).add(duration, succeeded);
-    if (job.queue !== null) entry(byQueue, job.queue).add(duration, succeeded);
+    if (duration !== null) runs.add(duration, job.state === 'success');
   }
-  return { byJob, byQueue };
-}
+  return runs;
+});
 
-/** Null unless the job ran and has finished, with timestamps that make sense. */
-export function runTimeOf(job: Job): number | null {
-  const { startedAt, completedAt } = job;
-  if (startedAt === null || completedAt === null || completedAt < startedAt) return null;
-  return isFinished(job) ? completedAt - startedAt : null;
-}
+export const ownRuns = ({ name }: Job, finishedRuns: FinishedRuns): Runs =>
+  runsOf(finishedRuns(jobLine(name)));
 
-export const ownRuns = (job: Job, { byJob }: RunTimes): Runs => byJob.get(job.name) ?? NO_RUNS;
-
-export const queueRuns = ({ queue }: Job, { byQueue }: RunTimes): Runs =>
-  (queue !== null && byQueue.get(queue)) || NO_RUNS;
-
-/** When a running job took its slot. */
-export const heldSince = (job: Job): number => job.startedAt ?? job.createdAt;
+export const queueRuns = ({ queue }: Job, finishedRuns: FinishedRuns): Runs =>
+  queue === null ? NO_RUNS : runsOf(finishedRuns(queueLine(queue)));
 
 /** For a running job that has run far longer than any before it, what the others took. */
 export function overdue(
   job: Job,
-  runTimes: RunTimes,
+  finishedRuns: FinishedRuns,
   now: number,
 ): { usualMs: number; longestMs: number } | null {
   if (!isRunning(job)) return null;
-  const own = ownRuns(job, runTimes);
-  const queue = queueRuns(job, runTimes);
+  const own = ownRuns(job, finishedRuns);
+  const queue = queueRuns(job, finishedRuns);
   // Early failures say little of how long a full run takes.
   const runs = own.anySucceeded || longestOf(own) >= longestOf(queue) ? own : queue;
   if (runs.count === 0) return null;
@@ -93,9 +80,3 @@ export function overdue(
 }
 
 const longestOf = (runs: Runs): number => runs.sorted.at(-1) ?? -Infinity;
-
-function entry(runsByKey: Map<string, Runs>, key: string): Runs {
-  let runs = runsByKey.get(key);
-  if (!runs) runsByKey.set(key, (runs = new Runs()));
-  return runs;
-}

@@ -2,13 +2,13 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { ENDPOINTS } from '@/lib/api/endpoints';
 import { queuePath } from '@/lib/api/paths';
-import { matchesWildcard } from '@/lib/board/paging';
+import { matchesWildcard } from '@/lib/views/parts/filters';
 import { mergeConfig } from '@/lib/config/merge';
 import { minutesAgo, pastRuns, prowConfig, pullRefs, runningJob, waitingJob } from '@/lib/testing/builders';
-import { storeOf } from '@/lib/testing/store';
+import { instanceOf } from '@/lib/testing/test-instance';
 
 const queue = 'gpu';
-const scene = {
+const setup = {
   config: prowConfig({ gpu: 1 }, { deckUrl: 'https://deck.example.org' }),
   jobs: [
     ...pastRuns('e2e', 30, { queue, refs: pullRefs('acme/api') }),
@@ -28,7 +28,7 @@ it.each(Object.entries(ENDPOINTS))(
   'answers %s as its schema says, with no field left out of it',
   async (_, { path, schema }) => {
     const names = { name: 'gpu', id: 'a', org: 'acme', repo: 'api', number: '1' };
-    const body = await storeOf(scene).get(
+    const body = await instanceOf(setup).get(
       `${path.replace(/\{(\w+)\}/g, (_, key) => names[key])}?capacity=2&q=e2e`,
     );
     expect(schema.parse(body)).toEqual(body);
@@ -47,8 +47,15 @@ it.each([
   ['repo=acme/api&pull=2', []],
   ['reason=queue-full&queue=gpu&repo=', ['a', 'b']],
   ['limit=1&offset=1', ['b']],
+  ['find=e2e', ['a', 'b']],
+  ['find=*E2E*+MORE', ['b']],
+  ['find=%232', ['b']],
+  ['find=api%231', ['a']],
+  ['find=api%232', []],
+  ['find=@DEV-1', ['a']],
+  ['job=E2E', []],
 ])('lists ?%s', async (query, ids) => {
-  const { items, total } = await storeOf(scene).get(`/waiting?${query}`);
+  const { items, total } = await instanceOf(setup).get(`/waiting?${query}`);
   expect([items.map(({ id }) => id), total]).toEqual([ids, 2]);
 });
 
@@ -72,14 +79,14 @@ it.each([
   ['/queues/gpu/replay?capacity=1e9', 'capacity must be'],
   ['/queues/gpu/what-if?capacity=10001', 'capacity must be'],
 ])('refuses %s', async (target, cause) => {
-  expect((await storeOf(scene).get(target)).error).toEqual({
+  expect((await instanceOf(setup).get(target)).error).toEqual({
     code: 'bad-request',
     message: expect.stringContaining(cause),
   });
 });
 
 it('links to Deck, and to nothing but http(s)', async () => {
-  const { get } = storeOf(scene);
+  const { get } = instanceOf(setup);
   expect(await get('/jobs/b')).toMatchObject({
     deckUrl: 'https://deck.example.org/?job=e2e+%26+more&state=triggered',
     prowJobUrl: 'https://deck.example.org/prowjob?prowjob=b',
@@ -102,7 +109,7 @@ describe.each([
   'no',
 ])('the queue %j', (name) => {
   const named = () =>
-    storeOf({
+    instanceOf({
       jobs: [waitingJob('a', { queue: name })],
       config: prowConfig(Object.fromEntries([[name, 0]])),
     });
@@ -121,7 +128,7 @@ describe.each([
 });
 
 it('says what another capacity would do', async () => {
-  const answer = await storeOf(scene).get('/queues/gpu/what-if?capacity=2');
+  const answer = await instanceOf(setup).get('/queues/gpu/what-if?capacity=2');
   expect(answer).toMatchObject({
     currentCapacity: 1,
     wouldStart: [{ id: 'a' }],
@@ -130,8 +137,17 @@ it('says what another capacity would do', async () => {
   expect(answer.drainSeconds.p50 / 60).toBeCloseTo(20, -0.8);
 });
 
+it('counts the values of each filter under all the other filters', async () => {
+  const { facets } = await instanceOf(setup).get('/waiting?repo=acme/web');
+  expect(facets).toMatchObject({
+    repo: ['acme/api', 'acme/web'].map((value) => ({ value, jobs: 1 })),
+    cluster: [{ value: 'build02', jobs: 1 }],
+    reason: [{ value: 'queue-full', jobs: 1 }],
+  });
+});
+
 it('sums slot-hours by job and repository', async () => {
-  const { byJob, byRepo, started } = await storeOf(scene).get('/queues/gpu/history');
+  const { byJob, byRepo, started } = await instanceOf(setup).get('/queues/gpu/history');
   expect(started).toBe(21);
   expect(byJob).toMatchObject([{ name: 'e2e', runs: 21, slotHours: expect.closeTo(10.1, 1) }]);
   expect(byRepo.map(({ name }) => name)).toEqual(['acme/api', 'no repository']);

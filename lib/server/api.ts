@@ -1,76 +1,113 @@
+import { type Context, Hono } from 'hono';
+import { TrieRouter } from 'hono/router/trie-router';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import * as z from 'zod/mini';
 import { ApiError, STATUS_OF } from '@/lib/api/api-error';
 import { type AnswerOf, ENDPOINTS, type EndpointName } from '@/lib/api/endpoints';
-import { API_PATH, nameFromSegments } from '@/lib/api/paths';
-import type { Board } from '@/lib/board/board';
-import type { BoardStore } from '@/lib/board/store';
-import { configView, membersView } from '@/lib/board/views/config';
-import { historyView } from '@/lib/board/views/history';
-import { jobView } from '@/lib/board/views/job';
-import { lookupView, pullView } from '@/lib/board/views/lookup';
-import { overviewView } from '@/lib/board/views/overview';
-import { queueView } from '@/lib/board/views/queue';
-import { queueListView, statusView, waitingView } from '@/lib/board/views/status';
-import { replayView, whatIfView } from '@/lib/board/views/what-if';
-import { capacityOf, hoursOf, listRequest, timeOf } from './query';
+import { PARAMETERS, type ParameterName, type Query, listRequest } from '@/lib/api/parameters';
+import { unescapeDots } from '@/lib/api/paths';
+import { oncePer } from '@/lib/domain/collections';
+import type { Instance } from '@/lib/instance/instance';
+import type { Snapshot } from '@/lib/instance/snapshot';
+import { configView } from '@/lib/views/config';
+import { historyView } from '@/lib/views/history';
+import { jobView } from '@/lib/views/job';
+import { lookupView } from '@/lib/views/lookup';
+import { membersView } from '@/lib/views/members';
+import { overviewView } from '@/lib/views/overview';
+import { pullView } from '@/lib/views/pull';
+import { queueView } from '@/lib/views/queue';
+import { queueListView } from '@/lib/views/queue-list';
+import { replayView } from '@/lib/views/replay';
+import { statusView } from '@/lib/views/status';
+import { waitingView } from '@/lib/views/waiting';
+import { whatIfView } from '@/lib/views/what-if';
+import { FORECAST_WAIT_MS, VisibleProw } from '@/lib/visibility/visible-prow';
 
-type Handler<Answer> = (board: Board, query: URLSearchParams, ...names: string[]) => Answer | Promise<Answer>;
+/** The path's parameters. An endpoint has only those that its path names. */
+type Names = Readonly<Record<'name' | 'id' | 'org' | 'repo' | 'number', string>>;
 
-const HANDLERS: { readonly [Name in EndpointName]: Handler<AnswerOf<Name>> } = {
-  status: (board) => statusView(board),
-  overview: (board, query) => overviewView(board, listRequest(query)),
-  queues: (board, query) => queueListView(board, listRequest(query)),
-  replay: (board, query, name) => replayView(board, name, capacityOf(query)),
-  whatIf: (board, query, name) => whatIfView(board, name, capacityOf(query)),
-  history: (board, query, name) => historyView(board, name, hoursOf(query)),
-  members: (board, query, name) => membersView(board, name, listRequest(query)),
-  queue: (board, query, name) => queueView(board, name, listRequest(query)),
-  job: (board, _, id) => jobView(board, id),
-  waiting: (board, query) => waitingView(board, listRequest(query)),
-  pull: (board, query, ...pull) => pullView(board, pull, listRequest(query)),
+type View<Answer> = (prow: VisibleProw, query: Query, names: Names) => Promise<Answer>;
+
+const VIEWS: { readonly [Name in EndpointName]: View<AnswerOf<Name>> } = {
+  status: (prow) => statusView(prow),
+  overview: (prow, query) => overviewView(prow, listRequest(query)),
+  queues: (prow, query) => queueListView(prow, listRequest(query)),
+  replay: (prow, { capacity }, { name }) => replayView(prow, name, capacity),
+  whatIf: (prow, { capacity }, { name }) => whatIfView(prow, name, capacity),
+  history: (prow, { hours }, { name }) => historyView(prow, name, hours),
+  members: (prow, query, { name }) => membersView(prow, name, listRequest(query)),
+  queue: (prow, query, { name }) => queueView(prow, name, listRequest(query)),
+  job: (prow, _, { id }) => jobView(prow, id),
+  waiting: (prow, query) => waitingView(prow, listRequest(query)),
+  pull: (prow, query, pull) => pullView(prow, pull, listRequest(query)),
   config: configView,
-  lookup: (board, query) => lookupView(board, query.get('q') ?? ''),
+  lookup: (prow, { q = '' }) => lookupView(prow, q),
 };
 
-// A queue's name may span segments, as some proxies turn its `%2F` back into a slash.
-const ROUTES = Object.entries(ENDPOINTS).map(([name, { path, query: parameters }]) => ({
-  parameters,
-  pattern: new RegExp(`^${path.replace('{name}', '(.+?)').replace(/\{\w+\}/g, '([^/]+)')}/?$`),
-  handler: HANDLERS[name as EndpointName] as Handler<unknown>,
-}));
+/** A script takes the status once, so it had better wait for forecasts than come without them. */
+const STATUS_WAIT_MS = 20_000;
 
-export interface Reply {
-  readonly status: number;
-  readonly body: unknown;
+/** However many browsers ask the same of one snapshot, it is worked out once. */
+const repliesOf = oncePer<Snapshot, Map<string, Promise<string>>>(() => new Map());
+const MOST_REPLIES_KEPT = 50;
+
+/** Routes match the path as it was sent, so that an escaped slash or line break stays part of a name. */
+export const rawPath = (request: Request): string => new URL(request.url).pathname.replace(/(.)\/$/, '$1');
+
+/** A name may span segments, as some proxies turn its `%2F` back into a slash. */
+const honoPath = (path: string): string => path.replace(/\{(\w+)\}/g, ':$1').replace(':name', ':name{.+}');
+
+/** Hono's default router lets such a name swallow the rest of the path. */
+export const newRouter = <Handler>(): TrieRouter<Handler> => new TrieRouter();
+
+function queryParser(names: readonly ParameterName[]): (context: Context) => Query {
+  const schema = z.object(
+    Object.fromEntries([...names, 'at' as const].map((name) => [name, PARAMETERS[name]])),
+  );
+  return ({ req }) => {
+    // A form sends its empty fields too, and those ask for nothing.
+    const given = Object.entries(req.query()).filter(([, value]) => value.trim() !== '');
+    const { data, error } = schema.safeParse(Object.fromEntries(given));
+    if (data) return data as Query;
+    throw new ApiError('bad-request', `${error.issues[0]?.path.join('.')} ${error.issues[0]?.message}.`);
+  };
 }
 
-export const failure = ({ code, message }: ApiError): Reply => ({
-  status: STATUS_OF[code],
-  body: { error: { code, message } },
-});
+/** Answers with the error's code and message. Any error but an `ApiError` is a fault in Berth. */
+export const replyToError =
+  (onFault: (error: unknown) => void) =>
+  (error: Error, context: Context): Response => {
+    if (!(error instanceof ApiError)) onFault(error);
+    const { code, message } =
+      error instanceof ApiError ? error : new ApiError('internal', 'Berth failed. Its log says why.');
+    const status = STATUS_OF[code] as ContentfulStatusCode;
+    return context.json({ error: { code, message } }, status, status === 503 ? { 'Retry-After': '2' } : {});
+  };
 
-/** However many browsers ask the same of one board, it is worked out once. */
-const replies = new WeakMap<Board, Map<string, Promise<Reply>>>();
-const REPLIES_KEPT = 50;
-
-/** Answers a path under the API, with its query, for HTTP and for pages rendered on the server alike. */
-export async function answer(store: BoardStore, target: string): Promise<Reply> {
-  try {
-    const [path = '', ...search] = target.split('?');
-    const query = new URLSearchParams(search.join('?'));
-    const route = ROUTES.find(({ pattern }) => pattern.test(path));
-    if (!route) throw new ApiError('not-found', `No such route. ${API_PATH}/openapi.json lists them.`);
-    const names = (route.pattern.exec(path) ?? []).slice(1).map((name) => nameFromSegments([name]));
-
-    const board = await store.board(timeOf(query));
-    const key = JSON.stringify([path, route.parameters.map((name) => query.get(name))]);
-    const known = replies.get(board) ?? new Map<string, Promise<Reply>>();
-    const reply =
-      known.get(key) ??
-      Promise.resolve(route.handler(board, query, ...names)).then((body) => ({ status: 200, body }));
-    if (known.size < REPLIES_KEPT) replies.set(board, known.set(key, reply));
-    return await reply;
-  } catch (error) {
-    if (error instanceof ApiError) return failure(error);
-    throw error;
+/** The JSON API, with a route for each of `ENDPOINTS`. Pages rendered on the server ask it too. */
+export function createApi(
+  instance: Instance,
+  onFault: (error: unknown) => void,
+  forecastWaitMs = FORECAST_WAIT_MS,
+): Hono {
+  const api = new Hono({ getPath: rawPath, router: newRouter() }).onError(replyToError(onFault));
+  for (const name of Object.keys(ENDPOINTS) as EndpointName[]) {
+    const parseQuery = queryParser(ENDPOINTS[name].query);
+    const waitMs = Math.max(forecastWaitMs, name === 'status' ? STATUS_WAIT_MS : 0);
+    api.get(honoPath(ENDPOINTS[name].path), async (context) => {
+      const { at, ...query } = parseQuery(context);
+      const parameters = Object.entries<string>(context.req.param());
+      const names = Object.fromEntries(parameters.map(([key, value]) => [key, unescapeDots(value)])) as Names;
+      const snapshot = await instance.snapshot(at);
+      const replies = repliesOf(snapshot);
+      const key = JSON.stringify([name, names, query, snapshot.forecasts.version]);
+      const render = async (): Promise<string> =>
+        JSON.stringify(await VIEWS[name](new VisibleProw(snapshot, waitMs), query, names));
+      const reply = replies.get(key) ?? render();
+      if (replies.size < MOST_REPLIES_KEPT) replies.set(key, reply);
+      return context.body(await reply, 200, { 'Content-Type': 'application/json; charset=utf-8' });
+    });
   }
+  return api;
 }

@@ -1,26 +1,27 @@
 import { Gauge, Registry, collectDefaultMetrics } from 'prom-client';
-import type { QueueRow } from '@/lib/api/rows';
-import type { BoardStore } from '@/lib/board/store';
-import { type Gauges, gaugesView } from '@/lib/board/views/gauges';
 import { SECOND } from '@/lib/domain/time';
+import type { Instance } from '@/lib/instance/instance';
+import { type Gauges, gaugesView } from '@/lib/views/gauges';
+import type { ShownQueue } from '@/lib/visibility/shown-line';
+import { VisibleProw } from '@/lib/visibility/visible-prow';
 
-type Sample = readonly [label: string, value: number | null];
+type Sample = readonly [labels: Record<string, string>, value: number | null];
 
 /** Gives the text of /metrics. */
-export function metricsOf(store: BoardStore, openStreams: () => number): () => Promise<string> {
+export function metricsOf(instance: Instance, openStreams: () => number): () => Promise<string> {
   const processMetrics = new Registry();
   collectDefaultMetrics({ register: processMetrics });
 
   return async () => {
-    const health = store.health();
-    const view = health.ready ? gaugesView(await store.board()) : null;
+    const health = instance.health();
+    const view = health.ready ? gaugesView(new VisibleProw(await instance.snapshot())) : null;
     // A new registry each time, so that a queue that is gone leaves no series behind.
     const registry = new Registry();
     const gauge: AddGauge = (name, help, value) =>
       new Gauge({ name, help, registers: [registry] }).set(Number(value));
-    const gauges: AddGauges = (name, help, label, samples) => {
-      const metric = new Gauge({ name, help, labelNames: [label], registers: [registry] });
-      for (const [key, value] of samples) if (value !== null) metric.set({ [label]: key }, value);
+    const gauges: AddGauges = (name, help, labelNames, samples) => {
+      const metric = new Gauge({ name, help, labelNames, registers: [registry] });
+      for (const [labels, value] of samples) if (value !== null) metric.set(labels, value);
     };
 
     const configFailed = health.configError !== null || Boolean(view?.config.jobsError);
@@ -28,23 +29,23 @@ export function metricsOf(store: BoardStore, openStreams: () => number): () => P
     gauge('berth_source_stale', '1 while Berth cannot refresh the jobs.', health.stale);
     gauge('berth_config_load_failed', '1 while the config or a job file fails to load.', configFailed);
     gauge('berth_event_streams', 'Open event streams.', openStreams());
-    if (view) addBoardGauges(view, gauge, gauges);
+    if (view) addJobGauges(view, gauge, gauges);
     return Registry.merge([registry, processMetrics]).metrics();
   };
 }
 
 type AddGauge = (name: string, help: string, value: number | boolean) => void;
-type AddGauges = (name: string, help: string, label: string, samples: readonly Sample[]) => void;
+type AddGauges = (name: string, help: string, labelNames: string[], samples: readonly Sample[]) => void;
 
-function addBoardGauges(view: Gauges, gauge: AddGauge, gauges: AddGauges): void {
-  const ageOf = (time: string | null): number =>
-    time === null ? 0 : Math.max(0, Date.parse(view.now) - Date.parse(time)) / SECOND;
-  const byQueue = (name: string, help: string, valueOf: (queue: QueueRow) => number | null): void =>
+function addJobGauges(view: Gauges, gauge: AddGauge, gauges: AddGauges): void {
+  const ageOf = (time: string | number | null): number =>
+    time === null ? 0 : Math.max(0, Date.parse(view.now) - new Date(time).getTime()) / SECOND;
+  const byQueue = (name: string, help: string, valueOf: (queue: ShownQueue) => number | null): void =>
     gauges(
       name,
       help,
-      'queue',
-      view.queues.map((queue) => [queue.name, valueOf(queue)]),
+      ['queue'],
+      view.queues.map((queue) => [{ queue: queue.name }, valueOf(queue)]),
     );
 
   gauge('berth_source_partial', '1 if the source leaves out jobs that hold slots.', view.source.partial);
@@ -53,8 +54,8 @@ function addBoardGauges(view: Gauges, gauge: AddGauge, gauges: AddGauges): void 
     'Time since the jobs were known to be current.',
     ageOf(view.source.observedAt),
   );
-  gauge('berth_running_jobs', 'Running jobs that Plank counts.', view.global.running);
-  gauge('berth_global_limit', 'plank.max_concurrency; 0 is no limit.', view.global.limit);
+  gauge('berth_running_jobs', 'Running jobs that Plank counts.', view.totals.running);
+  gauge('berth_global_limit', 'plank.max_concurrency; 0 is no limit.', view.totals.limit);
   byQueue(
     'berth_queue_capacity',
     'Capacity; 0 is paused and negative is unlimited.',
@@ -63,13 +64,30 @@ function addBoardGauges(view: Gauges, gauge: AddGauge, gauges: AddGauges): void 
   byQueue('berth_queue_defined', '0 if jobs name the queue but the config does not.', (queue) =>
     Number(queue.capacity !== null),
   );
-  byQueue('berth_queue_running_jobs', 'Jobs that hold a slot.', (queue) => queue.running);
-  byQueue('berth_queue_waiting_jobs', 'Jobs that wait in the queue.', (queue) => queue.waiting);
+  byQueue('berth_queue_running_jobs', 'Jobs that hold a slot.', (queue) => queue.runningCount);
+  byQueue('berth_queue_waiting_jobs', 'Jobs that wait in the queue.', (queue) => queue.waitingCount);
   byQueue('berth_queue_oldest_wait_seconds', 'Age of the oldest waiting job, or 0.', (queue) =>
     ageOf(queue.oldestWaitingSince),
   );
-  const reasons = view.reasons.map(({ reason, jobs }): Sample => [reason, jobs]);
-  gauges('berth_waiting_jobs', 'Waiting jobs, by reason.', 'reason', reasons);
-  const clusters = view.stalledByCluster.map(({ cluster, jobs }): Sample => [cluster, jobs]);
-  gauges('berth_stalled_jobs', 'Jobs that Plank should have started, by build cluster.', 'cluster', clusters);
+  const reasons = view.reasons.map(({ reason, jobs }): Sample => [{ reason }, jobs]);
+  gauges('berth_waiting_jobs', 'Waiting jobs, by reason.', ['reason'], reasons);
+  const clusters = view.stalledByCluster.map(({ cluster, jobs }): Sample => [{ cluster }, jobs]);
+  gauges(
+    'berth_stalled_jobs',
+    'Jobs that Plank should have started, by build cluster.',
+    ['cluster'],
+    clusters,
+  );
+  gauges(
+    'berth_attention_waiting_jobs',
+    'Jobs that wait because of something that needs attention.',
+    ['kind', 'severity', 'queue', 'job_name', 'cluster'],
+    // Hidden jobs' limits share their labels, so the list is reversed for the worst of them to be the one that stays.
+    view.attention
+      .toReversed()
+      .map(({ kind, severity, queue, job, cluster, harm }) => [
+        { kind, severity, queue: queue ?? '', job_name: job ?? '', cluster: cluster ?? '' },
+        harm.jobs,
+      ]),
+  );
 }

@@ -1,35 +1,23 @@
 import * as z from 'zod/mini';
 import { ENDPOINTS } from '@/lib/api/endpoints';
-import { MAX_CAPACITY } from '@/lib/api/history';
-import { MAX_PAGE_SIZE, PAGE_SIZE } from '@/lib/api/parameters';
-import { TIME_HELP } from '@/lib/api/parse-time';
+import { PARAMETERS, type ParameterName } from '@/lib/api/parameters';
 import { API_PATH, BASE_PATH } from '@/lib/api/paths';
 import { ApiFailure } from '@/lib/api/rows';
-import { REASONS } from '@/lib/domain/reasons';
 
-const PARAMETERS: Readonly<Record<string, object>> = {
-  at: { description: `Rewinds to ${TIME_HELP}.` },
-  limit: { schema: { type: 'integer', minimum: 0, maximum: MAX_PAGE_SIZE, default: PAGE_SIZE } },
-  offset: { schema: { type: 'integer', minimum: 0, default: 0 } },
-  focus: { description: "A job's id. The page that holds it is given, whatever the offset." },
-  capacity: { required: true, schema: { type: 'integer', minimum: -1, maximum: MAX_CAPACITY } },
-  hours: {
-    description: 'How far back to look. By default, as far as the data goes.',
-    schema: { type: 'integer' },
-  },
-  job: { description: 'A whole job name, where * stands for anything.' },
-  find: { description: 'Words that each match part of a job, in any case, with * for anything.' },
-  repo: { description: 'org/repo' },
-  reason: { schema: { type: 'string', enum: REASONS } },
-  q: { description: 'A ProwJob, job or queue name, org/repo#12, or a pull request or Deck URL.' },
-};
-
-const parameter = (name: string, place: 'path' | 'query'): object => ({
+const pathParameter = (name: string): object => ({
   name,
-  in: place,
+  in: 'path',
+  required: true,
   schema: { type: 'string' },
-  ...(place === 'path' ? { required: true } : PARAMETERS[name]),
 });
+
+function queryParameter(name: ParameterName): object {
+  const parameter = PARAMETERS[name];
+  // A number is described as it is once parsed. A time has no JSON form then, so it is described as the text given.
+  const { description, ...schema } = z.toJSONSchema(parameter, { io: name === 'at' ? 'input' : 'output' });
+  const required = !parameter.safeParse(undefined).success;
+  return { name, in: 'query', required, description, schema: { ...schema, $schema: undefined } };
+}
 
 // As input, so that the schemas allow fields that a later release adds.
 const jsonOf = (schema: z.ZodMiniType): object => ({
@@ -40,8 +28,8 @@ export function openApiDocument(version: string): object {
   const failed = { $ref: '#/components/responses/Failure' };
   const paths = Object.entries(ENDPOINTS).map(([operationId, { path, summary, query, schema }]) => {
     const parameters = [
-      ...[...path.matchAll(/\{(\w+)\}/g)].map(([, name = '']) => parameter(name, 'path')),
-      ...[...query, 'at'].map((name) => parameter(name, 'query')),
+      ...[...path.matchAll(/\{(\w+)\}/g)].map(([, name = '']) => pathParameter(name)),
+      ...[...query, 'at' as const].map(queryParameter),
     ];
     const responses = { 200: { description: summary, content: jsonOf(schema) }, default: failed };
     return [API_PATH + path, { get: { operationId, summary, parameters, responses } }];

@@ -1,11 +1,10 @@
-import type { BoardStore } from '@/lib/board/store';
-import type { Reply } from './api';
+import type { Identity } from '@/lib/instance/instance';
 
 /** All that pages may ask of the server. */
 export interface PageBridge {
-  readonly identity: BoardStore['identity'];
+  readonly identity: () => Identity;
   /** The API's reply. If that is a failure, the page being rendered takes its HTTP status. */
-  readonly answer: (target: string) => Promise<Reply>;
+  readonly answer: (target: string) => Promise<{ status: number; body: unknown }>;
   readonly setStatus: (status: number) => void;
 }
 

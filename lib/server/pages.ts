@@ -3,15 +3,40 @@ import { readFileSync } from 'node:fs';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import type { Hono } from 'hono';
 import type next from 'next';
-import type { BoardStore } from '@/lib/board/store';
-import { answer } from './api';
+import type { Instance } from '@/lib/instance/instance';
 import { offerToPages } from './page-bridge';
 
 export type PageHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
-/** Starts the Next.js build in `webDir`, which holds its own copy of Next.js. */
-export async function startPages(store: BoardStore, webDir: string): Promise<PageHandler> {
+export interface PagesLocation {
+  /** The built pages with their own copy of Next.js or, for `dev`, the checkout. */
+  readonly dir: string;
+  /** Compiles pages on demand, and reloads them as they change. */
+  readonly dev: boolean;
+}
+
+/**
+ * A standalone build cannot load next.config.js, and Next.js has no public way to hand it the config instead.
+ * Its own standalone server sets this variable, and pages.test.ts fails when that changes.
+ */
+export const STANDALONE_CONFIG_VARIABLE = '__NEXT_PRIVATE_STANDALONE_CONFIG';
+
+function useBuiltConfig(dir: string): void {
+  const manifest = readFileSync(join(dir, '.next/required-server-files.json'), 'utf8');
+  const { config } = JSON.parse(manifest) as { config: object };
+  Object.assign(process.env, {
+    NODE_ENV: 'production',
+    [STANDALONE_CONFIG_VARIABLE]: JSON.stringify(config),
+  });
+}
+
+export async function startPages(
+  instance: Instance,
+  api: Hono,
+  { dir, dev }: PagesLocation,
+): Promise<PageHandler> {
   const rendering = new AsyncLocalStorage<ServerResponse>();
   const setStatus = (status: number): void => {
     const response = rendering.getStore();
@@ -19,25 +44,18 @@ export async function startPages(store: BoardStore, webDir: string): Promise<Pag
     if (response && !response.headersSent && !response.req.headers.rsc) response.statusCode = status;
   };
   offerToPages({
-    identity: () => store.identity(),
+    identity: () => instance.identity(),
     setStatus,
     answer: async (target) => {
-      const reply = await answer(store, target);
-      if (reply.status !== 200) setStatus(reply.status);
-      return reply;
+      const reply = await api.request(target);
+      if (!reply.ok) setStatus(reply.status);
+      return { status: reply.status, body: await reply.json() };
     },
   });
 
-  // What Next.js's own standalone server does before it starts.
-  const { config } = JSON.parse(readFileSync(join(webDir, '.next/required-server-files.json'), 'utf8')) as {
-    config: object;
-  };
-  Object.assign(process.env, {
-    NODE_ENV: 'production',
-    __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(config),
-  });
-  const createApp = createRequire(join(webDir, 'package.json'))('next') as typeof next;
-  const app = createApp({ dir: webDir, dev: false, quiet: true });
+  if (!dev) useBuiltConfig(dir);
+  const createApp = createRequire(join(dir, 'package.json'))('next') as typeof next;
+  const app = createApp({ dir, dev, quiet: !dev });
   await app.prepare();
   const handle = app.getRequestHandler();
   return (request, response) => rendering.run(response, () => handle(request, response));

@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 
-export function setSecurityHeaders(request: IncomingMessage, response: ServerResponse): void {
+export function setSecurityHeaders(request: IncomingMessage, response: ServerResponse, dev: boolean): void {
   const policy = [
     "default-src 'self'",
-    `script-src 'self' 'nonce-${randomBytes(16).toString('base64')}'`,
+    // React's development build needs eval.
+    `script-src 'self' 'nonce-${randomBytes(16).toString('base64')}'${dev ? " 'unsafe-eval'" : ''}`,
     // Charts and Deck's branding set style attributes.
     "style-src 'self' 'unsafe-inline'",
     "img-src 'self' data:",

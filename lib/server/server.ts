@@ -1,22 +1,26 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
 import { BASE_PATH } from '@/lib/api/paths';
-import type { BoardStore } from '@/lib/board/store';
 import { InputError, messageOf } from '@/lib/domain/input-error';
+import type { Instance } from '@/lib/instance/instance';
+import { createApi } from './api';
+import { createApp } from './app';
 import { EventStreams } from './event-streams';
-import { startPages } from './pages';
-import { createRouter } from './router';
+import { type PagesLocation, startPages } from './pages';
 
 /** How long requests in flight may take to finish on shutdown. */
 const DRAIN_MS = 500;
 /** Longer than the idle timeout of common proxies, so that they never reuse a socket as it closes. */
 const KEEP_ALIVE_MS = 75_000;
+/** A client that takes in nothing for this long is dropped, and its reply with it. */
+const SLOW_CLIENT_MS = 30_000;
 
 export interface ServerOptions {
   readonly host: string;
   readonly port: number;
-  readonly webDir: string;
+  readonly pages: PagesLocation;
   readonly version: string;
   readonly onFault: (error: unknown) => void;
 }
@@ -33,18 +37,20 @@ const LISTEN_FAILURES: Readonly<Record<string, string>> = {
   ENOTFOUND: 'no such host is known. Check --host.',
 };
 
-export async function startServer(store: BoardStore, options: ServerOptions): Promise<RunningServer> {
-  const { host, port, webDir, version, onFault } = options;
-  const pages = await startPages(store, webDir);
+export async function startServer(instance: Instance, options: ServerOptions): Promise<RunningServer> {
+  const { host, port, version, onFault } = options;
+  const api = createApi(instance, onFault);
+  const pages = await startPages(instance, api, options.pages);
   const streams = new EventStreams(() => {
-    const { ready, stale } = store.health();
+    const { ready, stale } = instance.health();
     return { ready, stale };
   });
-  const unsubscribe = store.subscribe(() => streams.changed());
-  const server = createServer(
-    { keepAliveTimeout: KEEP_ALIVE_MS },
-    createRouter({ store, streams, pages, version, onFault }),
-  );
+  const unsubscribe = instance.subscribe(() => streams.changed());
+  const app = createApp({ instance, api, streams, pages, version, onFault, dev: options.pages.dev });
+  // Next.js runs in this process, and needs the standard Request and Response left as they are.
+  const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, listener);
+  if (!options.pages.dev) server.timeout = SLOW_CLIENT_MS;
   try {
     await once(server.listen(port, host), 'listening');
   } catch (error) {

@@ -2,9 +2,13 @@ import { admit } from '@/lib/admission/admit';
 import type { Job } from '@/lib/domain/job';
 import type { Limits } from '@/lib/domain/limits';
 import { MINUTE } from '@/lib/domain/time';
-import { type ForecastInput, type Outlook, forecastTasks } from '@/lib/forecast/forecast';
-import { collectRunTimes } from '@/lib/forecast/run-times';
-import { finish } from '@/lib/forecast/simulate';
+import { type ForecastInput, type ForecastTask, forecastTask } from '@/lib/forecast/forecast';
+import { groupOfJob } from '@/lib/forecast/groups';
+import type { FinishedRuns } from '@/lib/forecast/run-times';
+import type { StartForecast } from '@/lib/forecast/start-forecasts';
+import { JobIndex } from '@/lib/domain/job-index';
+import { finishedRunsIn } from '@/lib/history/finished-runs';
+import { runToEnd } from '@/lib/forecast/simulate';
 import { NOW, finishedJob, minutesAgo, runningJob, waitingJob } from './builders';
 
 /** Unless told otherwise, the jobs built here are runs of `e2e` in the queue `gpu`. */
@@ -31,11 +35,24 @@ export function pastRuns(minutes: readonly number[], fields: Partial<Job> = {}):
 
 export const times = (count: number, minutes: number): number[] => Array<number>(count).fill(minutes);
 
-export function forecastInput(jobs: readonly Job[], limits: Limits, now = NOW): ForecastInput {
-  const runTimes = collectRunTimes(jobs, limits.namespace);
-  return { admission: admit(jobs, limits, now), limits, runTimes, now };
+export function finishedRunsAmong(jobs: readonly Job[], namespace = 'ci'): FinishedRuns {
+  const index = new JobIndex();
+  jobs.forEach((job, at) => job.namespace === namespace && index.set(String(at), job));
+  return finishedRunsIn(index);
 }
 
-export function outlooksFor(input: ForecastInput): Map<string, Outlook> {
-  return new Map(forecastTasks(input).flatMap((task) => [...finish(task.run())]));
+export function forecastInput(jobs: readonly Job[], limits: Limits, now = NOW): ForecastInput {
+  const finishedRuns = finishedRunsAmong(jobs, limits.namespace);
+  return { admission: admit(jobs, limits, now).admission, finishedRuns, now };
+}
+
+/** A task for each group that has a waiting job. */
+export function forecastTasks(input: ForecastInput): ForecastTask[] {
+  const { admission } = input;
+  const groups = new Set(admission.lines.all.waiting.map((job) => groupOfJob(admission, job)));
+  return [...groups].map((group) => forecastTask(input, group));
+}
+
+export function forecastsFor(input: ForecastInput): Map<string, StartForecast> {
+  return new Map(forecastTasks(input).flatMap((task) => [...runToEnd(task.run()).starts]));
 }

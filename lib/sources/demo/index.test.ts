@@ -42,7 +42,9 @@ function runningDemo() {
 
 /** What the demo promises to show at every moment, and fails to. */
 function missingSituations(jobs: readonly Job[], now: number) {
-  const { queues, verdicts, running } = admit(jobs, limits, now);
+  const { admission, verdicts } = admit(jobs, limits, now);
+  const queues = new Map(admission.queues().map((queue) => [queue.name, queue]));
+  const { running } = admission.lines.all;
   const waits = (queue: string | null, reason: string) =>
     verdicts.filter((verdict) => verdict.job.queue === queue && verdict.reason === reason);
   const ran = jobs.filter((job) => job.startedAt !== null && job.completedAt !== null);

@@ -90,7 +90,7 @@ export class SimulatedProw {
     const unblocked = admit(jobs, { ...limits, queues }, time).verdicts.filter(mayStart);
     const free = unblocked.filter(({ job }) => job.createdAt < time);
     this.changedLines = new Set(unblocked.map(({ job }) => lineOf(job)));
-    const contested = free.some(({ grace }) => grace === 'tied');
+    const contested = free.some((verdict) => verdict.contested);
     for (const { job } of free) {
       const { run } = this.active.get(job.id) as Active;
       const started = this.store(run, { state: 'pending', startedAt: time });

@@ -1,0 +1,156 @@
+import { describe, expect, it } from 'vitest';
+import { toTimestamp } from '@/lib/domain/time';
+import {
+  NOW,
+  finishedJob,
+  minutesAgo,
+  pastRuns,
+  prowConfig,
+  pullRefs,
+  runningJob,
+  waitingJob,
+} from '@/lib/testing/builders';
+import { instanceOf } from '@/lib/testing/test-instance';
+
+const queue = 'gpu';
+const waiter = (id, minutes, fields = {}) =>
+  waitingJob(id, { queue, createdAt: minutesAgo(minutes), ...fields });
+const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+const attentionOf = async (jobs, config = prowConfig({ gpu: 2 })) =>
+  (await instanceOf({ jobs, config }).get('/overview')).attention;
+
+it('raises the alarm for a tie that has led a free queue for hours, with its harm and its start', async () => {
+  const jobs = [...many(3, (index) => waiter(`tied-${index}`, 240)), waiter('later', 60)];
+  expect(await attentionOf(jobs)).toMatchObject([
+    {
+      kind: 'stalled',
+      severity: 'error',
+      title: expect.stringContaining('3 stalled'),
+      harm: { jobs: 4, waitedSeconds: 13 * 3600 },
+      since: toTimestamp(minutesAgo(240)),
+    },
+  ]);
+});
+
+it('keeps the key of a problem while it lasts', async () => {
+  const { get, change } = instanceOf({ jobs: [waiter('a', 50)], config: prowConfig({ gpu: 0 }) });
+  const [before] = (await get('/overview')).attention;
+  await change({
+    events: [
+      { type: 'removed', id: 'a' },
+      { type: 'added', job: waiter('b', 0) },
+    ],
+  });
+  expect((await get('/overview')).attention).toMatchObject([{ key: before.key }]);
+});
+
+it('ranks paused queues by the waiting in them, and not by name', async () => {
+  const backlogs = { a: [10], b: [200], c: [20, 20], d: [], e: [5], f: [90, 90, 90] };
+  const jobs = Object.entries(backlogs).flatMap(([name, ages]) =>
+    ages.map((age, index) => waiter(`${name}${index}`, age, { queue: name })),
+  );
+  const config = prowConfig(Object.fromEntries(Object.keys(backlogs).map((name) => [name, 0])));
+  expect((await attentionOf(jobs, config)).map((item) => item.queue).join('')).toBe('fbcaed');
+});
+
+describe('a run that takes far too long outside any line', () => {
+  const running = (type) => [
+    ...pastRuns('e2e', 50, { type }),
+    runningJob('long', { name: 'e2e', type, refs: pullRefs('acme/api'), startedAt: minutesAgo(1200) }),
+  ];
+
+  it.each([
+    ['periodic', 'No new run of this periodic is scheduled'],
+    ['batch', 'merges into acme/api'],
+  ])('is overdue if it is a %s, with the usual time and the harm', async (type, harm) => {
+    const { get } = instanceOf({ jobs: running(type) });
+    const words = expect.stringMatching(new RegExp(`20h00m, where 49m is usual.*${harm}`));
+    expect((await get('/status')).attention).toMatchObject([{ kind: 'overdue', cause: words }]);
+    expect(await get('/jobs/long')).toMatchObject({ overdue: true, message: words });
+  });
+
+  it('needs no attention if it holds up nobody', async () => {
+    expect(await attentionOf(running('presubmit'))).toEqual([]);
+  });
+});
+
+describe('the global limit', () => {
+  const config = prowConfig({}, { maxConcurrency: 50 });
+  const flood = many(1450, (index) => waitingJob(`w${index}`, { name: 'flood' }));
+
+  it('names the job that holds its slots, advises a limit for that one, and groups like rows', async () => {
+    const jobs = [
+      ...many(50, (index) => runningJob(`r${index}`, { name: 'flood' })),
+      ...flood,
+      waitingJob('mine'),
+    ];
+    const { get } = instanceOf({ jobs, config });
+    const { attention, groups } = await get('/overview');
+    const fix = expect.stringContaining('Give flood a max_concurrency');
+    expect(attention).toMatchObject([
+      { cause: expect.stringContaining('flood (50)'), fix, harm: { jobs: 1451 } },
+    ]);
+    expect(groups.items.map(({ job, alike }) => [job, alike])).toEqual([
+      ['job-mine', 1],
+      ['flood', 1450],
+    ]);
+    expect((await get('/jobs/mine')).advice).toEqual([fix]);
+  });
+
+  it('blames no one job where many share the slots', async () => {
+    const [{ fix }] = await attentionOf([...many(50, (index) => runningJob(`r${index}`)), ...flood], config);
+    expect(fix).toContain('raise plank.max_concurrency');
+  });
+});
+
+describe('a long wait', () => {
+  const own = { name: 'e2e', queue: null, maxConcurrency: 1 };
+  const usualWaits = (minutes) =>
+    pastRuns('e2e', 60, { queue }).map((job) => ({ ...job, createdAt: job.startedAt - minutes * 60_000 }));
+  const full = many(2, (index) => runningJob(`h${index}`, { queue }));
+
+  it.each([
+    [
+      "14 h under a job's own limit",
+      [runningJob('h', own), waiter('w', 840, own)],
+      [{ job: 'e2e', queue: null }],
+    ],
+    ["20 minutes under a job's own limit", [runningJob('h', own), waiter('w', 20, own)], []],
+    ['5 h in a full queue', [...full, waiter('w', 300)], [{ queue, job: null }]],
+    ['2 h where 5 minutes are usual', [...usualWaits(5), ...full, waiter('w', 120)], [{ queue }]],
+    ['2 h where 90 minutes are usual', [...usualWaits(90), ...full, waiter('w', 120)], []],
+  ])('of %s', async (_, jobs, expected) => {
+    expect(await attentionOf(jobs)).toMatchObject(expected.map((item) => ({ ...item, kind: 'long-wait' })));
+  });
+});
+
+it.each([
+  ['stalled', [waiter('w', 30)]],
+  [
+    'overdue',
+    [...pastRuns('e2e', 30, { queue }), runningJob('h', { queue, name: 'e2e', startedAt: minutesAgo(900) })],
+  ],
+  ['abandoned', [waiter('w', 30, { completedAt: NOW })]],
+])("tells of a %s job in its queue's answer as on the overview", async (kind, jobs) => {
+  const { get } = instanceOf({
+    jobs: [...jobs, finishedJob('other')],
+    config: prowConfig({ gpu: 2, idle: 1 }),
+  });
+  const { attention } = await get('/overview');
+  expect(attention).toMatchObject([{ kind }]);
+  expect([(await get('/queues/gpu')).attention, (await get('/queues/idle')).attention]).toEqual([
+    attention,
+    [],
+  ]);
+});
+
+it("shows a pause's comment wherever the pause is", async () => {
+  const comment = 'Rewiring the lab.';
+  const config = {
+    ...prowConfig(),
+    queues: new Map([[queue, { name: queue, capacity: 0, definedAt: null, comment }]]),
+  };
+  const { get } = instanceOf({ jobs: [waiter('w', 5)], config });
+  expect((await get('/status')).attention).toMatchObject([{ comment }]);
+  expect((await get('/jobs/w')).queueComment).toBe(comment);
+});

@@ -1,0 +1,158 @@
+import { freeSlots, queueGate } from '@/lib/admission/gates';
+import { type Job, isRunning } from '@/lib/domain/job';
+import type { Range } from '@/lib/domain/quantiles';
+import type { RunModel } from './run-model';
+import { type Runs, ownRuns, queueRuns } from './run-times';
+import type { SimulationInput } from './simulation-input';
+import type { SimulatedStarts } from './simulate';
+
+export type NoForecastReason =
+  | 'queue-paused'
+  | 'queue-undefined'
+  /** An older job that cannot start, or an abandoned one, is in the way. */
+  | 'stuck-behind'
+  | 'global-limit'
+  | 'little-history'
+  | 'overdue-holder'
+  /** Another agent's job, or one that is scheduling or abandoned. */
+  | 'not-queued'
+  /** It, or a job that it waits for, is stalled: Plank is not starting jobs. */
+  | 'stalled'
+  /** In a past for which its limit is not on record. */
+  | 'limit-unknown'
+  /** Beyond the bound on work. */
+  | 'too-far';
+
+export interface StartRange extends Range {
+  readonly kind: 'forecast';
+  /** How many finished runs it rests on. */
+  readonly samples: number;
+}
+
+export interface NoForecast {
+  readonly kind: 'none';
+  readonly why: NoForecastReason;
+  /** The other job that is to blame, if one is. It may be hidden. */
+  readonly cause: Job | null;
+}
+
+export type StartForecast = StartRange | NoForecast;
+
+export const noForecast = (why: NoForecastReason, cause: Job | null = null): NoForecast => ({
+  kind: 'none',
+  why,
+  cause,
+});
+
+/** What the jobs seen so far in one queue, or among the runs of one job, mean for those behind them. */
+interface Ahead {
+  /** A job that will never get out of the way. It matters only to a job that then finds no slot. */
+  obstacle: NoForecast | null;
+  /** A job whose start or end cannot be told. It spoils the forecast of every job that has to wait. */
+  doubt: NoForecast | null;
+}
+
+/** Jobs judged between yields. */
+export const JOBS_PER_SLICE = 1000;
+
+/** Turns simulated starts into a forecast, or the reason for none, for each waiting job of the group. */
+export function* startForecastsOf(
+  group: SimulationInput,
+  simulated: SimulatedStarts,
+): Generator<void, Map<Job, StartForecast>> {
+  const { jobs, finishedRuns } = group;
+  const lines = { queue: new Map<string | null, Ahead>(), job: new Map<string | null, Ahead>() };
+  const sampleCount = new SampleCount();
+  const note = (job: Job, field: keyof Ahead, reason: NoForecast): void => {
+    const sharesSlots = job.queue !== null && freeSlots(group.capacityOf(job.queue), 0) !== null;
+    if (sharesSlots) aheadIn(lines.queue, job.queue)[field] ??= reason;
+    aheadIn(lines.job, job.name)[field] ??= reason;
+  };
+  const noteEnd = (job: Job, index: number): void => {
+    const model = simulated.models[index] as SimulatedStarts['models'][number];
+    if (model === 'abandoned') note(job, 'obstacle', noForecast('stuck-behind', job));
+    else if (model === 'overdue') note(job, 'obstacle', noForecast('overdue-holder', job));
+    else if (model === 'unknown') note(job, 'doubt', noForecast('little-history', job));
+    else sampleCount.add(model);
+  };
+
+  /** Any job of the same second may go first. */
+  const noteRivals = (first: number): void => {
+    for (let index = first + 1; jobs[index]?.createdAt === jobs[first]?.createdAt; index++) {
+      if (simulated.models[index] !== 'abandoned') noteEnd(jobs[index] as Job, index);
+    }
+  };
+
+  const forecastFor = (job: Job, index: number): StartForecast => {
+    if (job.completedAt !== null) return noForecast('not-queued');
+    const closed = closedQueueReason(job, group);
+    if (closed) return noForecast(closed);
+    if (group.stalled.has(job)) return noForecast('stalled');
+
+    const range = simulated.rangeOf(index);
+    const never = range.p90 === Infinity;
+    const ahead = { queue: aheadIn(lines.queue, job.queue), job: aheadIn(lines.job, job.name) };
+    const gate = never ? simulated.heldAt(index) : null;
+    const doubt = ahead.queue.doubt ?? (job.maxConcurrency > 0 ? ahead.job.doubt : null);
+    const reason = (gate && ahead[gate].obstacle) ?? (simulated.waited(index) ? doubt : null);
+    if (reason) return reason;
+    if (never) return noForecast(gate ? 'stuck-behind' : 'too-far');
+    const samples = simulated.waited(index)
+      ? sampleCount.count
+      : ownRuns(job, finishedRuns).count || queueRuns(job, finishedRuns).count;
+    return { kind: 'forecast', p10: range.p10, p50: range.p50, p90: range.p90, samples };
+  };
+
+  jobs.forEach((job, index) => isRunning(job) && noteEnd(job, index));
+  const forecasts = new Map<Job, StartForecast>();
+  for (const [index, job] of jobs.entries()) {
+    if (index % JOBS_PER_SLICE === JOBS_PER_SLICE - 1) yield;
+    if (jobs[index - 1]?.createdAt !== job.createdAt) noteRivals(index);
+    if (isRunning(job)) continue;
+    const forecast = forecastFor(job, index);
+    forecasts.set(job, forecast);
+    if (forecast.kind === 'forecast') {
+      noteEnd(job, index);
+    } else if (forecast.why === 'stalled' || forecast.why === 'little-history') {
+      note(job, 'doubt', noForecast(forecast.why, forecast.cause ?? job));
+    } else if (forecast.why !== 'too-far') {
+      note(job, 'obstacle', forecast.cause ? forecast : noForecast('stuck-behind', job));
+    }
+  }
+  return forecasts;
+}
+
+/** Whether the job's queue would refuse it even if it were empty. */
+export function closedQueueReason(
+  { queue }: Job,
+  { capacityOf }: Pick<SimulationInput, 'capacityOf'>,
+): 'queue-paused' | 'queue-undefined' | null {
+  const reason = queue === null ? null : queueGate(capacityOf(queue), { running: 0, older: 0 });
+  return reason === 'queue-paused' || reason === 'queue-undefined' ? reason : null;
+}
+
+function aheadIn(lines: Map<string | null, Ahead>, key: string | null): Ahead {
+  let ahead = lines.get(key);
+  if (!ahead) lines.set(key, (ahead = { obstacle: null, doubt: null }));
+  return ahead;
+}
+
+/** Counts the finished runs behind the jobs seen so far. */
+class SampleCount {
+  private readonly seen = new Set<Runs>();
+  private readonly totals = { own: 0, queue: 0 };
+
+  /** A queue's runs mostly include its jobs' own, so the two are not added up. */
+  get count(): number {
+    return Math.max(this.totals.own, this.totals.queue);
+  }
+
+  add(model: RunModel): void {
+    for (const kind of ['own', 'queue'] as const) {
+      const runs = model[kind];
+      if (!runs || this.seen.has(runs)) continue;
+      this.seen.add(runs);
+      this.totals[kind] += runs.count;
+    }
+  }
+}

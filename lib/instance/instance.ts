@@ -1,0 +1,260 @@
+import { Admission } from '@/lib/admission/admit';
+import { ApiError } from '@/lib/api/api-error';
+import { type TimeSpec, resolveTime } from '@/lib/api/parse-time';
+import type { CheckState } from '@/lib/check/report';
+import type { ConfigFeed, ConfigState, Feed } from '@/lib/domain/feed';
+import type { JobSource, SourceKind } from '@/lib/domain/job-source';
+import { type Limits, mapLimits } from '@/lib/domain/limits';
+import type { ProwConfig } from '@/lib/domain/prow-config';
+import { DAY, HOUR, MINUTE, SECOND, toTimestamp } from '@/lib/domain/time';
+import { finishedRunsIn } from '@/lib/history/finished-runs';
+import { LimitLog } from '@/lib/history/limit-log';
+import { MemoryHistory } from '@/lib/history/memory-history';
+import { EnforcedConfig } from './enforced-config';
+import { ForecastCache } from './forecast-cache';
+import { JobStore } from './job-store';
+import { withWarning } from './past-snapshot';
+import type { Settings, Snapshot } from './snapshot';
+import { PAST_LIFETIME, SnapshotsAt } from './snapshots-at';
+import { warningsOf } from './warnings';
+
+/** A burst of changes makes one snapshot. */
+const BATCH_MS = 100;
+/** Time alone turns `ready` into `stalled`, so a reader never gets a snapshot older than this. */
+const SNAPSHOT_LIFETIME = 2 * SECOND;
+
+export interface InstanceOptions {
+  readonly source: JobSource;
+  readonly config: ConfigFeed;
+  readonly check: Feed<CheckState>;
+  readonly settings: Settings;
+  /** Holds the clock at this time. */
+  readonly at?: TimeSpec;
+  readonly clock?: () => number;
+  /** Hears of a fault in Berth itself, in the background. */
+  readonly onFault: (error: unknown) => void;
+}
+
+export interface Health {
+  readonly ready: boolean;
+  /** True once the config has been checked, or the check has failed. */
+  readonly checked: boolean;
+  readonly stale: boolean;
+  readonly sourceError: string | null;
+  /** For the operator's eyes only: it may name a hidden repository. */
+  readonly configError: string | null;
+}
+
+/** What a page's header needs, even before the first snapshot. */
+export interface Identity {
+  readonly kind: SourceKind;
+  readonly label: string;
+  readonly clockHeld: boolean;
+  readonly branding: ProwConfig['branding'] | null;
+}
+
+/** One Prow. It follows the feeds, applies their changes, and holds the snapshot that every reader shares. */
+export class Instance {
+  private readonly clock: () => number;
+  private readonly store = new JobStore();
+  private readonly enforced: EnforcedConfig;
+  private readonly limitLog = new LimitLog();
+  private readonly history: MemoryHistory;
+  private readonly forecasts: ForecastCache;
+  private readonly otherTimes: SnapshotsAt;
+  private readonly listeners = new Set<() => void>();
+  private present: Snapshot | null = null;
+  private publishedAt = -Infinity;
+  private heldAt: number | null = null;
+  private batchTimer: NodeJS.Timeout | undefined;
+  private batchedAt = -Infinity;
+  private frozen = false;
+
+  constructor(private readonly options: InstanceOptions) {
+    const { source, clock = Date.now, onFault } = options;
+    this.clock = clock;
+    this.enforced = new EnforcedConfig(source.kind === 'kubernetes' || source.kind === 'deck');
+    this.history = new MemoryHistory(this.store.jobs, this.limitLog, () => ({
+      now: this.present?.now ?? clock(),
+      maxJobAgeMs: this.present?.config.maxJobAgeMs ?? DAY,
+    }));
+    this.forecasts = new ForecastCache(() => this.notify(), onFault);
+    this.otherTimes = new SnapshotsAt(clock, onFault);
+  }
+
+  start(): void {
+    const { source, config, check } = this.options;
+    config.start(() => this.scheduleBatch());
+    check.start(() => this.scheduleBatch());
+    source.start((event) => {
+      if (event.type !== 'status') this.store.add(event);
+      this.scheduleBatch();
+    });
+    this.publish();
+  }
+
+  /** Stops following the feeds, so that the present snapshot is the last. */
+  freeze(): void {
+    const { source, config, check } = this.options;
+    for (const feed of [config, source, check]) feed.stop();
+    clearTimeout(this.batchTimer);
+    this.frozen = true;
+  }
+
+  stop(): void {
+    this.freeze();
+    this.forecasts.stop();
+    this.otherTimes.stop();
+  }
+
+  /** Calls `listener` after each change. Returns the way to stop. */
+  subscribe(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  health(): Health {
+    const { stale, error } = this.options.source.status();
+    const check = this.present?.check;
+    return {
+      ready: this.present !== null,
+      checked: Boolean(check?.report ?? check?.error),
+      stale,
+      sourceError: error,
+      configError: this.configError()?.message ?? null,
+    };
+  }
+
+  identity(): Identity {
+    const { source, config, at } = this.options;
+    const branding = config.read().config?.branding ?? null;
+    return {
+      kind: source.kind,
+      label: source.label,
+      clockHeld: Boolean(at) || source.kind === 'file',
+      branding,
+    };
+  }
+
+  /** The snapshot of the present, or of `at`. Throws an ApiError rather than give an empty one too early. */
+  async snapshot(at?: TimeSpec): Promise<Snapshot> {
+    if (!this.frozen && this.clock() - this.publishedAt >= SNAPSHOT_LIFETIME) this.publish();
+    const { present } = this;
+    if (!present) throw new ApiError('not-ready', this.whyNotReady());
+    const latest = Math.max(present.now, this.heldAt ?? -Infinity);
+    const saved = present.source.kind === 'file';
+    // An age counts back from a clock that ticks slowly, or each request would ask for a new past.
+    const base = this.heldAt ?? (saved ? present.now : present.now - (present.now % PAST_LIFETIME));
+    const asked = at ? resolveTime(at, base) : (this.heldAt ?? present.now);
+    const time = Math.min(asked, latest);
+    const snapshot = time === present.now ? present : await this.otherTimes.get(present, time);
+    if (saved && asked > latest)
+      return withWarning(
+        snapshot,
+        `The saved list ends at ${toTimestamp(latest)}, so the clock stops there.`,
+      );
+    // A browser's clock may be a little ahead.
+    if (asked <= latest + MINUTE) return snapshot;
+    throw new ApiError(
+      'bad-request',
+      'The time given as ?at= is in the future. Berth can rewind, but only forecasts look ahead.',
+    );
+  }
+
+  private scheduleBatch(): void {
+    this.batchTimer ??= setTimeout(
+      () => {
+        this.batchTimer = undefined;
+        this.batchedAt = performance.now();
+        this.publish();
+        this.notify();
+      },
+      Math.max(0, this.batchedAt + BATCH_MS - performance.now()),
+    );
+  }
+
+  /** Makes the next snapshot. It costs as much as the changes since the last one, since verdicts come on demand. */
+  private publish(): void {
+    const { source, settings, at } = this.options;
+    const wallTime = this.clock();
+    const status = source.status();
+    const saved = source.kind === 'file';
+    const now = saved ? (status.observedAt ?? wallTime) : Math.max(wallTime, status.observedAt ?? 0);
+
+    // 1. Work out which config Plank enforces.
+    const check = this.options.check.read();
+    const enforced = this.enforced.update(this.options.config.read(), check, wallTime);
+    if (!enforced) return;
+    const limits = saved ? onSavedClock(enforced.limits, wallTime, now) : enforced.limits;
+    // The config beside a saved list says nothing of when its limits took effect.
+    if (saved)
+      this.limitLog.restart(
+        mapLimits(limits, ({ value }) => ({ value, changedAt: null })),
+        now,
+      );
+    else this.limitLog.record(limits, now);
+
+    // 2. Apply the jobs' changes to the indexes, and recount the lines that they touch.
+    const stored = this.store.apply(limits.namespace, now);
+    if (!stored) return;
+
+    // 3. Put the two together for Plank's rule.
+    const complete = !status.stale && !status.partial && !enforced.unconfirmed;
+    const warnings = [...status.warnings, ...warningsOf(enforced, this.store.misplaced)];
+    this.present = {
+      now,
+      knownUntil: now,
+      past: false,
+      source: { ...status, warnings, kind: source.kind },
+      config: enforced.config,
+      rejectedConfig: enforced.rejected,
+      configError: this.configError(),
+      limitsInDoubt: enforced.unconfirmed,
+      check,
+      admission: new Admission(stored.lines, limits, now, { ...stored.evidence, complete }),
+      jobs: this.store.jobs,
+      presentJobs: this.store.jobs,
+      finishedRuns: finishedRunsIn(this.store.jobs),
+      history: this.history,
+      forecasts: this.forecasts,
+      settings,
+    };
+    this.publishedAt = wallTime;
+    if (at) this.heldAt ??= resolveTime(at, now);
+  }
+
+  /** An outage that takes the jobs and the config together is one fault, and the source's status reports it. */
+  private configError(): ConfigState['error'] {
+    const { error, unreachable } = this.options.config.read();
+    return unreachable && this.options.source.status().error !== null ? null : error;
+  }
+
+  private whyNotReady(): string {
+    const { config, error } = this.options.config.read();
+    // With no config, nothing says which repositories are hidden, so an error that names a file is left to the log.
+    const configCause = error?.files.length
+      ? "The config fails to load. Berth's log says why."
+      : error?.message;
+    return (
+      this.options.source.status().error ??
+      (config ? null : configCause) ??
+      'Berth is loading its first view of the jobs.'
+    );
+  }
+
+  private notify(): void {
+    for (const listener of this.listeners) listener();
+  }
+}
+
+/** A saved list's clock stands still, so a change of limit is dated by how long ago Berth saw it. */
+function onSavedClock(limits: Limits, wallTime: number, now: number): Limits {
+  if ([limits.global, ...limits.queues.values()].every(({ changedAt }) => changedAt === null)) return limits;
+  // The steps are coarse and come to an end, because forecasts are made again for each new value.
+  const age = (changedAt: number): number =>
+    Math.min(HOUR, Math.floor((wallTime - changedAt) / MINUTE) * MINUTE);
+  return mapLimits(limits, ({ value, changedAt }) => ({
+    value,
+    changedAt: changedAt && now - age(changedAt),
+  }));
+}

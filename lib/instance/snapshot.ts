@@ -1,0 +1,42 @@
+import type { Admission } from '@/lib/admission/admit';
+import type { CheckState } from '@/lib/check/report';
+import type { ConfigState } from '@/lib/domain/feed';
+import type { JobFinder } from '@/lib/domain/job-index';
+import type { SourceKind, SourceStatus } from '@/lib/domain/job-source';
+import type { Place, ProwConfig } from '@/lib/domain/prow-config';
+import type { Audience } from '@/lib/domain/visibility';
+import type { FinishedRuns } from '@/lib/forecast/run-times';
+import type { History } from '@/lib/history/history';
+import type { ForecastCache } from './forecast-cache';
+
+export interface Settings {
+  readonly audience: Audience;
+  /** Overrides the Deck that the config names. */
+  readonly deckUrl: string | null;
+  readonly linkToConfig: (place: Place) => string | null;
+}
+
+/** One Prow at one moment, shared by all readers. It holds hidden jobs, so only `lib/visibility` reads it. */
+export interface Snapshot {
+  readonly now: number;
+  /** Earlier than `now` if the clock is set past the end of the data. No alarm rests on the time between. */
+  readonly knownUntil: number;
+  readonly past: boolean;
+  readonly source: SourceStatus & { readonly kind: SourceKind };
+  readonly config: ProwConfig;
+  readonly rejectedConfig: ProwConfig | null;
+  readonly configError: ConfigState['error'];
+  /** True if Plank's limits at this moment may have been other than those in `admission`. */
+  readonly limitsInDoubt: boolean;
+  readonly check: CheckState;
+  /** The active jobs in their lines, and the verdict of each. It never changes. */
+  readonly admission: Admission;
+  /** Every job, finished ones too. The indexes are shared with later snapshots, so look jobs up before any wait. */
+  readonly jobs: JobFinder;
+  /** Today's jobs, even in a past: today's paths and comments may name a job that came later. */
+  readonly presentJobs: JobFinder;
+  readonly finishedRuns: FinishedRuns;
+  readonly history: History;
+  readonly forecasts: ForecastCache;
+  readonly settings: Settings;
+}

@@ -1,0 +1,77 @@
+import type { Gate, JobDetail } from '@/lib/api/answers';
+import { ApiError } from '@/lib/api/api-error';
+import type { JobRow } from '@/lib/api/rows';
+import { adviceFor } from '@/lib/diagnosis/advice';
+import { type GateReading, gatesOf } from '@/lib/diagnosis/gates';
+import { blockingRuns, obstaclesOf } from '@/lib/diagnosis/obstacles';
+import { replacementOf } from '@/lib/diagnosis/pull-runs';
+import type { ShownJob } from '@/lib/visibility/shown-job';
+import type { VisibleProw } from '@/lib/visibility/visible-prow';
+import { adviceText } from './parts/advice';
+import { contextOf } from './parts/context';
+import { deckLink, jobRef, jobRows } from './parts/job-rows';
+import { whyMissing } from './parts/missing';
+import { timings } from './parts/sentences';
+import { inSeconds } from './parts/units';
+
+const MOST_OTHER_JOBS = 25;
+const MOST_BLOCKING_RUNS = 3;
+
+export function jobView(prow: VisibleProw, id: string): Promise<JobDetail> {
+  const job = prow.search.byId(id);
+  if (!job) throw new ApiError('not-found', `Berth knows no job with this id. ${whyMissing(prow)}`);
+  return jobDetail(prow, job);
+}
+
+export async function jobDetail(prow: VisibleProw, job: ShownJob): Promise<JobDetail> {
+  const verdict = prow.verdictOf(job);
+  const { waited, ran } = timings(job, prow.now);
+  const replacement = replacementOf(prow, job);
+  const obstacles = verdict ? obstaclesOf(prow, verdict) : [];
+  const nearest = obstacles.slice(0, MOST_OTHER_JOBS);
+  const holders = verdict || !waited ? [] : await heldMeanwhile(prow, job, waited);
+  const [row, ...obstacleRows] = await jobRows(prow, [job, ...nearest.map((obstacle) => obstacle.job)]);
+  return {
+    ...contextOf(prow),
+    ...(row as JobRow),
+    description: job.visible ? job.description : null,
+    waitedSeconds: inSeconds(waited),
+    ranSeconds: inSeconds(ran),
+    gates: verdict ? gatesOf(prow, verdict).map(gateRow) : [],
+    inTheWay: nearest.map(({ job: other, gates }, at) => ({
+      ...(obstacleRows[at] as JobRow),
+      gates,
+      blockedBy: blockingRuns(prow, prow.verdictOf(other)).slice(0, MOST_BLOCKING_RUNS).map(jobRef),
+    })),
+    inTheWayTotal: obstacles.length,
+    heldMeanwhile: await jobRows(prow, holders.slice(0, MOST_OTHER_JOBS)),
+    heldMeanwhileTotal: holders.length,
+    advice: verdict ? adviceFor(prow, verdict).map(adviceText) : [],
+    queueDefinedAt: prow.config.definitionOf(job.queue),
+    queueComment: verdict?.reason === 'queue-paused' ? prow.config.commentOn(job.queue ?? '') : null,
+    prowJobUrl: job.visible ? deckLink(prow, '/prowjob', { prowjob: job.id }) : null,
+    replacedBy: replacement && jobRef(replacement),
+  };
+}
+
+function gateRow({ gate, passed, line, limit, running, older }: GateReading): Gate {
+  const load = limit === null ? 'No limit' : `${running} running of ${limit}`;
+  const detail = line && limit !== null ? `${load}, ${older} older waiting` : load;
+  if (gate === 'global') return { gate, passed, title: "Prow's global limit", detail };
+  if (gate === 'job') return { gate, passed, title: "The job's own max_concurrency", detail };
+  if (!line) return { gate, passed, title: 'Queue', detail: 'Not in any queue' };
+  const special: Partial<Record<typeof line.state, string>> = {
+    unknown: 'Its capacity at this time is not on record',
+    undefined: 'Not defined in the config',
+    paused: `Paused at capacity 0, ${running} still running`,
+  };
+  return { gate, passed, title: `Queue ${line.name}`, detail: special[line.state] ?? detail };
+}
+
+/** Who held the slots that a job waited for: its queue's or, outside any queue, those of its own limit. */
+async function heldMeanwhile(prow: VisibleProw, job: ShownJob, waited: number): Promise<ShownJob[]> {
+  const line = prow.queueOf(job) ?? (job.maxConcurrency > 0 ? prow.runsOf(job) : null);
+  if (!line || !job.runByPlank) return [];
+  const holders = await prow.history.holdersOf(line, { from: job.createdAt, to: job.createdAt + waited });
+  return holders.filter(({ id }) => id !== job.id);
+}

@@ -1,0 +1,38 @@
+import type { Context } from '@/lib/api/rows';
+import { toTimestamp } from '@/lib/domain/time';
+import type { VisibleProw } from '@/lib/visibility/visible-prow';
+import { maybeTimestamp } from './units';
+
+const ERROR_WITHHELD =
+  "The error may name a hidden repository or job, so it is withheld here. Berth's log has it.";
+const REJECTION_WITHHELD = 'A job file fails to load. It is hidden here; `berth check` names it.';
+
+function rejectionText({ config: { rejection } }: VisibleProw): string | null {
+  if (rejection === null || rejection === 'withheld') return rejection && REJECTION_WITHHELD;
+  const { place, message, fix } = rejection;
+  return `${place ? `${place.file}:${place.line}: ` : ''}${message.replace(/[^.?]$/, '$&.')} ${fix}`;
+}
+
+/** What every answer says about the data behind it. */
+export function contextOf(prow: VisibleProw): Context {
+  const { now, past, source, config, limitsInDoubt } = prow;
+  const { kind, observedAt, stale, partial, error } = source;
+  const { namespace, loadError, checkFailure } = config;
+  const warnings = [...source.warnings];
+  if (checkFailure) {
+    const effect = checkFailure.checkedBefore ? ' again' : ', so its paths and comments are withheld';
+    warnings.push(`The config cannot be checked${effect}. ${checkFailure.message}`);
+  }
+  return {
+    now: toTimestamp(now),
+    past,
+    source: { kind, observedAt: maybeTimestamp(observedAt), stale, partial, error },
+    config: {
+      namespace,
+      error: loadError === 'withheld' ? ERROR_WITHHELD : (loadError?.message ?? null),
+      jobsError: loadError ? null : rejectionText(prow),
+      limitsInDoubt,
+    },
+    warnings,
+  };
+}

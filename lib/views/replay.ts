@@ -1,0 +1,49 @@
+import type { Replay, ReplayPoint } from '@/lib/api/history';
+import { toTimestamp } from '@/lib/domain/time';
+import { count } from '@/lib/domain/words';
+import type { Replayer } from '@/lib/visibility/visible-history';
+import type { VisibleProw } from '@/lib/visibility/visible-prow';
+import { contextOf } from './parts/context';
+import { findQueue } from './parts/queue-rows';
+import { inSeconds, rounded, spreadInSeconds } from './parts/units';
+
+export function replayPoint({ replayAt }: Replayer, capacity: number): ReplayPoint {
+  const { jobs, utilisation, waitMs, neverStarted, neverStartedWaitMs, guessedRuns, complete } =
+    replayAt(capacity);
+  return {
+    capacity,
+    jobs,
+    // Jobs that were running when the window began can overfill a lower capacity for a while.
+    utilisation: utilisation === null ? null : rounded(Math.min(1, utilisation)),
+    waitSeconds: spreadInSeconds(waitMs),
+    neverStarted,
+    neverStartedWaitSeconds: inSeconds(neverStartedWaitMs),
+    guessedRuns,
+    complete,
+  };
+}
+
+/** A replay knows only Plank's limits, so it promises too much where a lease pool is smaller than the capacity. */
+function poolCaveats(prow: VisibleProw, queue: string, capacity: number): string[] {
+  return prow.config
+    .poolsOf(queue)
+    .filter(({ size }) => capacity < 0 || capacity > size)
+    .map(({ name, size }) => {
+      const excess = capacity < 0 ? 'any more pods' : `up to ${count(capacity - size, 'pod')}`;
+      return (
+        `The pool is the limit: ${name} has ${count(size, 'lease')}, so ${excess} would start and then wait for one. ` +
+        `Results would come no sooner than at capacity ${size}.`
+      );
+    });
+}
+
+export async function replayView(prow: VisibleProw, name: string, capacity: number): Promise<Replay> {
+  const replayer = await prow.history.replayerOf(findQueue(prow, name));
+  return {
+    ...contextOf(prow),
+    queue: name,
+    ...replayPoint(replayer, capacity),
+    window: { from: toTimestamp(replayer.replayAt(capacity).from), to: toTimestamp(replayer.window.to) },
+    caveats: poolCaveats(prow, name, capacity),
+  };
+}

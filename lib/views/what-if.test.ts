@@ -1,0 +1,94 @@
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { replayText, wouldStartText } from '@/lib/api/format';
+import { check } from '@/lib/check/fixtures/release';
+import { releaseRepoInputs } from '@/lib/check/release-repo';
+import { loadConfig } from '@/lib/config/load';
+import { demoSource } from '@/lib/sources/demo';
+import { collectJobs } from '@/lib/testing/collect-jobs';
+import { NOW, finishedJob, minutesAgo, prowConfig, waitingJob } from '@/lib/testing/builders';
+import { instanceOf } from '@/lib/testing/test-instance';
+
+const config = loadConfig(releaseRepoInputs(join(import.meta.dirname, '../../demo')));
+const demo = demoSource(config, () => NOW);
+const jobs = collectJobs(demo)();
+demo.stop();
+
+it.each(['gpu', 'perf-rig', 'aws-quota'])(
+  'replays %s at its true capacity as recorded, though sinker has removed the first backlog',
+  async (name) => {
+    const { get } = instanceOf({ jobs, config });
+    const history = await get(`/queues/${name}/history`);
+    const replay = await get(`/queues/${name}/replay?capacity=${history.capacity}`);
+    const mostAhead = Math.max(...history.series.map(({ running, waiting }) => running + waiting));
+    expect(replay.window).toEqual(history.window);
+    expect(replay.utilisation).toBeCloseTo(history.utilisation, 1);
+    for (const figure of ['p50', 'p90', 'max']) {
+      expect(Math.abs(replay.waitSeconds[figure] - history.waitSeconds[figure]), figure).toBeLessThanOrEqual(
+        10 * mostAhead,
+      );
+    }
+  },
+);
+
+it('does not show a capacity that starves jobs as one with no waits', async () => {
+  const times = (started, ended) => ({
+    queue: 'gpu',
+    startedAt: minutesAgo(started),
+    completedAt: minutesAgo(ended),
+  });
+  const traffic = [
+    finishedJob('long', times(200, 10)),
+    finishedJob('cut', { ...times(199, 100), state: 'aborted' }),
+    waitingJob('late', {
+      queue: 'gpu',
+      createdAt: minutesAgo(150),
+      state: 'aborted',
+      completedAt: minutesAgo(30),
+    }),
+  ];
+  const replay = await instanceOf({ jobs: traffic, config: prowConfig({ gpu: 2 }) }).get(
+    '/queues/gpu/replay?capacity=1',
+  );
+  expect(replay).toMatchObject({
+    waitSeconds: { max: 99 * 60 },
+    neverStarted: 2,
+    neverStartedWaitSeconds: 120 * 60,
+  });
+});
+
+it('says so when it looked at only the oldest jobs, and when it estimated run times', async () => {
+  const backlog = Array.from({ length: 10_050 }, (_, index) =>
+    waitingJob(`n${index}`, { queue: 'gpu', createdAt: minutesAgo(200) + index * 1000 }),
+  );
+  const answer = await instanceOf({ jobs: backlog, config: prowConfig({ gpu: 0 }) }).get(
+    '/queues/gpu/what-if?capacity=-1',
+  );
+  expect(wouldStartText(answer)).toBe('At least 10,000 of 10,050 waiting jobs would start at once.');
+  expect(replayText(answer)).toContain('Run times are estimated for 10050');
+});
+
+it('has jobs wait until now at capacity 0, and not only until they really ended', async () => {
+  const first = finishedJob('first', {
+    queue: 'gpu',
+    startedAt: minutesAgo(720),
+    completedAt: minutesAgo(600),
+  });
+  const replay = await instanceOf({ jobs: [first], config: prowConfig({ gpu: 1 }) }).get(
+    '/queues/gpu/replay?capacity=0',
+  );
+  expect(replay).toMatchObject({ neverStarted: 1, neverStartedWaitSeconds: 12 * 3600 });
+});
+
+it.each([
+  [2, []],
+  [11, [expect.stringMatching(/^The pool is the limit: gpu-hosts has 2 leases, so up to 9 pods would/)]],
+  [-1, [expect.stringContaining('any more pods')]],
+])('says at capacity %i whether a pool of 2 leases is the real limit', async (capacity, caveats) => {
+  const { get } = instanceOf({
+    jobs: [],
+    config: prowConfig({ gpu: 2 }),
+    check: { report: await check(), error: null },
+  });
+  expect((await get(`/queues/gpu/what-if?capacity=${capacity}`)).caveats).toEqual(caveats);
+});

@@ -1,0 +1,60 @@
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { MAX_CAPACITY, type ReplayPoint, type WhatIf } from '@/lib/api/history';
+import { SECOND } from '@/lib/domain/time';
+import type { ShownQueue } from '@/lib/visibility/shown-line';
+import type { VisibleProw } from '@/lib/visibility/visible-prow';
+import { noForecast } from './parts/forecast-fields';
+import { jobRef } from './parts/job-rows';
+import { findQueue } from './parts/queue-rows';
+import { replayPoint, replayView } from './replay';
+
+const CURVE_POINTS = 12;
+const MOST_STARTERS = 10;
+
+/** From 1 to well past what the queue has or has used, always through its present capacity. */
+function curveCapacities(capacity: number, peakRunning: number): number[] {
+  const highest = Math.min(MAX_CAPACITY, Math.max(6, 2 * capacity, peakRunning + 2));
+  const step = Math.ceil(highest / CURVE_POINTS);
+  const steps = Array.from({ length: Math.floor(highest / step) }, (_, index) => (index + 1) * step);
+  const own = capacity > 0 && capacity <= highest ? [capacity] : [];
+  return [...new Set([...steps, ...own])].sort((a, b) => a - b);
+}
+
+async function curveOf(prow: VisibleProw, queue: ShownQueue): Promise<ReplayPoint[]> {
+  const replayer = await prow.history.replayerOf(queue);
+  const points: ReplayPoint[] = [];
+  for (const capacity of curveCapacities(queue.capacity ?? 0, replayer.peakRunning)) {
+    points.push(replayPoint(replayer, capacity));
+    await yieldToEventLoop();
+  }
+  return points;
+}
+
+/** Quoted unless Prow is sure to read it back as the same string: `4.20` and `no` would not be. */
+function yamlKey(name: string): string {
+  const plain = /^[a-z][\w.-]*$/i.test(name) && !/^(y|n|yes|no|on|off|true|false|null)$/i.test(name);
+  return plain ? name : JSON.stringify(name);
+}
+
+export async function whatIfView(prow: VisibleProw, name: string, capacity: number): Promise<WhatIf> {
+  const queue = findQueue(prow, name);
+  const { wouldStart, drain, whyNoDrain, complete } = prow.forecasts.whatIf(queue, capacity);
+  const whyNot = prow.source.stale ? 'stale' : whyNoDrain;
+  const inWholeSeconds = (ms: number): number => Math.max(0, Math.round(ms / SECOND));
+  return {
+    ...(await replayView(prow, name, capacity)),
+    currentCapacity: queue.capacity,
+    waiting: queue.waitingCount,
+    wouldStart: wouldStart.slice(0, MOST_STARTERS).map(jobRef),
+    wouldStartTotal: wouldStart.length,
+    wouldStartComplete: complete,
+    drainSeconds:
+      drain && !whyNot
+        ? { p10: inWholeSeconds(drain.p10), p50: inWholeSeconds(drain.p50), p90: inWholeSeconds(drain.p90) }
+        : null,
+    noDrain: whyNot && noForecast(whyNot),
+    curve: await curveOf(prow, queue),
+    yaml: `plank:\n  job_queue_capacities:\n    ${yamlKey(name)}: ${capacity}\n`,
+    definedAt: prow.config.definitionOf(name),
+  };
+}

@@ -1,0 +1,35 @@
+import type { JobDetail } from '@/lib/api/answers';
+import { ApiError } from '@/lib/api/api-error';
+import { runsOfPull, supersededAmong } from '@/lib/diagnosis/pull-runs';
+import { type ShownJob, isVisibleJob } from '@/lib/visibility/shown-job';
+import type { VisibleProw } from '@/lib/visibility/visible-prow';
+import { jobDetail } from './job';
+import { doubtsAboutData, whyMissing } from './parts/missing';
+import { resolveRef, suggestFor, understoodAs } from './parts/resolve-ref';
+
+const MOST_JOBS = 100;
+const MOST_SUGGESTIONS = 3;
+
+function notFound(prow: VisibleProw, ref: string): ApiError {
+  const { queues, jobs } = suggestFor(prow, ref);
+  const near = [...new Set([...queues, ...jobs.filter(isVisibleJob)].map(({ name }) => name))];
+  const hint =
+    near.length > 0
+      ? [...doubtsAboutData(prow), `Did you mean ${near.slice(0, MOST_SUGGESTIONS).join(', ')}?`].join(' ')
+      : `${understoodAs(ref)} ${whyMissing(prow)}`;
+  return new ApiError('not-found', `No job, pull request or queue matches "${ref.trim()}". ${hint}`);
+}
+
+/** The jobs that a REF stands for: itself, a pull request's jobs, or those waiting in a queue. */
+export async function whyView(prow: VisibleProw, ref: string): Promise<{ jobs: JobDetail[]; total: number }> {
+  const { queues, pulls, jobs } = resolveRef(prow, ref);
+  if (queues.length + pulls.length + jobs.length === 0) throw notFound(prow, ref);
+  const ofPulls = pulls.map((pull) => runsOfPull(prow, pull));
+  const superseded = new Set(ofPulls.flatMap((runs) => [...supersededAmong(runs)]));
+  const all = new Set<ShownJob>([...jobs, ...ofPulls.flat(), ...queues.flatMap((queue) => queue.waiting())]);
+  const currentFirst = [...all].sort((a, b) => Number(superseded.has(a)) - Number(superseded.has(b)));
+  const details = currentFirst
+    .slice(0, MOST_JOBS)
+    .map(async (job) => ({ ...(await jobDetail(prow, job)), superseded: superseded.has(job) }));
+  return { jobs: await Promise.all(details), total: all.size };
+}

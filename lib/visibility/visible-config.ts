@@ -1,0 +1,181 @@
+import type { Place } from '@/lib/api/rows';
+import type { CheckedQueue, Finding, Member, Pool } from '@/lib/check/report';
+import { oncePer } from '@/lib/domain/collections';
+import { type RepoName, namesInComment, reposOfPath } from '@/lib/domain/mentions';
+import type { Place as ConfigPlace } from '@/lib/domain/prow-config';
+import type { Subject } from '@/lib/domain/visibility';
+import { JOB_KEYS } from '@/lib/instance/job-keys';
+import type { Snapshot } from '@/lib/instance/snapshot';
+import type { Door } from './door';
+
+/** Stands for a repository that `deck.hidden_repos` lists. */
+const LISTED_AS_HIDDEN: Subject = { hidden: true, tenant: null, refs: [] };
+
+/** What may be shown, and how many more there are that may not. */
+export interface Filtered<Item> {
+  readonly shown: readonly Item[];
+  readonly withheld: number;
+}
+
+export type ShownFinding = Pick<Finding, 'code' | 'severity' | 'message' | 'fix' | 'queue'> & {
+  readonly place: Place | null;
+};
+
+export type ShownMember = Pick<Member, 'name' | 'type' | 'repo' | 'place'>;
+
+const inLowerCase = oncePer((repos: readonly string[]) => new Set(repos.map((repo) => repo.toLowerCase())));
+
+const shortNamesOf = oncePer(
+  (repos: readonly string[]) => new Set(repos.map((repo) => repo.slice(repo.indexOf('/') + 1).toLowerCase())),
+);
+
+/** The config and the check's report. Each path, comment, finding and error passes the door by what it is about. */
+export class VisibleConfig {
+  private readonly fileVerdicts = new Map<string, boolean>();
+
+  constructor(
+    private readonly snapshot: Snapshot,
+    private readonly door: Door,
+  ) {}
+
+  get namespace(): string {
+    return this.snapshot.admission.limits.namespace;
+  }
+
+  get maxJobAgeMs(): number {
+    return this.snapshot.config.maxJobAgeMs;
+  }
+
+  get deckUrl(): string | null {
+    return this.snapshot.settings.deckUrl ?? this.snapshot.config.deckUrl;
+  }
+
+  /** `loading` until the job definitions have been read once; `absent` if Berth was given none. */
+  get jobTree(): 'loading' | 'loaded' | 'absent' {
+    const { report, error } = this.snapshot.check;
+    if (!report) return error ? 'absent' : 'loading';
+    return report.hasJobs ? 'loaded' : 'absent';
+  }
+
+  /** Why the config cannot be checked, and whether it has been before. */
+  get checkFailure(): { message: string; checkedBefore: boolean } | null {
+    const { report, error } = this.snapshot.check;
+    return error === null ? null : { message: error, checkedBefore: report !== null };
+  }
+
+  /** Why the latest config fails to load. */
+  get loadError(): { message: string } | 'withheld' | null {
+    const error = this.snapshot.configError;
+    if (!error) return null;
+    return error.files.every((file) => this.allowsFile(file)) ? { message: error.message } : 'withheld';
+  }
+
+  /** The fault for which Plank has probably refused the config and its job definitions. */
+  get rejection(): ShownFinding | 'withheld' | null {
+    const finding = this.snapshot.check.report?.rejection;
+    if (!finding) return null;
+    return this.allowsFinding(finding) ? this.showFinding(finding) : 'withheld';
+  }
+
+  /** The queue's capacity in a config that Plank has refused, where that differs from the one in force. */
+  capacityNotInForce(queue: string): number | null {
+    const { rejectedConfig, config, past } = this.snapshot;
+    const capacity = rejectedConfig?.queues.get(queue)?.capacity ?? null;
+    return past || capacity === config.queues.get(queue)?.capacity ? null : capacity;
+  }
+
+  /** When the queue's capacity got its value, if Berth can tell. */
+  capacityChangedAt(queue: string): number | null {
+    return this.snapshot.admission.limits.queues.get(queue)?.changedAt ?? null;
+  }
+
+  placeOf(place: ConfigPlace | null | undefined): Place | null {
+    if (!place || !this.allowsFile(place.file)) return null;
+    const url = this.snapshot.settings.linkToConfig(place);
+    return { file: place.file, line: place.line, ...(url && { url }) };
+  }
+
+  definitionOf(queue: string | null): Place | null {
+    return queue === null ? null : this.placeOf(this.snapshot.config.queues.get(queue)?.definedAt);
+  }
+
+  /** A comment is about the repository whose file holds it, and about whatever it calls by name. */
+  commentOn(queue: string): string | null {
+    const { comment, definedAt } = this.snapshot.config.queues.get(queue) ?? {};
+    if (!comment || (definedAt && !this.allowsFile(definedAt.file))) return null;
+    return namesInComment(comment).every((name) => this.allowsName(name)) ? comment : null;
+  }
+
+  /** A pool's name and basis name no job, so whoever may see one job that leases it may see it. */
+  poolsOf(queue: string): Omit<Pool, 'about'>[] {
+    return (this.checkedQueue(queue)?.pools ?? [])
+      .filter(({ about }) => about.some(this.door.allows))
+      .map(({ name, size, basis }) => ({ name, size, basis }));
+  }
+
+  membersOf(queue: string): Filtered<ShownMember> {
+    const members = this.checkedQueue(queue)?.members ?? [];
+    const shown = members.filter(this.door.allows);
+    return { shown, withheld: members.length - shown.length };
+  }
+
+  /** All findings or those about one queue, worst first. */
+  findings(queue?: string): Filtered<ShownFinding> {
+    const all = this.snapshot.check.report?.findings ?? [];
+    const wanted = queue === undefined ? all : all.filter((finding) => finding.queue === queue);
+    const shown = wanted.filter((finding) => this.allowsFinding(finding));
+    return {
+      shown: shown.map((finding) => this.showFinding(finding)),
+      withheld: wanted.length - shown.length,
+    };
+  }
+
+  private checkedQueue(name: string): CheckedQueue | undefined {
+    return this.snapshot.check.report?.queues.find((queue) => queue.name === name);
+  }
+
+  private allowsFinding({ about, files }: Finding): boolean {
+    return about.every(this.door.allows) && files.every((file) => this.allowsFile(file));
+  }
+
+  private showFinding({ code, severity, message, fix, queue, file, line }: Finding): ShownFinding {
+    return {
+      code,
+      severity,
+      message,
+      fix,
+      queue,
+      place: this.placeOf(file ? { file, line: line ?? 1 } : null),
+    };
+  }
+
+  /** A path is about the repositories that it stands for. Until the job tree is read, any of them may be private. */
+  private allowsFile(file: string): boolean {
+    const { report } = this.snapshot.check;
+    const allowed =
+      this.fileVerdicts.get(file) ??
+      Boolean(
+        report?.subjectsOfFile(file).every(this.door.allows) &&
+        reposOfPath(file).every((repo) => this.allowsRepo(repo)),
+      );
+    this.fileVerdicts.set(file, allowed);
+    return allowed;
+  }
+
+  private allowsRepo({ org, repo }: RepoName): boolean {
+    const name = (repo === null ? org : `${org}/${repo}`).toLowerCase();
+    if (inLowerCase(this.snapshot.config.hiddenRepos).has(name)) return this.door.allows(LISTED_AS_HIDDEN);
+    return repo === null || !this.door.hidesAll(this.snapshot.presentJobs.find(JOB_KEYS.repo, name));
+  }
+
+  private allowsName(name: string): boolean {
+    const { config, check, presentJobs } = this.snapshot;
+    const listed = inLowerCase(config.hiddenRepos).has(name) || shortNamesOf(config.hiddenRepos).has(name);
+    return (
+      Boolean(check.report?.subjectsOfName(name).every(this.door.allows)) &&
+      (!listed || this.door.allows(LISTED_AS_HIDDEN)) &&
+      !this.door.hidesAll(presentJobs.find(JOB_KEYS.repo, name)) &&
+      !this.door.hidesAll(presentJobs.find(JOB_KEYS.name, name))
+    );
+  }
+}

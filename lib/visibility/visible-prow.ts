@@ -1,0 +1,157 @@
+import type { Verdict } from '@/lib/admission/admit';
+import type { Load } from '@/lib/admission/gates';
+import { loadOn } from '@/lib/admission/lines';
+import type { LineStatus } from '@/lib/admission/line-status';
+import { isRunning, isWaiting } from '@/lib/domain/job';
+import { jobLine, queueLine } from '@/lib/domain/line';
+import { overdue } from '@/lib/forecast/run-times';
+import type { Snapshot } from '@/lib/instance/snapshot';
+import { type Door, doorOf } from './door';
+import type { ShownJob } from './shown-job';
+import { type ShownLine, type ShownQueue, realLine, showLine } from './shown-line';
+import { VisibleConfig } from './visible-config';
+import { VisibleForecasts } from './visible-forecasts';
+import { VisibleHistory } from './visible-history';
+import { VisibleSearch } from './visible-search';
+
+export type { Blocker } from '@/lib/admission/admit';
+export type { GateReason, Load } from '@/lib/admission/gates';
+
+export type ShownVerdict = Omit<Verdict, 'job'> & { readonly job: ShownJob };
+
+/** How long a job usually takes, for a run that has taken far longer. */
+export type Overrun = NonNullable<ReturnType<typeof overdue>>;
+
+/** How long an answer waits for forecasts that nobody has asked for before. */
+export const FORECAST_WAIT_MS = 500;
+
+/**
+ * A snapshot as one audience may see it. Diagnosis and views get nothing else, so they have no hidden name to leak.
+ * Make one for each answer.
+ */
+export class VisibleProw {
+  readonly now: number;
+  /** Alarms count time only up to here. */
+  readonly knownUntil: number;
+  readonly past: boolean;
+  readonly source: Snapshot['source'];
+  readonly limitsInDoubt: boolean;
+  readonly config: VisibleConfig;
+  readonly search: VisibleSearch;
+  readonly history: VisibleHistory;
+  readonly forecasts: VisibleForecasts;
+  private readonly door: Door;
+
+  constructor(
+    private readonly snapshot: Snapshot,
+    forecastWaitMs = FORECAST_WAIT_MS,
+  ) {
+    this.door = doorOf(snapshot);
+    this.now = snapshot.now;
+    this.knownUntil = snapshot.knownUntil;
+    this.past = snapshot.past;
+    this.source = snapshot.source;
+    this.limitsInDoubt = snapshot.limitsInDoubt;
+    this.config = new VisibleConfig(snapshot, this.door);
+    this.search = new VisibleSearch(snapshot, this.door);
+    this.history = new VisibleHistory(snapshot, this.door);
+    this.forecasts = new VisibleForecasts(snapshot, this.door, forecastWaitMs);
+  }
+
+  /** `plank.max_concurrency`, where 0 is no limit, and the numbers of active jobs. */
+  get totals(): { limit: number; running: number; waiting: number } {
+    const { limits, lines } = this.snapshot.admission;
+    return {
+      limit: limits.global.value,
+      running: lines.all.running.length,
+      waiting: lines.all.waiting.length,
+    };
+  }
+
+  /** The running jobs that Plank counts, oldest first. */
+  running(): readonly ShownJob[] {
+    return this.door.showAll(this.snapshot.admission.lines.all.running);
+  }
+
+  /** Every `triggered` or `scheduling` job, oldest first. */
+  waiting(): readonly ShownJob[] {
+    return this.door.showAll(this.snapshot.admission.lines.all.waiting);
+  }
+
+  /** The waiting jobs that have no place in any queue, oldest first. */
+  waitingOutsideQueues(): readonly ShownJob[] {
+    return this.door.showAll(this.snapshot.admission.lines.unqueued);
+  }
+
+  /** Each defined queue, and each undefined one that an active job names, by name. */
+  queues(): ShownQueue[] {
+    return this.snapshot.admission.queues().map((queue) => this.showQueue(queue));
+  }
+
+  queue(name: string): ShownQueue | undefined {
+    const { admission } = this.snapshot;
+    const exists = admission.limits.queues.has(name) || admission.lines.queue.has(name);
+    return exists ? this.showQueue(admission.line(queueLine(name))) : undefined;
+  }
+
+  /** The line of each job that has an active run with a `max_concurrency`. Those with a name come first, by name. */
+  jobLimits(): ShownLine[] {
+    const lines = this.snapshot.admission
+      .limitedJobs()
+      .map((line) => showLine(this.door, line, [...line.running, ...line.waiting].some(this.door.allows)));
+    const unnamed = lines.filter(({ name }) => name === null).sort((a, b) => (a.key < b.key ? -1 : 1));
+    return [...lines.filter(({ name }) => name !== null), ...unnamed];
+  }
+
+  queueOf({ queue }: ShownJob): ShownQueue | undefined {
+    return queue === null ? undefined : this.showQueue(this.snapshot.admission.line(queueLine(queue)));
+  }
+
+  /** The line of the job's own runs. */
+  runsOf(job: ShownJob): ShownLine {
+    const line = this.snapshot.admission.line(jobLine(this.door.original(job).name));
+    return showLine(this.door, line, job.visible);
+  }
+
+  /** The jobs that count against a waiting one in a line. */
+  loadOn(job: ShownJob, line: ShownLine): Load {
+    return loadOn(this.door.original(job), this.snapshot.admission.line(realLine(line)));
+  }
+
+  /** Whether the queue and the global limit would let a new job straight through. */
+  admitsNewJob(line: ShownLine): boolean {
+    const { admission } = this.snapshot;
+    return admission.admitsNewJob(admission.line(realLine(line)));
+  }
+
+  /** Undefined unless the job waits. */
+  verdictOf(job: ShownJob): ShownVerdict | undefined {
+    return isWaiting(job)
+      ? { ...this.snapshot.admission.verdictOf(this.door.original(job)), job }
+      : undefined;
+  }
+
+  /** The verdicts of the waiting jobs that no queue holds back, in no order. */
+  frontVerdicts(): ShownVerdict[] {
+    return this.snapshot.admission
+      .frontVerdicts()
+      .map((verdict) => ({ ...verdict, job: this.door.show(verdict.job) }));
+  }
+
+  /** The waiting or running jobs that are marked complete, which Plank counts but never looks at again. */
+  abandoned(): ShownJob[] {
+    const { running, waiting } = this.snapshot.admission.lines.all;
+    const abandoned = [...running, ...waiting].filter((job) => job.completedAt !== null);
+    return this.door.showAll(abandoned).filter((job) => job.runByPlank && job.state !== 'scheduling');
+  }
+
+  /** Null unless the job has run far longer than it ever has. On stale data it may well have ended. */
+  overrunOf(job: ShownJob): Overrun | null {
+    if (!isRunning(job) || job.completedAt !== null || !job.runByPlank || this.source.stale) return null;
+    return overdue(this.door.original(job), this.snapshot.finishedRuns, this.knownUntil);
+  }
+
+  private showQueue(queue: LineStatus): ShownQueue {
+    return showLine(this.door, queue, true) as ShownQueue;
+  }
+}
