@@ -13,6 +13,11 @@ it.each([
     { metadata: { creationTimestamp: null, uid: undefined }, status: { startTime: '2020-01-01T00:00:00Z' } },
     { createdAt: Date.parse('2020-01-01T00:00:00Z'), uid: 'a' },
   ],
+  [
+    'reads a time with a space in it',
+    { status: { pendingTime: '2026-12-01 12:00:05+01:00' } },
+    { startedAt: Date.parse('2026-12-01T11:00:05Z') },
+  ],
   ['reads an empty queue name as no queue', { spec: { job_queue_name: '' } }, { queue: null }],
   ['hides a job on anything but a plain no', { spec: { hidden: 'false' } }, { hidden: true }],
   [
@@ -93,6 +98,7 @@ it.each([
   ['spec', 'max_concurrency', -1],
   ['spec', 'max_concurrency', 'two'],
   ['status', 'pendingTime', 0],
+  ['status', 'pendingTime', '2026-12-01 12:00:05'],
   ['status', 'completionTime', '2026-13-01T00:00:00Z'],
 ])('names %s.%s, and not its value %j', (part, field, value) => {
   const { problem } = trimProwJob(prowJob('a', { [part]: { [field]: value } }));

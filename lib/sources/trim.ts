@@ -12,6 +12,8 @@ export interface Malformed {
 
 export type Fields = Readonly<Record<string, unknown>>;
 
+/** RFC 3339, or with a space for the `T` as Python's YAML writes it, provided that the zone is given. */
+const TIMESTAMP = /^\d{4}-\d\d-\d\d(T| [\d:.]+(Z|[+-]\d\d:\d\d)$)/;
 const NO_FIELDS: Fields = {};
 const NONE: readonly never[] = [];
 
@@ -30,7 +32,7 @@ const wholeNumber = (value: unknown): number | null => {
 const isTrue = (value: unknown): boolean => value === true || value === 'true';
 const time = (value: unknown): number | null => {
   if (value === undefined || value === null) return null;
-  return typeof value === 'string' && /^\d{4}-\d\d-\d\dT/.test(value) ? Date.parse(value) : NaN;
+  return typeof value === 'string' && TIMESTAMP.test(value) ? Date.parse(value) : NaN;
 };
 
 export const isMalformed = (result: Job | Malformed): result is Malformed => 'problem' in result;

@@ -1,3 +1,3 @@
 export { configMapFeed } from './config-map';
-export { type Cluster, connect } from './connect';
+export { connect } from './connect';
 export { clusterSource } from './job-source';

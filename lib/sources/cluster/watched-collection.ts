@@ -89,7 +89,7 @@ export class WatchedCollection<Item> {
         if (this.version === null) await this.list();
         if (this.freshness.mayBeBehind(Date.now())) await this.catchUp();
         else await this.watchLive();
-        // Not after the list alone, or a server that lists but cannot watch would get no back-off.
+        // Only a watch resets this, so that a server that lists but cannot watch still gets a back-off.
         failures = 0;
         relisted = false;
         if (this.items?.size === 0) await this.options.whenEmpty?.(signal);
@@ -110,7 +110,7 @@ export class WatchedCollection<Item> {
 
   /** Builds the new copy aside, so that no reader sees half of it. */
   private async list(): Promise<void> {
-    // Every page shows the moment of the first.
+    // Kubernetes serves every page from the snapshot that the first one took.
     const asOf = Date.now();
     const items = new Map<string, Item>();
     let changed = false;

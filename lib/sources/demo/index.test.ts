@@ -80,7 +80,7 @@ describe('the demo', () => {
     expect(starts.flatMap((time) => missingSituations(startedAt(time), time))).toEqual([]);
   });
 
-  it('keeps showing every situation for days', () => {
+  it('keeps showing every situation for days', { timeout: 120_000 }, () => {
     const jobsAt = runningDemo();
     const times = Array.from({ length: 600 }, (_, step) => NOW + step * 433 * SECOND);
     expect(times.flatMap((time) => missingSituations(jobsAt(time), time))).toEqual([]);

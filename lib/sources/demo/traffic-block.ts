@@ -75,8 +75,8 @@ export class TrafficBlock {
 
   /**
    * Keeps one slot busy with the given jobs in turn, each triggered between `least` and `most` minutes before its
-   * turn. A line that never empties would remember for ever when the simulation began, so these runs end
-   * at set times rather than after a set duration, and every process comes to the same history.
+   * turn. In a line that never empties, fixed durations would make every start depend on when the simulation
+   * began. So these runs end at fixed times, and every process comes to the same history.
    */
   keepSlotBusy(
     definitions: readonly Definition[],

@@ -38,7 +38,7 @@ async function parse(text: Chunks, start: string): Promise<JobList> {
   const builder = new JobListBuilder(format);
   const splitter = format === 'yaml' ? await yamlSplitter(builder) : new JsonSplitter(builder);
   for await (const chunk of text) {
-    // Inside the loop, so that a refusal closes the input.
+    // This is inside the loop so that a refusal closes the input.
     refuseOtherContent(start);
     splitter.write(chunk.subarray(skip));
     skip = 0;
