@@ -1,3 +1,4 @@
+import { clsx } from 'clsx';
 import { scaleSqrt } from 'd3-scale';
 import { line } from 'd3-shape';
 import { type ReactNode, useState } from 'react';
@@ -19,6 +20,9 @@ const LINES = [
 const AXIS_TICKS = [1, 5, 15, 30, 60, 120, 240, 480, 720, 1440, 2880, 5760, 10_080].map(
   (minutes) => minutes * 60,
 );
+
+/** With more points than this, a phone has room for only every other percentage. */
+const MAX_PHONE_LABELS = 7;
 
 function describePoint(point: ReplayPoint): string {
   const { p50, p90 } = point.waitSeconds;
@@ -47,6 +51,7 @@ export function CapacityCurve({
       (_, index) => x(index),
       ({ waitSeconds }) => y(waitSeconds[field] ?? 0),
     ).defined(({ waitSeconds }) => waitSeconds[field] !== null)(curve) ?? '';
+  const isCrowded = (index: number): boolean => curve.length > MAX_PHONE_LABELS && index % 2 === 1;
   const activePoint = active === null ? undefined : curve[active];
 
   return (
@@ -79,7 +84,9 @@ export function CapacityCurve({
                   <span className="font-normal max-sm:sr-only"> {past ? 'then' : 'now'}</span>
                 )}
               </span>
-              <span className="text-muted">{percent(point.utilisation)}</span>
+              <span className={clsx('text-muted', isCrowded(index) && 'max-sm:invisible')}>
+                {percent(point.utilisation)}
+              </span>
               <span className="text-muted">{point.neverStarted}</span>
             </button>
           ))}

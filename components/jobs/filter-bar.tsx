@@ -25,7 +25,7 @@ function FindBox(): ReactNode {
         onChange={({ target }) => set('find', target.value, DEBOUNCED)}
         maxLength={MAX_FIND_LENGTH}
         aria-label="Filter jobs"
-        placeholder="Filter by job, repository, author or #12"
+        placeholder="Job, repository, author or #12"
         autoComplete="off"
         autoCapitalize="off"
         spellCheck={false}

@@ -41,7 +41,7 @@ export function jobColumns(now: string): Record<ColumnName, Column<JobRow>> {
     },
     job: {
       title: 'Job',
-      phone: 'line',
+      phone: 'own-row',
       cell: (job) => (
         <>
           <JobLink job={job} className="name-link inline-block min-h-6" />
@@ -72,14 +72,14 @@ export function jobColumns(now: string): Record<ColumnName, Column<JobRow>> {
     },
     why: {
       title: 'Why',
-      phone: 'line',
+      phone: 'own-row',
       cell: (job) => (
         <>
           <StatusBadge job={job} /> <span className="text-muted text-[13px]">{job.message}</span>
         </>
       ),
     },
-    state: { title: 'State', width: 'w-40', phone: 'bare', cell: (job) => <StatusBadge job={job} /> },
+    state: { title: 'State', width: 'w-40', phone: 'inline', cell: (job) => <StatusBadge job={job} /> },
     waited: {
       title: 'Waited',
       width: 'w-22',

@@ -33,7 +33,7 @@ function StartStat({ job: { forecast, noForecast, startedAt, source, now } }: { 
   return <Stat label="Started">{startedAt ? <Time time={startedAt} /> : '–'}</Stat>;
 }
 
-/** The answer, in one sentence and a few figures. */
+/** Gives the answer in one sentence and a few figures. */
 export function VerdictCard({ job }: { job: JobDetail }): ReactNode {
   const { id, reason, message, description, queue, position, tied, createdAt, completedAt, ranSeconds } = job;
   const created = (

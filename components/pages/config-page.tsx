@@ -31,12 +31,12 @@ function Definitions({ config: { queues, now } }: { config: ConfigDetail }): Rea
     {
       title: 'Lease pool',
       width: 'w-60',
-      phone: 'line',
+      phone: 'own-row',
       cell: ({ pools }) => (pools.length > 0 ? <PoolList pools={pools} /> : <EmptyCell />),
     },
     {
       title: 'Definition',
-      phone: 'line',
+      phone: 'own-row',
       cell: ({ definedAt, comment }) =>
         definedAt || comment ? (
           <>

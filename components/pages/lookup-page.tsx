@@ -54,11 +54,7 @@ function Results({ lookup }: { lookup: Lookup }): ReactNode {
         {ref && <code>{ref}</code>}
       </PageTitle>
       {ref && explanation && (
-        <Banner
-          color="status-info"
-          icon={SearchX}
-          title={found ? 'About this search.' : 'Nothing was found.'}
-        >
+        <Banner color="status-info" icon={SearchX}>
           {explanation}
         </Banner>
       )}

@@ -28,7 +28,7 @@ function QueueTable({ overview: { queues, trendSeconds, now } }: { overview: Ove
   const trend: Column<Overview['queues'][number]> = {
     title: trendSeconds > 0 ? tense(`Last ${period}`, `${period} before`) : 'Trend',
     width: 'w-40',
-    phone: 'edge',
+    phone: 'right',
     cell: (queue) => <Sparkline trend={queue.trend} period={period} />,
   };
   return (

@@ -60,19 +60,20 @@ function QueueStats({ queue }: { queue: QueueDetail }): ReactNode {
   );
 }
 
-function Holders({
-  queue: { holders, running, capacity, freeSlots, now },
-}: {
-  queue: QueueDetail;
-}): ReactNode {
+function Holders({ queue }: { queue: QueueDetail }): ReactNode {
+  const { holders, running, capacity, freeSlots, now } = queue;
   const { job, state, cluster, waited, ran } = jobColumns(now);
   const tense = useTense();
   return (
     <Card
       title={tense('Running', 'Running then')}
       note={
-        freeSlots !== null &&
-        `${running} running of ${capacity}${freeSlots > 0 ? `, ${count(freeSlots, 'slot')} free` : ''}`
+        freeSlots !== null && (
+          <>
+            {running} running of {capacity}
+            {freeSlots > 0 && `, ${count(freeSlots, 'slot')} free`} <CapacityNotInForce queue={queue} />
+          </>
+        )
       }
     >
       {running === 0 ? (

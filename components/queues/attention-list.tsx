@@ -68,12 +68,6 @@ function Item({ item, linked }: { item: Attention; linked: boolean }): ReactNode
           ) : (
             title
           )}
-          {since && (
-            <span className="text-muted text-[13px] font-normal">
-              {' '}
-              since <Time time={since} />
-            </span>
-          )}
         </p>
         {comment && (
           <blockquote className="my-1 border-l-2 border-(--status-accent) pl-2.5 whitespace-pre-line">
@@ -83,8 +77,13 @@ function Item({ item, linked }: { item: Attention; linked: boolean }): ReactNode
         <p className="mt-0.5">
           <span className="text-muted">{cause}</span> {fix}
         </p>
-        {(place || jobs.length > 0) && (
+        {(since || place || jobs.length > 0) && (
           <p className="mt-0.5 flex flex-wrap items-baseline gap-x-4 text-[13px]">
+            {since && (
+              <span className="text-muted">
+                Since <Time time={since} />
+              </span>
+            )}
             {place && <PlaceLink place={place} />}
             {jobs.map((job) => (
               <JobLink key={job.id} job={job} className="link py-0.5" />

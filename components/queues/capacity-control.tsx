@@ -91,7 +91,7 @@ export function CapacityControl({
         No limit
       </label>
       <span className="text-muted">
-        {tense('It is now', 'It was then')}{' '}
+        {tense('Currently', 'At that time')}{' '}
         {queue.state === 'unlimited' ? 'unlimited' : (queue.capacity ?? 'undefined')}{' '}
         <CapacityNotInForce queue={queue} />
       </span>

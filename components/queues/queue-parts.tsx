@@ -12,7 +12,7 @@ import { Link } from '../ui/links';
 import { Elapsed } from '../ui/time';
 import { QUEUE_COLORS } from '../ui/status-color';
 
-/** With more slots than this, squares give way to a bar. */
+/** With more slots than this, the meter is one bar instead of a square for each. */
 const MAX_SQUARES = 8;
 
 export function QueueBadge({ queue: { state } }: { queue: QueueRow }): ReactNode {
@@ -82,18 +82,18 @@ export function queueColumns(now: string): Record<ColumnName, Column<QueueRow>> 
   return {
     name: {
       title: 'Queue',
-      phone: 'bare',
+      phone: 'inline',
       cell: ({ name }) => (
         <Link href={queuePath(name)} className="name-link">
           {name}
         </Link>
       ),
     },
-    state: { title: 'State', width: 'w-32', phone: 'bare', cell: (queue) => <QueueBadge queue={queue} /> },
+    state: { title: 'State', width: 'w-32', phone: 'inline', cell: (queue) => <QueueBadge queue={queue} /> },
     slots: {
       title: 'Slots',
       width: 'w-64',
-      phone: 'line',
+      phone: 'own-row',
       cell: (queue) => (
         <span className="flex flex-wrap items-center gap-x-2 gap-y-1 whitespace-nowrap">
           <span className="lg:min-w-29">{slotsInUse(queue)}</span>

@@ -5,7 +5,7 @@ import type { StatusColor } from './status-color';
 interface Props {
   readonly color: StatusColor;
   readonly icon: LucideIcon;
-  readonly title: ReactNode;
+  readonly title?: ReactNode;
   readonly role?: 'alert' | 'note';
   readonly actions?: ReactNode;
   readonly children?: ReactNode;
@@ -20,7 +20,7 @@ export function Banner({ color, icon: Icon, title, role = 'note', actions, child
       <p className="flex min-w-0 grow basis-72 gap-2.5">
         <Icon aria-hidden className="mt-0.5 size-4 shrink-0 text-(--status-text)" />
         <span>
-          <strong className="font-semibold text-(--status-text)">{title}</strong> {children}
+          {title && <strong className="font-semibold text-(--status-text)">{title}</strong>} {children}
         </span>
       </p>
       {actions && <div className="flex flex-wrap gap-1.5">{actions}</div>}

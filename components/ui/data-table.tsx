@@ -7,8 +7,8 @@ export interface Column<Row> {
   /** A Tailwind width. Columns without one share what is left. */
   readonly width?: string;
   readonly numeric?: boolean;
-  /** On a phone it follows its title, unless it is bare, has a line of its own, or sits at the right edge. */
-  readonly phone?: 'bare' | 'line' | 'edge';
+  /** On a phone a cell has its title before it. Each of these leaves the title out, and says where the cell goes. */
+  readonly phone?: 'inline' | 'own-row' | 'right';
 }
 
 interface Props<Row> {
@@ -48,8 +48,8 @@ export function DataTable<Row>({ caption, columns, rows, keyOf, current }: Props
                 data-label={phone ? undefined : title}
                 className={clsx(
                   numeric && 'lg:text-right',
-                  phone === 'line' && 'basis-full',
-                  phone === 'edge' && 'ml-auto self-end',
+                  phone === 'own-row' && 'basis-full',
+                  phone === 'right' && 'ml-auto self-end',
                 )}
               >
                 {cell(row)}

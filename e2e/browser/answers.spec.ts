@@ -82,7 +82,7 @@ test("a search that finds nothing gives the server's explanation", async ({ page
   const berth = await serve(savedProw().flags);
   const { explanation } = await berth.json('/api/v1/lookup?q=acme/lab%2399');
   await open(page, `${berth.url}/go?q=acme/lab%2399`);
-  await expect(page.getByRole('note').filter({ hasText: 'Nothing was found.' })).toContainText(explanation);
+  await expect(page.getByRole('note')).toHaveText(explanation);
 });
 
 test("a pause's comment is shown on the overview", async ({ page, serve }) => {

@@ -22,7 +22,7 @@ test('a rewound page is the past in its title, in a bar that stays in view, and 
   await expect(page).toHaveTitle('Past: Dec 1, 11:35 · gpu · Berth');
   await expect(rowsOf(page, 'Waiting then')).toHaveCount(2);
   await expect(card(page, 'What if')).toContainText(/Back on Dec 1, 11:35.*would have started/);
-  await expect(page.getByRole('main')).not.toContainText(/Right now|is now|\bago\b/);
+  await expect(page.getByRole('main')).not.toContainText(/Right now|Currently|\bago\b/);
   await card(page, 'Members').scrollIntoViewIfNeeded();
   await expect(page.getByRole('heading', { level: 1 })).not.toBeInViewport();
   await expect(page.getByText('This is the past')).toBeInViewport();

@@ -90,8 +90,8 @@ export function wouldStartText({ waiting, wouldStartTotal, wouldStartComplete, p
   return `${starters} of ${count(waiting, 'waiting job')} ${wouldStart} at once.`;
 }
 
-export function replayText({ jobs, window, complete, guessedRuns }: WhatIf): string {
-  const played = `A replay of ${count(jobs, 'job')} from the last ${between(window.from, window.to)}`;
+export function replayText({ jobs, window, complete, guessedRuns, past }: WhatIf): string {
+  const played = `A replay of ${count(jobs, 'job')} from the ${past ? 'preceding' : 'last'} ${between(window.from, window.to)}`;
   const cut = complete ? '' : ': only the oldest, as there are too many to play';
   const guessed =
     guessedRuns > 0 ? ` Run times are estimated for ${guessedRuns} with no full run on record.` : '';
