@@ -1,6 +1,7 @@
+import { writeFileSync } from 'node:fs';
 import { startDeck } from '../support/deck';
 import { deckConfig, prowJob } from '../support/deck-jobs';
-import { at, savedProw, threeJobs } from '../support/saved-prow';
+import { at, configWith, savedProw, threeJobs } from '../support/saved-prow';
 import { card, copySummary, expect, open, rowsOf, test } from './fixtures';
 
 const refs = (pull) => ({ org: 'acme', repo: 'lab', pulls: [{ number: 12, author: 'dev', ...pull }] });
@@ -90,4 +91,44 @@ test("a pause's comment is shown on the overview", async ({ page, serve }) => {
     'prowjob_namespace: ci\nplank:\n  job_queue_capacities:\n    # Rack move until Friday\n    gpu: 0\n';
   await open(page, (await serve(savedProw(threeJobs, config).flags)).url);
   await expect(card(page, 'Needs attention')).toContainText(/gpu is paused.*Rack move until Friday/);
+});
+
+test('an aborted run links to its replacement, and an earlier run shows its commit', async ({
+  page,
+  serve,
+}) => {
+  const berth = await serve(pushed.flags);
+  await open(page, `${berth.url}/pr/acme/lab/12`);
+  await page.getByText('1 earlier run').click();
+  const earlier = page.getByRole('table', { name: 'Earlier runs' });
+  await expect(earlier.getByText('a1b2c3d', { exact: true })).toBeVisible();
+  await earlier.getByRole('link', { name: 'e2e' }).click();
+  await page.getByRole('link', { name: 'Go to the newer run' }).click();
+  await expect(page).toHaveURL(`${berth.url}/jobs/new`);
+});
+
+test('a search for an author opens the filtered list, at the time being viewed', async ({ page, serve }) => {
+  const berth = await serve(savedProw().flags);
+  await open(page, `${berth.url}/go?q=@dev&at=2m`);
+  await expect(page).toHaveURL(`${berth.url}/waiting?author=dev&at=2m`);
+  await expect(page.getByLabel('Filter by author')).toHaveValue('dev');
+  await expect(rowsOf(page, 'Oldest first')).toHaveText([/job-first/]);
+});
+
+test('a capacity that Plank has rejected is shown beside the one in force', async ({ page, serve }) => {
+  const { flags, dir, configPath } = savedProw(threeJobs, configWith({ gpu: 1 }), {
+    'jobs/a.yaml': 'periodics: []\n',
+  });
+  const berth = await serve([...flags, '--job-config-path', `${dir}/jobs`]);
+  await expect.poll(async () => (await berth.json('/api/v1/config')).jobTree).toBe('loaded');
+  writeFileSync(`${dir}/jobs/a.yaml`, 'periodics: [\n');
+  writeFileSync(configPath, configWith({ gpu: 5 }));
+  for (const [path, name, expected] of [
+    ['/', 'All queues', /1 running of 1.*5 is not in force/],
+    ['/config', 'Queues', /1 5 is not in force/],
+    ['/queues/gpu', 'What if', /Currently 1 5 is not in force/],
+  ] as const) {
+    await open(page, berth.url + path);
+    await expect(card(page, name)).toContainText(expected);
+  }
 });
