@@ -1,11 +1,19 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { mersenne } from 'pure-rand/generator/mersenne';
-import { afterAll, beforeAll, describe, expect, it, type TestContext } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, type TestContext, vi } from 'vitest';
 import { clusterToolsMissing, startCluster, type TestCluster } from '../support/apiserver';
 import { findPlank } from '../support/tools';
-import { type Capacities } from './config-files';
-import { currentStatus, expectPlankToAgree, expectReasons, expectStep, expectToStall } from './expectations';
-import { type Run } from './prow-jobs';
+import { type Capacities, jobFile } from './config-files';
+import {
+  currentStatus,
+  expectPlankToAgree,
+  expectReasons,
+  expectStep,
+  expectToStall,
+  STALL_AFTER,
+} from './expectations';
+import { type Run, WAIT } from './prow-jobs';
 import { createProw, type TestProw } from './test-prow';
 
 const inGpu = (...ids: string[]): Run[] => ids.map((id) => ({ id, queue: 'gpu' }));
@@ -13,6 +21,12 @@ const inGpu = (...ids: string[]): Run[] => ids.map((id) => ({ id, queue: 'gpu' }
 async function triggerInOrder(prow: TestProw, runs: Run[]) {
   for (const run of runs) await prow.jobs.trigger(run);
 }
+
+const expectQueue = (prow: TestProw, queue: object) =>
+  vi.waitFor(
+    async () => expect((await prow.status()).queues).toContainEqual(expect.objectContaining(queue)),
+    WAIT,
+  );
 
 describe.skipIf(clusterToolsMissing || !findPlank()).concurrent('Berth beside a real Plank', () => {
   let cluster: TestCluster;
@@ -33,6 +47,59 @@ describe.skipIf(clusterToolsMissing || !findPlank()).concurrent('Berth beside a 
     await prow.startPlank();
     return prow;
   }
+
+  it('raises an alarm 2 minutes after Plank stops, despite a tie and an unfinished abort', async (context) => {
+    const prow = await startProw(context, { gpu: 2 });
+    const presubmit = { job: 'e2e', pull: 1, maxConcurrency: 1 };
+    await prow.jobs.trigger({ id: 'aborted', ...presubmit });
+    expect(await expectStep(prow, { aborted: 'ready' })).toEqual(['aborted']);
+
+    await prow.stopPlank();
+    await prow.jobs.abort('aborted');
+    await prow.jobs.trigger({ id: 'replacement', ...presubmit });
+    await prow.jobs.trigger(...inGpu('a', 'b', 'c'));
+    await prow.jobs.trigger(...inGpu('late'));
+    await expectReasons(prow, {
+      replacement: 'ready',
+      a: 'ready',
+      b: 'ready',
+      c: 'ready',
+      late: 'behind-older',
+    });
+
+    await expectToStall(prow, ['replacement', 'a', 'b', 'c']);
+    const reasons = {
+      replacement: 'stalled',
+      a: 'stalled',
+      b: 'stalled',
+      c: 'stalled',
+      late: 'behind-older',
+    } as const;
+    await expectReasons(prow, reasons);
+    // A Berth that saw none of it happen must come to the same answer.
+    await prow.startBerth();
+    await expectReasons(prow, reasons);
+
+    await prow.startPlank();
+    const started = await expectStep(prow, reasons);
+    expect(started).toEqual([expect.any(String), expect.any(String), 'replacement']);
+  });
+
+  it('raises no alarm for old jobs that a finish or a resume has only just freed', async (context) => {
+    const prow = await startProw(context, { gpu: 1, arm: 0 });
+    await triggerInOrder(prow, [...inGpu('holder', 'next'), { id: 'resumed', queue: 'arm' }]);
+    const oldEnough = sleep(STALL_AFTER + 5000);
+    await expectStep(prow, { holder: 'ready', next: 'behind-older', resumed: 'queue-paused' });
+    await oldEnough;
+    await expectReasons(prow, { next: 'queue-full', resumed: 'queue-paused' });
+
+    await prow.jobs.finish('holder');
+    await prow.deploy({ gpu: 1, arm: 1 });
+    await expectReasons(prow, { next: 'ready', resumed: 'ready' });
+    // A new Berth has only the file's modification time to date the resume by.
+    await prow.startBerth();
+    expect(await expectStep(prow, { next: 'ready', resumed: 'ready' })).toEqual(['next', 'resumed']);
+  });
 
   it('raises an alarm once pod creation has failed with a 500 for 2 minutes', async (context) => {
     const prow = await startProw(context, { gpu: 1 });
@@ -165,5 +232,32 @@ describe.skipIf(clusterToolsMissing || !findPlank()).concurrent('Berth beside a 
     });
     prow.webhook.requested.delete('forbidden');
     expect(await expectStep(prow, { next: 'ready' })).toEqual(['next']);
+  });
+
+  it('keeps the old capacity when one change raises it and breaks a job file', async (context) => {
+    const prow = await startProw(context, { gpu: 1 });
+    await triggerInOrder(prow, inGpu('a', 'b', 'c'));
+    expect(await expectStep(prow, { a: 'ready', b: 'behind-older', c: 'behind-older' })).toEqual(['a']);
+
+    await prow.deployRejected({ capacities: { gpu: 3 }, jobs: 'periodics: [', plankError: 'jobs.yaml' });
+    await expectQueue(prow, { name: 'gpu', capacity: 1, capacityNotInForce: 3 });
+    expect(await expectStep(prow, { b: 'queue-full', c: 'queue-full' })).toEqual([]);
+    await prow.jobs.finish('a');
+    expect(await expectStep(prow, { b: 'ready', c: 'behind-older' })).toEqual(['b']);
+
+    await prow.deploy({ gpu: 3 });
+    await expectQueue(prow, { name: 'gpu', capacity: 3, capacityNotInForce: null });
+    expect(await expectStep(prow, { c: 'ready' })).toEqual(['c']);
+  });
+
+  it('keeps a queue that is removed while a job definition still names it', async (context) => {
+    const prow = await startProw(context, { gpu: 1 }, jobFile('gpu'));
+    await prow.deployRejected({ capacities: {}, plankError: 'invalid job queue name gpu' });
+    await triggerInOrder(prow, inGpu('a', 'b'));
+    expect(await expectStep(prow, { a: 'ready', b: 'behind-older' })).toEqual(['a']);
+    await expectQueue(prow, { name: 'gpu', capacity: 1, state: 'full' });
+
+    await prow.deploy({ gpu: 2 });
+    expect(await expectStep(prow, { b: 'ready' })).toEqual(['b']);
   });
 });
