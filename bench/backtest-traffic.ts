@@ -13,13 +13,13 @@ export interface Workload {
 
 export const QUEUE = 'backtest';
 /** Offered work as a share of the queue's slots. */
-const LOAD = 0.9;
-const JOBS = 600;
+export const LOAD = 0.9;
+export const JOBS = 600;
 const KINDS_OF_JOB = 8;
 const MEAN_BURST = 4;
 const SUPERSEDED = 0.05;
 
-type Random = () => number;
+export type Random = () => number;
 
 /** One `spec.job`. */
 interface Kind {
@@ -32,12 +32,19 @@ interface Kind {
   readonly maxConcurrency: number;
 }
 
-/** Bursts of jobs that come at random, more often by day, and nearly fill the queue. */
-export function simulateTraffic(workload: Workload, seed: number): Arrival[] {
+export function seededRandom(seed: number): Random {
   const generator = xoroshiro128plus(seed);
   // Small seeds begin alike.
   generator.jump();
-  const random: Random = () => uniformFloat64(generator);
+  return () => uniformFloat64(generator);
+}
+
+export const normal = (random: Random): number =>
+  Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+
+/** Bursts of jobs that come at random, more often by day, and nearly fill the queue. */
+export function simulateTraffic(workload: Workload, seed: number): Arrival[] {
+  const random = seededRandom(seed);
   const kinds = Array.from({ length: KINDS_OF_JOB }, (_, rank) => kindOf(rank, workload, random));
   const runs = Array.from({ length: JOBS }, () => runOf(pick(kinds, random), random));
   const meanRunMs = runs.reduce((sum, { runMs }) => sum + runMs, 0) / runs.length;
@@ -67,19 +74,18 @@ function kindOf(rank: number, { capacity, shortestMs, longestMs }: Workload, ran
 }
 
 function runOf(kind: Kind, random: Random): Pick<Arrival, 'runMs' | 'outcome'> & { kind: Kind } {
-  const normal = Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
-  const fullMs = kind.usualMs * Math.exp(kind.deviation * normal);
+  const fullMs = kind.usualMs * Math.exp(kind.deviation * normal(random));
   if (random() >= kind.earlyFailures) return { kind, runMs: wholeSeconds(fullMs), outcome: 'success' };
   return { kind, runMs: wholeSeconds(MINUTE / 2 + 0.3 * fullMs * random()), outcome: 'failure' };
 }
 
-function pick(kinds: readonly Kind[], random: Random): Kind {
+export function pick<Item extends { weight: number }>(kinds: readonly Item[], random: Random): Item {
   let left = random() * kinds.reduce((sum, { weight }) => sum + weight, 0);
-  return kinds.find(({ weight }) => (left -= weight) < 0) ?? (kinds[0] as Kind);
+  return kinds.find(({ weight }) => (left -= weight) < 0) ?? (kinds[0] as Item);
 }
 
 /** A Poisson process, thinned so that its rate swings by 30% over the day. */
-function nextBurst(after: number, meanGap: number, random: Random): number {
+export function nextBurst(after: number, meanGap: number, random: Random): number {
   const swing = 0.3;
   let time = after;
   do time -= (meanGap / (1 + swing)) * Math.log(1 - random());
@@ -87,4 +93,4 @@ function nextBurst(after: number, meanGap: number, random: Random): number {
   return time;
 }
 
-const wholeSeconds = (ms: number): number => Math.ceil(ms / SECOND) * SECOND;
+export const wholeSeconds = (ms: number): number => Math.ceil(ms / SECOND) * SECOND;

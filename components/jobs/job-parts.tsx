@@ -1,6 +1,6 @@
 import { EyeOff } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { REASON_LABELS, jobName, pullName, span, startsIn } from '@/lib/api/format';
+import { REASON_LABELS, jobName, pullName, span, inRange } from '@/lib/api/format';
 import { jobPath, pullPath } from '@/lib/api/paths';
 import type { Forecast, JobRef, JobRow } from '@/lib/api/rows';
 import { count } from '@/lib/domain/words';
@@ -73,7 +73,7 @@ export function ForecastRange({ forecast, now }: { forecast: Forecast; now: stri
   const fromNow = (time: string): number => Date.parse(time) - Date.parse(now);
   return usePageState().past
     ? `${span(fromNow(forecast.p10), fromNow(forecast.p90))} later`
-    : startsIn(forecast, now);
+    : inRange(forecast, now);
 }
 
 export function ExpectedStart({

@@ -1,7 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import type { QueueDetail } from '@/lib/api/answers';
+import type { LineDetail } from '@/lib/api/answers';
 import { count } from '@/lib/domain/words';
 import { useTense } from '../data/page-state';
 import { requests } from '../data/requests';
@@ -23,7 +23,7 @@ import { Elapsed } from '../ui/time';
 /** A queue with more waiting jobs than this gets filters. */
 const MAX_JOBS_WITHOUT_FILTERS = 15;
 
-function QueueStats({ queue }: { queue: QueueDetail }): ReactNode {
+function QueueStats({ queue }: { queue: LineDetail }): ReactNode {
   const { capacity, state, running, waiting, pools, oldestWaitingSince, lastStartedAt, nextStart, now } =
     queue;
   const tense = useTense();
@@ -60,7 +60,7 @@ function QueueStats({ queue }: { queue: QueueDetail }): ReactNode {
   );
 }
 
-function Holders({ queue }: { queue: QueueDetail }): ReactNode {
+function Holders({ queue }: { queue: LineDetail }): ReactNode {
   const { holders, running, capacity, freeSlots, now } = queue;
   const { job, state, cluster, waited, ran } = jobColumns(now);
   const tense = useTense();
@@ -91,7 +91,7 @@ function Holders({ queue }: { queue: QueueDetail }): ReactNode {
   );
 }
 
-function QueueContent({ queue }: { queue: QueueDetail }): ReactNode {
+function QueueContent({ queue }: { queue: LineDetail }): ReactNode {
   const { name, comment, definedAt, attention, total, now } = queue;
   const { position, job, why, waited, start } = jobColumns(now);
   const tense = useTense();

@@ -2,7 +2,7 @@
 
 import { useQueryState } from 'nuqs';
 import { type ReactNode, useId, useState } from 'react';
-import type { QueueDetail } from '@/lib/api/answers';
+import type { LineDetail } from '@/lib/api/answers';
 import { MAX_CAPACITY } from '@/lib/api/history';
 import { useTense } from '../data/page-state';
 import { DEBOUNCED } from '../data/url-state';
@@ -22,7 +22,7 @@ interface CapacityChoice {
 }
 
 /** The what-if's capacity, which is kept in the URL. */
-export function useCapacityChoice({ capacity, freeSlots, running }: QueueDetail): CapacityChoice {
+export function useCapacityChoice({ capacity, freeSlots, running }: LineDetail): CapacityChoice {
   const [text, setText] = useQueryState('capacity', DEBOUNCED);
   const defaultCapacity = Math.min(MAX_CAPACITY, freeSlots === null ? Math.max(1, running) : (capacity ?? 1));
   const number = text?.trim() ? Number(text) : defaultCapacity;
@@ -37,13 +37,7 @@ export function useCapacityChoice({ capacity, freeSlots, running }: QueueDetail)
   };
 }
 
-export function CapacityControl({
-  queue,
-  choice,
-}: {
-  queue: QueueDetail;
-  choice: CapacityChoice;
-}): ReactNode {
+export function CapacityControl({ queue, choice }: { queue: LineDetail; choice: CapacityChoice }): ReactNode {
   const { text, valid, capacity, defaultCapacity, choose } = choice;
   const id = useId();
   const tense = useTense();

@@ -2,7 +2,7 @@
 
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
-import type { QueueDetail } from '@/lib/api/answers';
+import type { LineDetail } from '@/lib/api/answers';
 import { between, percent, seconds } from '@/lib/api/format';
 import type { History, Spread, Usage } from '@/lib/api/history';
 import { count } from '@/lib/domain/words';
@@ -99,7 +99,7 @@ function HistoryDetails({ history }: { history: History }): ReactNode {
   );
 }
 
-export function HistoryCard({ queue: { name, capacity } }: { queue: QueueDetail }): ReactNode {
+export function HistoryCard({ queue: { name, capacity } }: { queue: LineDetail }): ReactNode {
   const [hours, setHours] = useQueryState('hours');
   const state = useAnswer(requests.history(name, capacity));
   const window = state.answer?.window;

@@ -2,8 +2,8 @@
 
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { QueueDetail } from '@/lib/api/answers';
-import { drainText, percent, replayText, seconds, wouldStartText } from '@/lib/api/format';
+import type { LineDetail } from '@/lib/api/answers';
+import { clearText, percent, replayText, seconds, wouldStartText } from '@/lib/api/format';
 import type { WhatIf } from '@/lib/api/history';
 import { CapacityCurve } from '../charts/capacity-curve';
 import { requests } from '../data/requests';
@@ -34,7 +34,7 @@ function Backlog({ answer }: { answer: WhatIf }): ReactNode {
           , {capacity < 0 ? 'with no limit' : `at capacity ${capacity}`}
         </h3>
         <p className="mt-0.5 text-lg leading-snug font-semibold">{wouldStartText(answer)}</p>
-        {waiting > 0 && <p className="text-muted">{drainText(answer)}</p>}
+        {waiting > 0 && <p className="text-muted">{clearText(answer)}</p>}
       </div>
       <ul aria-label="Jobs that would start" className="flex flex-col gap-1.5 text-[13px] empty:hidden">
         {wouldStart.map((job) => (
@@ -96,7 +96,7 @@ function ReplayResults({
   );
 }
 
-export function WhatIfCard({ queue }: { queue: QueueDetail }): ReactNode {
+export function WhatIfCard({ queue }: { queue: LineDetail }): ReactNode {
   const choice = useCapacityChoice(queue);
   const state = useAnswer(requests.whatIf(queue.name, choice.capacity, queue.capacity));
   const card = useScrollOnOpen(choice.text !== null, Boolean(state.answer ?? state.error ?? state.failure));

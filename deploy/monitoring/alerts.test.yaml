@@ -203,7 +203,7 @@ tests:
               summary: 'No Berth replica has current ProwJobs, so queue alerts cannot fire.'
               runbook_url: https://berth-docs.example.org/runbooks.md#berthdatastale
 
-  - name: a long wait under a job's own limit fires, and one that BerthLongWait has does not fire twice
+  - name: an unusual wait fires, and one of over four hours fires only as a long wait
     interval: 1m
     input_series:
       - { series: 'berth_source_stale{job="berth", instance="a"}', values: 0x60 }
@@ -224,3 +224,24 @@ tests:
             exp_annotations:
               summary: The wait for publish is unusually long, with 3 waiting.
               runbook_url: https://berth-docs.example.org/runbooks.md#berthunusualwait
+
+  - name: fourteen hours under a job's own limit fire once, and three hours do not
+    interval: 1m
+    input_series:
+      - { series: 'berth_source_stale{job="berth", instance="a"}', values: 0x60 }
+      - series: 'berth_limit_oldest_wait_seconds{job="berth", instance="a", job_name="publish"}'
+        values: 50400x60
+      - series: 'berth_attention_waiting_jobs{job="berth", instance="a", kind="long-wait", job_name="publish"}'
+        values: 3x60
+      - series: 'berth_limit_oldest_wait_seconds{job="berth", instance="a", job_name="nightly"}'
+        values: 10800x60
+    alert_rule_test:
+      - { alertname: BerthLimitLongWait, eval_time: 14m, exp_alerts: [] }
+      - { alertname: BerthUnusualWait, eval_time: 60m, exp_alerts: [] }
+      - alertname: BerthLimitLongWait
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: { severity: warning, job: berth, job_name: publish }
+            exp_annotations:
+              summary: A run of publish has waited 14h 0m 0s under its own max_concurrency.
+              runbook_url: https://berth-docs.example.org/runbooks.md#berthlimitlongwait

@@ -63,19 +63,33 @@ groups:
           summary: 'A job has waited {{ $value | humanizeDuration }} in queue {{ $labels.queue }}.'
           runbook_url: https://berth-docs.example.org/runbooks.md#berthlongwait
 
-      # The long waits that BerthLongWait leaves: under a job's own limit, or far above what is usual for the line.
+      - alert: BerthLimitLongWait
+        expr: |
+          max by (job, job_name) (
+            berth_limit_oldest_wait_seconds > 4 * 3600
+            and on (job, instance) berth_source_stale == 0
+          )
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: 'A run of {{ $labels.job_name }} has waited {{ $value | humanizeDuration }} under its own max_concurrency.'
+          runbook_url: https://berth-docs.example.org/runbooks.md#berthlimitlongwait
+
+      # A wait far above what is usual for its line, until one of the two rules above takes over.
       - alert: BerthUnusualWait
         expr: |
           max by (job, queue, job_name) (
             berth_attention_waiting_jobs{kind="long-wait"}
             and on (job, instance) berth_source_stale == 0
             unless on (job, instance, queue) berth_queue_oldest_wait_seconds > 4 * 3600
+            unless on (job, instance, job_name) berth_limit_oldest_wait_seconds > 4 * 3600
           )
         for: 15m
         labels:
           severity: warning
         annotations:
-          summary: 'The wait for {{ or $labels.queue $labels.job_name "a hidden job" }} is unusually long, with {{ $value }} waiting.'
+          summary: 'The wait for {{ or $labels.queue $labels.job_name }} is unusually long, with {{ $value }} waiting.'
           runbook_url: https://berth-docs.example.org/runbooks.md#berthunusualwait
 
       - alert: BerthConfigLoadFailed

@@ -85,7 +85,7 @@ test('what-if resumes a paused queue, and gives the YAML', async ({ page, demo }
   await whatIf.getByRole('slider').press('ArrowRight');
   await expect(whatIf.getByLabel('Resume at')).toHaveValue('2');
   await expect(whatIf).toContainText(
-    /2 of \d+ waiting jobs would start at once.*would drain in.*lab-metal: 2/s,
+    /2 of \d+ waiting jobs would start at once.*would clear in.*lab-metal: 2/s,
   );
   await whatIf.getByRole('button', { name: 'Try capacity 3' }).click();
   await expect(whatIf).toContainText('lab-metal: 3');

@@ -38,10 +38,10 @@ test('while Berth is down, links, search and controls keep the last page', async
   const berth = await serve(flags);
   await open(page, `${berth.url}/queues/gpu`);
   const notReloaded = await watchForReload(page);
-  await expect(card(page, 'What if')).toContainText('would drain in');
+  await expect(card(page, 'What if')).toContainText('would clear in');
   await berth.stop();
   await expect(page.getByTestId('liveness')).toHaveText('offline');
-  await expect(page.getByRole('main')).not.toContainText(/would drain in|in \d+–\d+ min/);
+  await expect(page.getByRole('main')).not.toContainText(/would clear in|in \d+–\d+ min/);
 
   await page.getByRole('link', { name: 'job-first' }).first().click();
   await expect(page.getByText('That page cannot be opened.')).toBeInViewport();

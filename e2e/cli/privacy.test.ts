@@ -22,6 +22,7 @@ const hidden = (id, status) =>
 const { flags, dir } = savedProw(
   [
     ...threeJobs,
+    prowJob('limited', { spec: { job: 'publish', max_concurrency: 1 }, status: { state: 'pending' } }),
     hidden('done', { state: 'success', pendingTime: at('01:00'), completionTime: at('01:20') }),
     hidden('running', { state: 'pending', pendingTime: at('01:20') }),
     hidden('waiting', { state: 'triggered' }),
@@ -36,7 +37,8 @@ const source = [...flags, '--supplemental-prow-config-dir', `${dir}/more`];
 
 /** Ways to call each command that reads jobs. A new command fails the test below until it is listed. */
 const CALLS = {
-  status: [[], ['gpu'], ['lab']],
+  status: [[], ['gpu', '--maintenance', '9h'], ['lab'], ['--job', 'publish']],
+  wait: [['publish'], ['lab', '--for', 'idle']],
   why: [['gpu'], ['second'], ['acme/lab#12']],
   replay: [
     ['gpu', '--capacity', '9'],
@@ -68,9 +70,9 @@ it('names none on any page, in any route of the API, or in the metrics', async (
     const { running, waiting } = await berth.json('/api/v1/status');
     const fill = (path) =>
       [...running, ...waiting].flatMap(({ id }) =>
-        ['gpu', 'lab'].map((name) => {
+        (path.includes('/limits/') ? ['publish'] : ['gpu', 'lab']).map((name) => {
           const names = { name, id, org: 'acme', repo: 'lab', number: '12' };
-          return `${path.replace(/\{(\w+)\}/g, (_, key) => names[key])}?capacity=9&q=e`;
+          return `${path.replace(/\{(\w+)\}/g, (_, key) => names[key])}?capacity=9&q=e&maintenance=9h`;
         }),
       );
     const pages = pagePaths().flatMap(fill);

@@ -75,7 +75,7 @@ export class Admission {
     return front;
   });
 
-  /** Whether the queue and the global limit would let a new job straight through. */
+  /** Whether the line and the global limit would let a new job straight through. */
   admitsNewJob({ capacity, running, waiting }: LineStatus): boolean {
     return !queueGate(capacity, { running: running.length, older: waiting.length }) && !this.globalBlocker();
   }

@@ -31,3 +31,13 @@ export function lineStatus({ kind, name }: LineRef, lines: Lines, limits: Limits
   const state = unknown ? 'unknown' : queueState(capacity, running.length);
   return { kind, name, running, waiting, capacity, state, freeSlots: freeSlots(capacity, running.length) };
 }
+
+/** A line with no active job, at a capacity that only its past runs show. */
+export const idleLineStatus = ({ kind, name }: LineRef, capacity: number): LineStatus => ({
+  kind,
+  name,
+  ...NO_MEMBERS,
+  capacity,
+  state: queueState(capacity, 0),
+  freeSlots: freeSlots(capacity, 0),
+});

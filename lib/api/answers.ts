@@ -6,6 +6,11 @@ import {
   JobPage,
   JobRef,
   JobRow,
+  LimitRow,
+  LineLink,
+  LineRow,
+  NoForecast,
+  Range,
   Place,
   Pull,
   QueueRow,
@@ -54,6 +59,7 @@ export type Attention = z.infer<typeof Attention>;
 export const Status = z.extend(Context, {
   global: GlobalLimit,
   queues: z.array(QueueRow),
+  limits: z.array(LimitRow),
   running: z.array(JobRow),
   waiting: z.array(JobRow),
   attention: z.array(Attention),
@@ -71,7 +77,10 @@ export const Overview = z.extend(Context, {
   trendSeconds: z.number(),
   /** The jobs that wait outside any queue or, given a filter, all waiting jobs that match it. */
   jobs: JobPage,
-  /** The same jobs, with one row for all runs of one name that wait for one reason. */
+  /**
+   * The jobs that no line's row accounts for or, given a filter, all waiting jobs that match it. One row stands for all
+   * runs of one name that wait for one reason.
+   */
   groups: z.object({ ...paging, items: z.array(z.extend(JobRow, { alike: z.number() })) }),
 });
 export type Overview = z.infer<typeof Overview>;
@@ -82,17 +91,38 @@ export type QueueList = z.infer<typeof QueueList>;
 export const Pool = z.object({ name: z.string(), size: z.number(), basis: z.string() });
 export type Pool = z.infer<typeof Pool>;
 
-/** A queue, with a page of its waiting jobs as `items`. */
-export const QueueDetail = z.extend(Context, {
-  ...QueueRow.shape,
+export const LimitList = z.extend(Context, { ...paging, items: z.array(LimitRow) });
+export type LimitList = z.infer<typeof LimitList>;
+
+/** `total` counts all lines. `active` and `idle` count those that match every parameter but `show`. */
+export const LineList = z.extend(Context, {
+  ...paging,
+  items: z.array(z.extend(LineRow, { trend: Trend })),
+  active: z.number(),
+  idle: z.number(),
+  trendSeconds: z.number(),
+});
+export type LineList = z.infer<typeof LineList>;
+
+/** A line, with a page of its waiting jobs as `items`. */
+export const LineDetail = z.extend(Context, {
+  ...LineRow.shape,
   ...JobPage.shape,
+  name: z.string(),
+  /** The first 200 of those that run, oldest first. */
   holders: z.array(JobRow),
+  /** Why there is no `emptyBy` though jobs wait, and no `idleBy` though jobs run. */
+  noEmptyBy: z.nullable(NoForecast),
+  noIdleBy: z.nullable(NoForecast),
   lastStartedAt: maybeTimestamp,
   comment: maybeText,
   pools: z.array(Pool),
   attention: z.array(Attention),
 });
-export type QueueDetail = z.infer<typeof QueueDetail>;
+export type LineDetail = z.infer<typeof LineDetail>;
+
+export const LimitDetail = z.extend(LineDetail, { job: z.string(), maxConcurrency: z.number() });
+export type LimitDetail = z.infer<typeof LimitDetail>;
 
 /** The values of one filter, each counted under all the other filters. Most jobs first, and at most 100. */
 export const Facet = z.array(z.object({ value: z.string(), jobs: z.number() }));
@@ -104,6 +134,9 @@ export const WaitingList = z.extend(Context, {
   facets: z.object({ queue: Facet, repo: Facet, type: Facet, author: Facet, cluster: Facet, reason: Facet }),
 });
 export type WaitingList = z.infer<typeof WaitingList>;
+
+export const RunningList = z.omit(WaitingList, { reasons: true });
+export type RunningList = z.infer<typeof RunningList>;
 
 export const Gate = z.object({
   gate: z.enum(['queue', 'job', 'global']),
@@ -133,6 +166,8 @@ export const JobDetail = z.extend(Context, {
   heldMeanwhile: z.array(JobRow),
   heldMeanwhileTotal: z.number(),
   advice: z.array(z.string()),
+  /** The line that decides when it starts: its own limit if that blocks it or it has no queue, else its queue. */
+  line: z.nullable(LineLink),
   queueDefinedAt: z.nullable(Place),
   /** The config's comment on the pause, for a job in a paused queue. */
   queueComment: maybeText,
@@ -147,6 +182,14 @@ export const PullDetail = z.extend(Context, {
   pull: Pull,
   waiting: z.number(),
   running: z.number(),
+  /** When the last of its active jobs has ended. Null if none is active, or one of them has no finish. */
+  resultsBy: z.nullable(Range),
+  /** The job that sets `resultsBy`, or the one whose lack of a finish leaves it null. */
+  lastJob: z.nullable(JobRef),
+  noResultsBy: z.nullable(NoForecast),
+  /** The newest run of each job that has ended, by outcome. */
+  passed: z.number(),
+  failed: z.number(),
   /** What /test, /retest or a push would do to the waiting jobs. */
   advice: z.array(z.string()),
 });
@@ -165,3 +208,16 @@ export const Lookup = z.extend(Context, {
   jobsTotal: z.number(),
 });
 export type Lookup = z.infer<typeof Lookup>;
+
+export const Suggestions = z.extend(Context, {
+  items: z.array(
+    z.object({
+      kind: z.enum(['queue', 'limit', 'pull', 'job', 'repo', 'author']),
+      label: z.string(),
+      /** Such as a pull request's title, or how many jobs run and wait. */
+      detail: z.string(),
+      path: z.string(),
+    }),
+  ),
+});
+export type Suggestions = z.infer<typeof Suggestions>;

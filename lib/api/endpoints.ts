@@ -4,14 +4,20 @@ import {
   Lookup,
   Overview,
   PullDetail,
-  QueueDetail,
+  LimitDetail,
+  LimitList,
+  LineDetail,
+  LineList,
   QueueList,
+  RunningList,
+  Suggestions,
   Status,
   WaitingList,
 } from './answers';
+import { ClusterList } from './clusters';
 import { ConfigDetail, MemberList } from './config';
-import { History, Replay, WhatIf } from './history';
-import { JOB_LIST, PAGING, type ParameterName } from './parameters';
+import { History, Lanes, PauseDeadline, Replay, WhatIf } from './history';
+import { JOB_LIST, LINE_LIST, PAGING, type ParameterName } from './parameters';
 
 export interface Endpoint<Answer = unknown> {
   readonly path: string;
@@ -31,15 +37,48 @@ const endpoint = <Answer>(
 /** The JSON API. The router, the OpenAPI document and the pages all work from this table. */
 export const ENDPOINTS = {
   status: endpoint('/status', 'The whole state, unpaged', Status),
-  overview: endpoint('/overview', 'What needs attention, and every queue', Overview, JOB_LIST),
+  overview: endpoint('/overview', 'What needs attention, and every queue', Overview, [...JOB_LIST, 'omit']),
+  lines: endpoint('/lines', "Queues and jobs' own limits, busiest first", LineList, LINE_LIST),
   queues: endpoint('/queues', 'Queues, by name', QueueList, PAGING),
   replay: endpoint('/queues/{name}/replay', 'Recent traffic at another capacity', Replay, ['capacity']),
   whatIf: endpoint('/queues/{name}/what-if', 'All that another capacity would do', WhatIf, ['capacity']),
   history: endpoint('/queues/{name}/history', "A queue's recent past", History, ['hours']),
   members: endpoint('/queues/{name}/members', 'The job definitions that name a queue', MemberList, PAGING),
-  queue: endpoint('/queues/{name}', 'A queue, its holders and its waiting jobs', QueueDetail, JOB_LIST),
+  lanes: endpoint('/queues/{name}/lanes', "A queue's slots, past and forecast", Lanes, ['focus']),
+  pause: endpoint('/queues/{name}/pause', 'By when to pause a queue for maintenance', PauseDeadline, [
+    'maintenance',
+  ]),
+  queue: endpoint('/queues/{name}', 'A queue, its holders and its waiting jobs', LineDetail, JOB_LIST),
+  limits: endpoint(
+    '/limits',
+    'Jobs that have an active run with a max_concurrency, by name',
+    LimitList,
+    PAGING,
+  ),
+  limitReplay: endpoint('/limits/{name}/replay', 'Recent runs at another max_concurrency', Replay, [
+    'capacity',
+  ]),
+  limitWhatIf: endpoint('/limits/{name}/what-if', 'All that another max_concurrency would do', WhatIf, [
+    'capacity',
+  ]),
+  limitHistory: endpoint('/limits/{name}/history', "The recent past of a job's runs", History, ['hours']),
+  limitLanes: endpoint('/limits/{name}/lanes', "The slots of a job's limit, past and forecast", Lanes, [
+    'focus',
+  ]),
+  limitPause: endpoint('/limits/{name}/pause', 'By when to stop new runs for maintenance', PauseDeadline, [
+    'maintenance',
+  ]),
+  limit: endpoint('/limits/{name}', "A job's limit, its holders and its waiting runs", LimitDetail, JOB_LIST),
+  clusters: endpoint(
+    '/clusters',
+    'Who holds the slots of the global limit and of each cluster',
+    ClusterList,
+    PAGING,
+  ),
+  jobLanes: endpoint('/jobs/{id}/lanes', 'The slots of the line that a job waits or runs in', Lanes),
   job: endpoint('/jobs/{id}', 'A job, its gates and the jobs in its way', JobDetail),
   waiting: endpoint('/waiting', 'Waiting jobs, oldest first', WaitingList, JOB_LIST),
+  running: endpoint('/running', 'Running jobs, oldest first', RunningList, JOB_LIST),
   pull: endpoint(
     '/pr/{org}/{repo}/{number}',
     "A pull request's jobs, waiting ones first",
@@ -48,6 +87,7 @@ export const ENDPOINTS = {
   ),
   config: endpoint('/config', 'Where each queue is defined, and findings about the config', ConfigDetail),
   lookup: endpoint('/lookup', 'What a REF leads to', Lookup, ['q']),
+  suggestions: endpoint('/suggestions', 'What a half-typed search may lead to', Suggestions, ['q']),
 };
 
 export type EndpointName = keyof typeof ENDPOINTS;

@@ -2,7 +2,7 @@ import type { QueueState, Reason } from '@/lib/domain/reasons';
 import { MINUTE, SECOND, formatDuration } from '@/lib/domain/time';
 import { count } from '@/lib/domain/words';
 import type { ReplayPoint, WhatIf } from './history';
-import type { Forecast, JobRef, JobRow, Place, Pull, QueueRow } from './rows';
+import type { Forecast, JobRef, JobRow, LineRow, Place, Pull, Range } from './rows';
 
 // Wording that the pages and the terminal share.
 
@@ -43,7 +43,7 @@ export const placeName = ({ file, line }: Place): string => `${file}:${line}`;
 export const positionName = ({ position, tied }: JobRow): string =>
   position === null ? '–' : `${position}${tied ? '=' : ''}`;
 
-export const slotsInUse = ({ running, capacity, freeSlots }: QueueRow): string =>
+export const slotsInUse = ({ running, capacity, freeSlots }: LineRow): string =>
   freeSlots === null ? `${running} running` : `${running} running of ${capacity}`;
 
 export const between = (from: string, to: string): string =>
@@ -67,20 +67,26 @@ export function span(lowMs: number, highMs: number): string {
 }
 
 /** `in 20–45 min` */
-export function startsIn({ p10, p90 }: Forecast, now: string): string {
+export function inRange({ p10, p90 }: Range, now: string): string {
   const clock = Date.parse(now);
   return `in ${span(Date.parse(p10) - clock, Date.parse(p90) - clock)}`;
 }
 
 /** `in 20–45 min, from 41 runs` */
 export const forecastText = (forecast: Forecast, now: string): string =>
-  `${startsIn(forecast, now)}, from ${count(forecast.samples, 'run')}`;
+  `${inRange(forecast, now)}, from ${count(forecast.samples, 'run')}`;
 
 /** When the queue's next job should start; null where nobody can say. */
-export function nextStartText(queue: QueueRow, now: string): string | null {
-  if (queue.nextStart) return startsIn(queue.nextStart, now);
+export function nextStartText(queue: LineRow, now: string): string | null {
+  if (queue.nextStart) return inRange(queue.nextStart, now);
   return queue.admitsNow ? 'slot free' : null;
 }
+
+export const lineName = ({ name }: Pick<LineRow, 'name'>): string => name ?? 'a hidden job';
+
+/** `8 in 10 recent forecasts here came true` */
+export const scoreText = ({ forecasts, cameTrue }: NonNullable<LineRow['score']>): string =>
+  `${Math.round((10 * cameTrue) / forecasts)} in 10 recent forecasts here came true`;
 
 export function wouldStartText({ waiting, wouldStartTotal, wouldStartComplete, past }: WhatIf): string {
   if (waiting === 0) return past ? 'Nothing was waiting then.' : 'Nothing is waiting now.';
@@ -102,8 +108,8 @@ export function replayText({ jobs, window, complete, guessedRuns, past }: WhatIf
 export const neverStartedText = ({ neverStarted, neverStartedWaitSeconds }: ReplayPoint): string =>
   neverStarted === 0 ? '0' : `${neverStarted}, waiting up to ${seconds(neverStartedWaitSeconds)}`;
 
-export function drainText({ capacity, drainSeconds, noDrain, past }: WhatIf): string {
-  if (capacity === 0) return 'At capacity 0 the backlog never drains.';
-  if (!drainSeconds) return `No estimate of when the backlog would drain. ${noDrain?.message ?? ''}`;
-  return `The backlog would ${past ? 'have drained' : 'drain'} in ${span(drainSeconds.p10 * SECOND, drainSeconds.p90 * SECOND)}.`;
+export function clearText({ capacity, drainSeconds, noDrain, past }: WhatIf): string {
+  if (capacity === 0) return 'At capacity 0 the backlog never clears.';
+  if (!drainSeconds) return `No estimate of when the backlog would clear. ${noDrain?.message ?? ''}`;
+  return `The backlog would ${past ? 'have cleared' : 'clear'} in ${span(drainSeconds.p10 * SECOND, drainSeconds.p90 * SECOND)}.`;
 }

@@ -1,5 +1,15 @@
 import * as z from 'zod/mini';
-import { Context, JobRef, NoForecast, Place, maybeNumber, maybeText, timestamp } from './rows';
+import {
+  Context,
+  JobRef,
+  NoForecast,
+  Place,
+  Range,
+  maybeNumber,
+  maybeText,
+  maybeTimestamp,
+  timestamp,
+} from './rows';
 
 export const MAX_CAPACITY = 10_000;
 
@@ -27,8 +37,11 @@ export const Hold = z.extend(JobRef, {
 });
 export type Hold = z.infer<typeof Hold>;
 
+/** The line that an answer is about: one of the two is null. */
+const ofLine = { queue: maybeText, job: maybeText };
+
 export const History = z.extend(Context, {
-  queue: z.string(),
+  ...ofLine,
   capacity: maybeNumber,
   window: Window,
   /** The peak of each interval, from its `time`. */
@@ -63,7 +76,7 @@ export const ReplayPoint = z.object({
 export type ReplayPoint = z.infer<typeof ReplayPoint>;
 
 export const Replay = z.extend(Context, {
-  queue: z.string(),
+  ...ofLine,
   ...ReplayPoint.shape,
   window: Window,
   /** What the figures leave out, such as a lease pool that is smaller than the capacity. */
@@ -86,3 +99,44 @@ export const WhatIf = z.extend(Replay, {
   definedAt: z.nullable(Place),
 });
 export type WhatIf = z.infer<typeof WhatIf>;
+
+/** One job's time in a slot: past, present or forecast. */
+export const Bar = z.extend(JobRef, {
+  state: z.string(),
+  /** Short enough for a bar, such as `api#81`, or the end of the job's name. */
+  label: z.string(),
+  lane: z.number(),
+  /** For a waiting job, these two are one typical future in which the bars of a lane never overlap. */
+  from: timestamp,
+  /** For a running job with no forecast, the present. */
+  to: timestamp,
+  start: z.nullable(Range),
+  finish: z.nullable(Range),
+  overdue: z.boolean(),
+});
+export type Bar = z.infer<typeof Bar>;
+
+/** A lane for each slot, with the past before `now` and the forecast after it. Bars may reach out of the window. */
+export const Lanes = z.extend(Context, {
+  line: z.nullable(z.object({ kind: z.enum(['queue', 'job']), name: maybeText })),
+  capacity: maybeNumber,
+  window: Window,
+  /** At least as many as any bar needs, and the capacity if that is at most 200. */
+  lanes: z.number(),
+  bars: z.array(Bar),
+  /** Waiting jobs that are not drawn, as they have no forecast or start after the window. */
+  withoutForecast: z.number(),
+  later: z.number(),
+});
+export type Lanes = z.infer<typeof Lanes>;
+
+export const PauseDeadline = z.extend(Context, {
+  ...ofLine,
+  maintenanceAt: timestamp,
+  /** The latest time to merge a pause, for the line to be idle at `maintenanceAt` nine times in ten. */
+  pauseBy: maybeTimestamp,
+  /** If it is too late for that: when the line would be idle after a pause that is merged now. */
+  idleBy: z.nullable(Range),
+  noForecast: z.nullable(NoForecast),
+});
+export type PauseDeadline = z.infer<typeof PauseDeadline>;

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { REASONS } from '@/lib/domain/reasons';
 import { MAX_CAPACITY } from './history';
-import { TIME_HELP, parseTime } from './parse-time';
+import { FUTURE_TIME_HELP, TIME_HELP, type TimeSpec, parseTime } from './parse-time';
 
 /** The filters of Deck's front page, which mean the same here. */
 export const DECK_FILTERS = ['repo', 'type', 'pull', 'author', 'job', 'state', 'cluster'] as const;
@@ -14,7 +14,14 @@ const MAX_PAGE_SIZE = 1000;
 const HOURS_IN_A_YEAR = 8760;
 
 export const PAGING = ['limit', 'offset'] as const;
-export const JOB_LIST = [...FILTERS, ...PAGING, 'focus'] as const;
+export const JOB_LIST = [...FILTERS, ...PAGING, 'focus', 'sort'] as const;
+export const LINE_LIST = ['line', 'kind', 'show', 'order', ...PAGING] as const;
+
+export const JOB_SORTS = ['age', 'job', 'queue', 'reason', 'cluster'] as const;
+export const LINE_ORDERS = ['busiest', 'name', 'state', 'capacity', 'running', 'waiting', 'oldest'] as const;
+
+/** A way to sort, which a leading `-` reverses. */
+export type Sort<Key extends string> = Key | `-${Key}`;
 
 export interface ListRequest {
   readonly filters: Filters;
@@ -22,6 +29,7 @@ export interface ListRequest {
   readonly offset: number;
   /** A job's id. Its page is given, wherever the job has moved to. */
   readonly focus?: string;
+  readonly sort?: Sort<(typeof JOB_SORTS)[number]>;
 }
 
 const describe = <Schema extends z.ZodMiniType>(schema: Schema, description: string): Schema =>
@@ -39,18 +47,31 @@ function wholeNumber(least: number, most: number, whenMissing?: string): z.ZodMi
   );
 }
 
-const time = z.pipe(
-  z.string(),
-  z.transform((given, { issues }) => {
-    const parsed = parseTime(given);
-    if (!parsed) issues.push({ code: 'custom', input: given, message: `must be ${TIME_HELP}` });
-    return parsed ?? z.NEVER;
-  }),
-);
+const time = (help: string): z.ZodMiniType<TimeSpec> =>
+  z.pipe(
+    z.string(`is required, and must be ${help}`),
+    z.transform((given, { issues }) => {
+      const parsed = parseTime(given);
+      if (!parsed) issues.push({ code: 'custom', input: given, message: `must be ${help}` });
+      return parsed ?? z.NEVER;
+    }),
+  );
+
+const oneOf = <const Value extends string>(
+  values: readonly Value[],
+  description: string,
+): z.ZodMiniOptional<z.ZodMiniType<Value>> =>
+  describe(z.optional(z.enum(values, `must be one of: ${values.join(', ')}`)), description);
+
+const sortBy = <Key extends string>(keys: readonly Key[]): z.ZodMiniOptional<z.ZodMiniType<Sort<Key>>> =>
+  oneOf<Sort<Key>>(
+    [...keys, ...keys.map((key) => `-${key}` as const)],
+    'How to sort. A leading - reverses the order.',
+  );
 
 /** Every query parameter of the API. An error's message follows the parameter's name. */
 export const PARAMETERS = {
-  at: describe(z.optional(time), `Rewinds to ${TIME_HELP}.`),
+  at: describe(z.optional(time(TIME_HELP)), `Rewinds to ${TIME_HELP}.`),
   limit: z._default(wholeNumber(0, MAX_PAGE_SIZE), PAGE_SIZE),
   offset: z._default(wholeNumber(0, 1e9), 0),
   focus: text("A job's id. The page that holds it is given, whatever the offset."),
@@ -69,7 +90,17 @@ export const PARAMETERS = {
   cluster: text('A build cluster.'),
   // A queue's name may begin or end with a space, so it is not trimmed.
   queue: describe(z.optional(z.string()), "A queue's name."),
-  reason: z.optional(z.enum(REASONS, `must be one of: ${REASONS.join(', ')}`)),
+  reason: oneOf(REASONS, 'Why the job waits.'),
+  sort: sortBy(JOB_SORTS),
+  line: text("Words that must each be part of a line's name, in any case."),
+  kind: oneOf(['queue', 'job'], "Only queues, or only jobs' own limits."),
+  show: oneOf(
+    ['active', 'idle', 'all'],
+    'Idle lines have no job and nothing wrong. By default all are shown.',
+  ),
+  order: sortBy(LINE_ORDERS),
+  omit: text('Parts of the answer to leave empty, with commas between: queues, jobs.'),
+  maintenance: describe(time(FUTURE_TIME_HELP), `When the line must be idle: ${FUTURE_TIME_HELP}.`),
   find: text(
     "Words that must each be a pull number, or part of a job's name, context, repository, author, type or cluster.",
   ),
@@ -85,4 +116,5 @@ export const listRequest = (query: Query): ListRequest => ({
   limit: query.limit,
   offset: query.offset,
   focus: query.focus,
+  sort: query.sort,
 });

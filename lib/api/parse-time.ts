@@ -9,14 +9,19 @@ const UNITS: Readonly<Record<string, number>> = { s: SECOND, m: MINUTE, h: HOUR,
 /** A moment, or how long before the present. A time without a zone is refused rather than guessed at. */
 export type TimeSpec = { readonly time: number } | { readonly ago: number };
 
+export const DURATION_HELP = 'a duration with its unit, such as 45s, 90m, 36h or 30d';
+
+/** In milliseconds. */
+export function parseDuration(text: string): number | null {
+  if (!/^(\d{1,6}[smhd]){1,4}$/.test(text)) return null;
+  const parts = [...text.matchAll(/(\d+)(\w)/g)];
+  return parts.reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (UNITS[unit] ?? 0), 0);
+}
+
 export function parseTime(text: string): TimeSpec | null {
   const trimmed = text.trim();
-  if (/^-?(\d{1,4}[smhd]){1,4}$/.test(trimmed)) {
-    const parts = [...trimmed.matchAll(/(\d+)(\w)/g)];
-    return {
-      ago: parts.reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (UNITS[unit] ?? 0), 0),
-    };
-  }
+  const ago = parseDuration(trimmed.replace(/^-/, ''));
+  if (ago !== null) return { ago };
   const normal = trimmed
     .toUpperCase()
     .replace(/^(\d{4}-\d\d-\d\d) /, '$1T')
@@ -29,3 +34,10 @@ export function parseTime(text: string): TimeSpec | null {
 
 export const resolveTime = (spec: TimeSpec, present: number): number =>
   'time' in spec ? spec.time : present - spec.ago;
+
+export const FUTURE_TIME_HELP =
+  'a time with its zone, such as 2026-12-01T18:00:00Z, or a duration from now such as 3h';
+
+/** The same, for a time to come: a duration then counts forward. */
+export const resolveFutureTime = (spec: TimeSpec, present: number): number =>
+  'time' in spec ? spec.time : present + spec.ago;

@@ -26,6 +26,11 @@ export function decodeOrKeep(text: string): string {
 // A page and its JSON share a path, the JSON's under API_PATH.
 export const queuePath = (name: string): string => `/queues/${segment(name)}`;
 
+export const limitPath = (job: string): string => `/limits/${segment(job)}`;
+
+export const linePath = ({ kind, name }: { kind: 'queue' | 'job'; name: string }): string =>
+  kind === 'queue' ? queuePath(name) : limitPath(name);
+
 export const jobPath = (id: string): string => `/jobs/${segment(id)}`;
 
 export interface PullAddress {

@@ -8,6 +8,8 @@ export const maybeTimestamp = z.nullable(timestamp);
 
 /** What every answer says about the data behind it. */
 export const Context = z.object({
+  /** What `--name` calls this Prow. */
+  instance: maybeText,
   now: timestamp,
   /** True when `now` was set earlier than the data, which was then rebuilt from timestamps. */
   past: z.boolean(),
@@ -44,7 +46,12 @@ export const Pull = z.object({
 });
 export type Pull = z.infer<typeof Pull>;
 
-export const Forecast = z.object({ p10: timestamp, p50: timestamp, p90: timestamp, samples: z.number() });
+/** Eight times in ten, the truth lies between `p10` and `p90`. */
+export const Range = z.object({ p10: timestamp, p50: timestamp, p90: timestamp });
+export type Range = z.infer<typeof Range>;
+
+/** A range, with the number of finished runs that it rests on. */
+export const Forecast = z.extend(Range, { samples: z.number() });
 export type Forecast = z.infer<typeof Forecast>;
 
 export const NoForecast = z.object({ code: z.string(), message: z.string() });
@@ -72,6 +79,12 @@ export const JobRow = z.extend(JobRef, {
   blockers: z.array(Blocker),
   forecast: z.nullable(Forecast),
   noForecast: z.nullable(NoForecast),
+  /** When a running or waiting job ends. */
+  finish: z.nullable(Forecast),
+  /** Why a running or waiting job has no `finish`. */
+  noFinish: z.nullable(NoForecast),
+  /** Its own `max_concurrency`; 0 is no limit. */
+  maxConcurrency: z.number(),
   /** Running, and for far longer than it ever has. */
   overdue: z.boolean(),
   /** In a pull request's answer: it has a newer run of this job. False everywhere else. */
@@ -89,8 +102,14 @@ export const JobRow = z.extend(JobRef, {
 });
 export type JobRow = z.infer<typeof JobRow>;
 
-export const QueueRow = z.object({
-  name: z.string(),
+/** Anything that jobs wait in: a named queue, or one job's `max_concurrency`. */
+export const LineRow = z.object({
+  kind: z.enum(['queue', 'job']),
+  /** Stays the same, and tells apart the limits of hidden jobs. */
+  key: z.string(),
+  /** The queue's name or the job's. It is null for a hidden job, whose limit has no page. */
+  name: maybeText,
+  /** Negative for no limit. It is null for a queue that is undefined, or whose capacity then is unknown. */
   capacity: maybeNumber,
   /** The capacity in the config on disk, if Plank has rejected that config and enforces another. */
   capacityNotInForce: maybeNumber,
@@ -98,14 +117,31 @@ export const QueueRow = z.object({
   running: z.number(),
   waiting: z.number(),
   freeSlots: maybeNumber,
-  /** True if Berth is sure that the queue and the global limit would let a new job straight through. */
+  /** True if Berth is sure that this line and the global limit would let a new job straight through. */
   admitsNow: z.boolean(),
   definedAt: z.nullable(Place),
   oldestWaitingSince: maybeTimestamp,
-  /** The earliest forecast among its waiting jobs. */
+  /** When the next of its waiting jobs starts, whichever that is. */
   nextStart: z.nullable(Forecast),
+  /** When the last job that waits now has started, and so the backlog has cleared. Null if none waits. */
+  emptyBy: z.nullable(Range),
+  /** When the jobs that run now have all ended: the drain time, if it were paused now. Null if none runs. */
+  idleBy: z.nullable(Range),
+  /** How many of Berth's recent start forecasts for this line came true. */
+  score: z.nullable(z.object({ forecasts: z.number(), cameTrue: z.number() })),
 });
+export type LineRow = z.infer<typeof LineRow>;
+
+export const QueueRow = z.extend(LineRow, { name: z.string() });
 export type QueueRow = z.infer<typeof QueueRow>;
+
+/** `job` repeats `name`. `limit` is the `max_concurrency` of the job's newest run, where 0 is no limit. */
+export const LimitRow = z.extend(LineRow, { job: maybeText, limit: z.number() });
+export type LimitRow = z.infer<typeof LimitRow>;
+
+/** A line that has a page. */
+export const LineLink = z.object({ kind: LineRow.shape.kind, name: z.string() });
+export type LineLink = z.infer<typeof LineLink>;
 
 export const GlobalLimit = z.object({ limit: z.number(), running: z.number() });
 

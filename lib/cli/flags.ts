@@ -1,8 +1,17 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { MAX_CAPACITY } from '@/lib/api/history';
-import { TIME_HELP, type TimeSpec, parseTime } from '@/lib/api/parse-time';
+import {
+  DURATION_HELP,
+  FUTURE_TIME_HELP,
+  TIME_HELP,
+  type TimeSpec,
+  parseDuration,
+  parseTime,
+} from '@/lib/api/parse-time';
+import { WAIT_GOALS, type WaitGoal } from '@/lib/api/wait';
 import { webUrl } from '@/lib/api/paths';
 import { InputError } from '@/lib/domain/input-error';
+import { printable } from '@/lib/domain/words';
 
 /** Every flag of every command, as parsed. A command has only those that it declares. */
 export interface Flags {
@@ -33,6 +42,11 @@ export interface Flags {
   readonly host: string;
   readonly watch?: boolean;
   readonly capacity?: number;
+  readonly job?: string;
+  readonly name?: string;
+  readonly maintenance?: TimeSpec;
+  readonly for?: WaitGoal;
+  readonly timeout?: number;
   readonly deployed?: string;
   readonly strict?: boolean;
 }
@@ -48,6 +62,13 @@ const wholeNumber = (least: number, most: number) => (text: string) =>
 
 // An unset shell variable must not quietly start the demo, or listen on every address.
 const nonEmpty = (text: string): string => text || refuse('a value');
+const LONGEST_NAME = 60;
+const instanceName = (text: string): string =>
+  text.trim() && text.length <= LONGEST_NAME
+    ? printable(text.trim())
+    : refuse(`a name of 1 to ${LONGEST_NAME} characters`);
+const jobName = (text: string): string =>
+  /^[^\s*?]+$/.test(text.trim()) ? text.trim() : refuse("one job's whole name, with no spaces or wildcards");
 const url = (text: string): string => webUrl(text.trim()) ?? refuse('an http or https URL');
 const repeated = (text: string, earlier: readonly string[] = []): string[] => [...earlier, nonEmpty(text)];
 
@@ -98,6 +119,7 @@ export const configMapFlags = (): Option[] =>
 
 export const viewFlags = (): Option[] =>
   group('What is shown:', [
+    flag('--name <text>', 'what to call this Prow in headers, titles and copied text', instanceName),
     flag('--show-hidden', 'name hidden jobs too'),
     flag('--hidden-only', 'name only hidden jobs'),
     flag('--tenant-id <id>', "name only this tenant's jobs; repeatable", repeated),
@@ -119,6 +141,27 @@ export const watchFlag = (): Option =>
 
 export const capacityFlag = (): Option =>
   flag('--capacity <n>', 'the capacity to try (required); -1 for unlimited', wholeNumber(-1, MAX_CAPACITY));
+
+export const jobFlag = (): Option =>
+  flag('--job <name>', "in place of a queue, this job's own max_concurrency", jobName);
+
+export const maintenanceFlag = (): Option =>
+  flag(
+    '--maintenance <time>',
+    `say by when to pause, to be idle at ${FUTURE_TIME_HELP}`,
+    (text) => parseTime(text) ?? refuse(FUTURE_TIME_HELP),
+  );
+
+export const waitFlags = (): Option[] => [
+  new Option('--for <goal>', 'how far the jobs must get; idle takes a queue')
+    .choices(WAIT_GOALS)
+    .default('start'),
+  flag(
+    '--timeout <duration>',
+    'give up after this long, such as 90m',
+    (text) => parseDuration(text.trim()) ?? refuse(DURATION_HELP),
+  ),
+];
 
 export const checkFlags = (): Option[] => [
   flag('--deployed <url-or-dir>', 'what is live now: a Deck, or a checkout of the base branch'),

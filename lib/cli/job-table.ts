@@ -1,14 +1,14 @@
-import { between, jobName, positionName, shortId, startsIn } from '@/lib/api/format';
+import { between, jobName, positionName, shortId, inRange } from '@/lib/api/format';
 import type { JobRow } from '@/lib/api/rows';
 import { groupBy } from '@/lib/domain/collections';
 import { count } from '@/lib/domain/words';
 import { type Column, type Paint, type Screen, table } from './terminal';
 
-export function paintJob({ colors }: Screen, { reason, overdue }: JobRow): Paint {
+export function paintJob({ colors }: Screen, { reason, overdue, state }: JobRow): Paint {
   if (reason === 'ready') return colors.green;
   const needsSomeone =
     overdue || ['queue-undefined', 'queue-paused', 'stalled', 'abandoned'].includes(reason ?? '');
-  return needsSomeone ? colors.red : reason ? colors.yellow : String;
+  return needsSomeone ? colors.red : reason ? colors.yellow : state === 'pending' ? colors.blue : String;
 }
 
 /** Of more like rows than this, only the first few are printed. */
@@ -28,7 +28,8 @@ export function jobTable(screen: Screen, jobs: readonly JobRow[], now: string): 
       optional: true,
     },
 
-    { title: 'STARTS', text: ({ forecast }) => (forecast ? startsIn(forecast, now) : '–'), optional: true },
+    { title: 'STARTS', text: ({ forecast }) => (forecast ? inRange(forecast, now) : '–'), optional: true },
+    { title: 'ENDS', text: ({ finish }) => (finish ? inRange(finish, now) : '–'), optional: true },
     { title: 'ID', text: ({ id }) => (screen.width === Infinity ? id : shortId(id)), optional: true },
   ];
   const alike = groupBy(jobs, ({ job, queue, reason }) =>

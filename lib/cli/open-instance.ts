@@ -19,7 +19,7 @@ export async function openInstance(flags: Flags, onFault: (error: unknown) => vo
   const { deckUrl, linkToConfig, ...feeds } = await openFeeds(flags);
   const instance = new Instance({
     ...feeds,
-    settings: { audience, deckUrl, linkToConfig },
+    settings: { name: flags.name ?? null, audience, deckUrl, linkToConfig },
     at: flags.at,
     onFault,
   });

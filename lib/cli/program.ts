@@ -10,7 +10,8 @@ import * as flags from './flags';
 const ENVIRONMENT_HELP = `
 Each flag has an environment variable: --config-path is BERTH_CONFIG_PATH.
 Put commas between repeated values. A flag wins over its variable.
-Exit status: 0 success; 1 not found, or a failed check; 2 bad usage or input.`;
+Exit status: 0 success; 1 not found, a failed check, or a wait that
+cannot come true; 2 bad usage or input; 3 a wait that timed out.`;
 
 const examples = (...lines: string[]): string =>
   `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
@@ -69,7 +70,7 @@ export function createProgram(): Command {
     .action(async (given: flags.Flags, { args: [stray] }: Command) => {
       if (stray !== undefined) {
         throw new InputError(
-          `"${stray}" is not a command. The commands are serve, status, why, replay and check.`,
+          `"${stray}" is not a command. The commands are serve, status, why, wait, replay and check.`,
         );
       }
       await (await import('./serve-command')).runServe(given, version);
@@ -78,10 +79,12 @@ export function createProgram(): Command {
   addCommand(
     program,
     'status [queue]',
-    'list queues and waiting jobs',
-    [flags.outputFlag(), flags.watchFlag(), ...reading()],
+    "list queues, jobs' own limits and waiting jobs",
+    [flags.jobFlag(), flags.maintenanceFlag(), flags.outputFlag(), flags.watchFlag(), ...reading()],
     examples(
       'berth status gpu --watch --from-deck https://prow.example.org',
+      'berth status gpu --maintenance 2026-12-01T18:00:00Z',
+      'berth status --job post-acme-publish',
       'kubectl get prowjobs -o json | berth status --prowjobs - --config-path config.yaml',
     ),
   ).action(async (queue: string | undefined, given: flags.Flags) =>
@@ -99,11 +102,22 @@ export function createProgram(): Command {
 
   addCommand(
     program,
-    'replay <queue>',
+    'wait <ref>',
+    'block until a job starts or ends, or a queue is idle',
+    [...flags.waitFlags(), flags.outputFlag(), ...reading()],
+    `\n<ref> is anything that berth why takes.\n` +
+      examples("berth wait 'acme/api#12' --for success --timeout 3h", 'berth wait gpu --for idle'),
+  ).action(async (ref: string, given: flags.Flags) => {
+    process.exitCode = await (await import('./wait-command')).runWait(ref, given);
+  });
+
+  addCommand(
+    program,
+    'replay [queue]',
     'play recent traffic again at another capacity',
-    [flags.capacityFlag(), flags.outputFlag(), ...reading()],
-    examples('berth replay gpu --capacity 6'),
-  ).action(async (queue: string, given: flags.Flags) =>
+    [flags.jobFlag(), flags.capacityFlag(), flags.outputFlag(), ...reading()],
+    examples('berth replay gpu --capacity 6', 'berth replay --job post-acme-publish --capacity 2'),
+  ).action(async (queue: string | undefined, given: flags.Flags) =>
     (await import('./replay-command')).runReplay(queue, given),
   );
 

@@ -1,5 +1,6 @@
 import {
-  drainText,
+  clearText,
+  jobName,
   neverStartedText,
   percent,
   placeName,
@@ -13,11 +14,12 @@ import { whatIfView } from '@/lib/views/what-if';
 import { InputError } from '@/lib/domain/input-error';
 import { printable } from '@/lib/domain/words';
 import type { Flags } from './flags';
+import { lineFrom } from './line-flag';
 import { readOnce } from './open-instance';
 import { type Column, type Screen, paragraph, printAnswer, table } from './terminal';
 
 function replayLines(screen: Screen, answer: WhatIf): string[] {
-  const { queue, capacity, currentCapacity, curve, definedAt } = answer;
+  const { queue, job, capacity, currentCapacity, curve, definedAt } = answer;
   const { bold } = screen.colors;
   const noteOf = (point: ReplayPoint): string =>
     [point.capacity === currentCapacity && 'now', point.capacity === capacity && 'tried']
@@ -50,13 +52,13 @@ function replayLines(screen: Screen, answer: WhatIf): string[] {
   return [
     ...paragraph(
       screen,
-      `${queue} at capacity ${capacity} (now ${currentCapacity ?? 'undefined'})`,
+      `${queue ?? job} at ${job ? 'max_concurrency' : 'capacity'} ${job ? Math.max(0, capacity) : capacity} (now ${currentCapacity ?? 'undefined'})`,
       '',
       bold,
     ),
     ...paragraph(screen, wouldStartText(answer)),
-    ...answer.wouldStart.flatMap(({ job }) => paragraph(screen, job ?? 'a hidden job', '  - ')),
-    ...(answer.waiting > 0 ? paragraph(screen, drainText(answer)) : []),
+    ...answer.wouldStart.flatMap((starter) => paragraph(screen, jobName(starter), '  - ')),
+    ...(answer.waiting > 0 ? paragraph(screen, clearText(answer)) : []),
     ...answer.caveats.flatMap((caveat) => paragraph(screen, caveat, '', screen.colors.yellow)),
     '',
     ...paragraph(screen, replayText(answer)),
@@ -64,7 +66,9 @@ function replayLines(screen: Screen, answer: WhatIf): string[] {
     '',
     ...paragraph(
       screen,
-      definedAt ? `To apply it, edit ${placeName(definedAt)}:` : "To apply it, put this in Prow's config:",
+      definedAt
+        ? `To apply it, edit ${placeName(definedAt)}:`
+        : `To apply it, put this in ${job ? "the job's definition" : "Prow's config"}:`,
     ),
     ...answer.yaml
       .trimEnd()
@@ -73,13 +77,15 @@ function replayLines(screen: Screen, answer: WhatIf): string[] {
   ];
 }
 
-export async function runReplay(queue: string, flags: Flags): Promise<void> {
+export async function runReplay(queue: string | undefined, flags: Flags): Promise<void> {
+  const line = lineFrom(queue, flags);
+  if (!line) throw new InputError('Give a queue or --job NAME, as in: berth replay gpu --capacity 6');
   const { capacity, output } = flags;
   if (capacity === undefined)
     throw new InputError('--capacity is required, as in: berth replay gpu --capacity 6');
   const prow = await readOnce(flags);
-  const answer = await whatIfView(prow, queue, capacity);
-  printAnswer(answer, output, await replayView(prow, queue, capacity), (screen) =>
+  const answer = await whatIfView(prow, line, capacity);
+  printAnswer(answer, output, await replayView(prow, line, capacity), (screen) =>
     replayLines(screen, answer),
   );
 }

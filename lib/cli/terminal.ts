@@ -21,6 +21,12 @@ export function screenOf(stream: NodeJS.WriteStream): Screen {
   };
 }
 
+export const CLEAR_LINE = '\r\x1b[K';
+
+/** Whether a line on the stream can be drawn again in place. */
+export const isTerminal = (stream: NodeJS.WriteStream): boolean =>
+  stream.isTTY === true && process.env.TERM !== 'dumb';
+
 const PLAIN: Paint = (text) => text;
 
 /** Wraps text to the screen. Each line after the first is indented as far as `lead` reaches. */

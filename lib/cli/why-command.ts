@@ -1,6 +1,7 @@
 import type { JobDetail } from '@/lib/api/answers';
-import { forecastText, jobName, placeName, pullName, seconds } from '@/lib/api/format';
+import { forecastText, inRange, jobName, placeName, pullName, seconds } from '@/lib/api/format';
 import { contextOf } from '@/lib/views/parts/context';
+import type { Results } from '@/lib/views/pull';
 import { whyView } from '@/lib/views/why';
 import { count } from '@/lib/domain/words';
 import type { Flags } from './flags';
@@ -10,7 +11,17 @@ import { type Screen, paragraph, printAnswer } from './terminal';
 
 function jobLines(screen: Screen, job: JobDetail): string[] {
   const { bold, dim, red, green } = screen.colors;
-  const { forecast, noForecast, inTheWay, inTheWayTotal, heldMeanwhile, queueDefinedAt, now } = job;
+  const {
+    forecast,
+    noForecast,
+    finish,
+    noFinish,
+    inTheWay,
+    inTheWayTotal,
+    heldMeanwhile,
+    queueDefinedAt,
+    now,
+  } = job;
   const facts = [
     job.id,
     job.type,
@@ -30,6 +41,8 @@ function jobLines(screen: Screen, job: JobDetail): string[] {
     ...say(job.queueComment && `The config says: ${job.queueComment}`),
     ...say(forecast && `Expected to start ${forecastText(forecast, now)}.`),
     ...say(noForecast && `No forecast. ${noForecast.message}`),
+    ...say(finish && `Expected to end ${forecastText(finish, now)}.`),
+    ...say(!noForecast && noFinish && `No forecast of its end. ${noFinish.message}`),
     ...(job.gates.length > 0 ? ['', 'Gates'] : []),
     ...job.gates.flatMap(({ passed, title, detail }) =>
       say(`${title}: ${detail}`, passed ? green('  pass  ') : red('  FAIL  ')),
@@ -49,9 +62,17 @@ function jobLines(screen: Screen, job: JobDetail): string[] {
   ];
 }
 
+function resultsText({ resultsBy, lastJob, noResultsBy }: Results, now: string): string {
+  const name = lastJob ? jobName(lastJob) : '';
+  if (resultsBy) return `All results ${inRange(resultsBy, now)}. The last is likely to be ${name}.`;
+  return noResultsBy
+    ? `There is no time for all results, because of ${name}. ${noResultsBy.message}`
+    : 'All its jobs have ended.';
+}
+
 export async function runWhy(ref: string, flags: Flags): Promise<void> {
   const prow = await readOnce(flags);
-  const { jobs, total } = await whyView(prow, ref);
+  const { jobs, total, results } = await whyView(prow, ref);
   if (total > jobs.length)
     process.stderr.write(
       `note: These are the first ${jobs.length} of ${total} jobs. berth status lists all.\n`,
@@ -62,6 +83,9 @@ export async function runWhy(ref: string, flags: Flags): Promise<void> {
     const current = jobs.filter(({ superseded }) => !superseded);
     const earlier = jobs.length - current.length;
     return [
+      ...(results
+        ? [...paragraph(screen, resultsText(results, contextOf(prow).now), '', screen.colors.bold), ...rule]
+        : []),
       ...current.flatMap((job, index) => [...(index > 0 ? rule : []), ...jobLines(screen, job)]),
       ...(earlier > 0 ? [...rule, `And ${count(earlier, 'earlier run')}, which -o json lists.`] : []),
     ];

@@ -1,3 +1,4 @@
+import type { ShownJob } from '@/lib/visibility/shown-job';
 import type { ShownLine } from '@/lib/visibility/shown-line';
 import type { GateReason, Load, ShownVerdict, VisibleProw } from '@/lib/visibility/visible-prow';
 
@@ -41,4 +42,13 @@ export function gatesOf(prow: VisibleProw, { job, reason, blockers }: ShownVerdi
     reading('job', job.maxConcurrency > 0 ? prow.runsOf(job) : undefined, job.maxConcurrency || null),
     { ...reading('global', undefined, limit || null), running },
   ];
+}
+
+/** The line that decides when a job starts: its own limit if that blocks it or it has no queue, and else its queue. */
+export function decidingLine(prow: VisibleProw, job: ShownJob): ShownLine | undefined {
+  if (!job.runByPlank) return undefined;
+  const ownLimit =
+    job.maxConcurrency > 0 && (job.queue === null || prow.verdictOf(job)?.reason === 'job-limit');
+  if (!ownLimit) return prow.queueOf(job);
+  return (job.visible && prow.jobLimit(job.name)) || prow.runsOf(job);
 }

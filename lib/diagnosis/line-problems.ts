@@ -1,5 +1,6 @@
 import { HOUR } from '@/lib/domain/time';
-import type { ShownLine, ShownQueue } from '@/lib/visibility/shown-line';
+import type { ShownJob } from '@/lib/visibility/shown-job';
+import type { ShownLine, NamedLine } from '@/lib/visibility/shown-line';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { stuckAtFront } from './obstacles';
 import { type Problem, harmTo } from './problem';
@@ -28,7 +29,7 @@ function aboutLine(
 }
 
 /** What is wrong with the queue itself, if anything is. */
-export function queueProblem(prow: VisibleProw, line: ShownQueue): Problem | null {
+export function queueProblem(prow: VisibleProw, line: NamedLine): Problem | null {
   const severity = line.waitingCount > 0 ? 'error' : 'info';
   if (line.state === 'paused') {
     const about = aboutLine(prow, 'queue-paused', line);
@@ -66,7 +67,7 @@ export function queueProblem(prow: VisibleProw, line: ShownQueue): Problem | nul
   return idleSlots(prow, line);
 }
 
-function idleSlots(prow: VisibleProw, line: ShownQueue): Problem | null {
+function idleSlots(prow: VisibleProw, line: NamedLine): Problem | null {
   const stuck = stuckAtFront(prow, line).filter(({ reason }) => reason !== 'stalled');
   if (stuck.length === 0) return null;
   const heldUp = line.waiting().filter((job) => prow.verdictOf(job)?.reason === 'behind-older');
@@ -83,15 +84,20 @@ function idleSlots(prow: VisibleProw, line: ShownQueue): Problem | null {
   };
 }
 
+/** The job that has waited longest for this line's own limit, and not for something else. */
+export function oldestHeldBack(prow: VisibleProw, line: ShownLine): ShownJob | undefined {
+  const ownReasons = line.kind === 'queue' ? ['queue-full', 'behind-older'] : ['job-limit'];
+  return line
+    .waiting()
+    .slice(0, FRONT_OF_LINE)
+    .find((job) => ownReasons.includes(prow.verdictOf(job)?.reason ?? ''));
+}
+
 /** A line that works as it should, but in which a job has waited very long, or far longer than is usual there. */
 export function longWait(prow: VisibleProw, line: ShownLine): Problem | null {
   const { knownUntil } = prow;
   if (prow.source.stale || knownUntil - (line.oldestWaitingSince ?? knownUntil) < UNUSUAL_WAIT) return null;
-  const ownReasons = line.kind === 'queue' ? ['queue-full', 'behind-older'] : ['job-limit'];
-  const oldest = line
-    .waiting()
-    .slice(0, FRONT_OF_LINE)
-    .find((job) => ownReasons.includes(prow.verdictOf(job)?.reason ?? ''));
+  const oldest = oldestHeldBack(prow, line);
   if (!oldest) return null;
   const { waits } = prow.history.recordOf(line);
   const usualMs = waits && waits.samples >= ENOUGH_WAITS ? waits.p90 : null;

@@ -1,5 +1,5 @@
 import type { ShownJob } from '@/lib/visibility/shown-job';
-import type { ShownLine, ShownQueue } from '@/lib/visibility/shown-line';
+import type { ShownLine, NamedLine } from '@/lib/visibility/shown-line';
 import type { Overrun, ShownVerdict } from '@/lib/visibility/visible-prow';
 import type { Holder } from './slot-holders';
 
@@ -29,9 +29,9 @@ type OnCluster = { readonly cluster: string | null };
 /** Something that needs attention. Pages, the terminal and metrics all read one list of these. */
 export type Problem = Common &
   (
-    | { readonly kind: 'queue-paused' | 'over-capacity'; readonly line: ShownQueue }
-    | { readonly kind: 'queue-undefined'; readonly line: ShownQueue; readonly rehearsalsOnly: boolean }
-    | { readonly kind: 'idle-slots'; readonly line: ShownQueue; readonly stuck: readonly ShownVerdict[] }
+    | { readonly kind: 'queue-paused' | 'over-capacity'; readonly line: NamedLine }
+    | { readonly kind: 'queue-undefined'; readonly line: NamedLine; readonly rehearsalsOnly: boolean }
+    | { readonly kind: 'idle-slots'; readonly line: NamedLine; readonly stuck: readonly ShownVerdict[] }
     | { readonly kind: 'long-wait'; readonly line: ShownLine; readonly usualMs: number | null }
     | ({ readonly kind: 'stalled' } & OnCluster)
     | ({ readonly kind: 'overdue'; readonly overrun: Overrun } & OnCluster)

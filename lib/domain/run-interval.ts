@@ -1,3 +1,4 @@
+import { Heap } from './heap';
 import { type JobProgress, isFinished, isRunning, isTriggered, ranToItsEnd } from './job';
 import { SECOND } from './time';
 
@@ -66,4 +67,19 @@ export function peakOverlaps(
     while ((starts[started] ?? Infinity) < next) peak = Math.max(peak, openAt(starts[started] as number));
     return peak;
   });
+}
+
+/** Gives each interval the lowest lane that is free. Call it in order of start. */
+export function laneAssigner(): (interval: TimeWindow) => number {
+  const busy = new Heap();
+  const free = new Heap();
+  return ({ from, to }) => {
+    while (busy.firstKey <= from) {
+      const freed = busy.pop();
+      free.push(freed, freed);
+    }
+    const lane = free.size > 0 ? free.pop() : busy.size;
+    busy.push(to, lane);
+    return lane;
+  };
 }

@@ -1,40 +1,50 @@
-import type { Job } from '@/lib/domain/job';
-import type { Limits } from '@/lib/domain/limits';
-import { queueLine } from '@/lib/domain/line';
+import type { Admission } from '@/lib/admission/admit';
+import { oncePer } from '@/lib/domain/collections';
+import { type Job, isFinished } from '@/lib/domain/job';
+import { type LineRef, lineKey } from '@/lib/domain/line';
 import type { Group } from './groups';
 import { hashText, mix } from './hash';
-import { type FinishedRuns, ownRuns, queueRuns, runsOf } from './run-times';
-
-/** A changed job is a new object, so each is hashed once. */
-const jobHashes = new WeakMap<Job, number>();
+import { burstOf } from './line-profile';
+import { type RunHistory, mainLineOf, needsOtherRuns, ownRuns } from './run-times';
 
 /** A hash of all that a group's forecasts read, apart from the clock and the global limit. */
-export function fingerprintOf(group: Group, limits: Limits, finishedRuns: FinishedRuns): number {
-  const withRuns = (job: Job): number => mix(hashJob(job), ownRuns(job, finishedRuns).digest);
+export function fingerprintOf(group: Group, admission: Admission, history: RunHistory): number {
+  const { finishedRuns, otherRuns } = history;
+  const lines = new Map<string, LineRef>(group.lines.map((line) => [lineKey(line), line]));
   // A sum, so that the order of the parts does not matter.
   let sum = 0;
-  for (const job of group.holders) sum += mix(withRuns(job), queueRuns(job, finishedRuns).digest);
+  let borrows = false;
+  const add = (job: Job, standing: number): void => {
+    sum += mix(mix(hashJob(job), hashOfJobs(ownRuns(job, finishedRuns).jobs)), standing);
+    const line = mainLineOf(job);
+    lines.set(lineKey(line), line);
+    borrows ||= needsOtherRuns(job, finishedRuns);
+  };
+  for (const job of group.holders) add(job, 0);
   for (const { job, reason, grace } of group.verdicts()) {
-    const standing = reason === 'stalled' ? 1 : grace === 'limit-changed' ? 2 : 0;
-    sum += mix(withRuns(job), standing);
+    add(job, reason === 'stalled' ? 1 : grace === 'limit-changed' ? 2 : 0);
   }
-  for (const name of group.queues) {
-    const limit = limits.queues.get(name);
-    const text = `${name} ${limit?.value} ${limit?.changedAt} ${runsOf(finishedRuns(queueLine(name))).digest}`;
-    sum += hashText(text);
+  for (const [key, line] of lines) {
+    const { running, waiting } = admission.line(line);
+    const limit = line.kind === 'queue' ? admission.limits.queues.get(line.name) : undefined;
+    const hashes = [running, waiting, finishedRuns(line)].map(hashOfJobs);
+    sum += hashText(`${key} ${limit?.value} ${limit?.changedAt} ${limit?.doubt} ${hashes.join(' ')}`);
   }
-  return mix(sum | 0, limits.global.changedAt ?? 0) >>> 0;
+  if (borrows && otherRuns) sum += hashOfJobs(otherRuns());
+  return mix(sum | 0, admission.limits.global.changedAt ?? 0) >>> 0;
 }
 
+/** Changes when the jobs do, whatever their order. */
+export const hashOfJobs = oncePer((jobs: readonly Job[]): number =>
+  jobs.reduce((sum, job) => (sum + hashJob(job)) | 0, 0),
+);
+
 function hashJob(job: Job): number {
-  let hash = jobHashes.get(job);
-  if (hash === undefined) {
-    hash = mix(job.maxConcurrency, job.createdAt);
-    hash = mix(mix(hash, job.startedAt ?? 0), job.completedAt ?? 0);
-    for (const text of [job.id, job.name, job.queue ?? '', job.state, job.agent]) {
-      hash = mix(hash, hashText(text));
-    }
-    jobHashes.set(job, hash);
-  }
-  return hash;
+  let hash = mix(mix(job.maxConcurrency, job.createdAt), burstOf(job));
+  hash = mix(mix(hash, job.startedAt ?? 0), job.completedAt ?? 0);
+  hash = mix(mix(hash, job.timeoutMs ?? 0), job.podRunningTimeoutMs ?? 0);
+  hash = mix(mix(hash, hashText(job.id)), hashText(job.state));
+  // Finished jobs are most of the work here, and nothing renames or moves one.
+  if (isFinished(job)) return hash;
+  return mix(mix(mix(hash, hashText(job.name)), hashText(job.queue ?? '')), hashText(job.agent));
 }

@@ -1,9 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { jobLine } from '@/lib/domain/line';
 import { SECOND } from '@/lib/domain/time';
 import { NOW, limits, minutesAgo } from '@/lib/testing/builders';
 import {
   forecastInput,
+  forecastOfJob,
+  forecastOfLine,
   forecastTasks,
   holder,
   forecastsFor,
@@ -110,6 +113,25 @@ describe('any cluster', () => {
       seeded,
     );
     expect(given).toBeGreaterThan(100);
+  });
+
+  it('gives each active job a finish, no sooner than its start and the same in every group', () => {
+    fc.assert(
+      fc.property(cluster, anyLimits, (all, limited) => {
+        const input = forecastInput(all, limited);
+        const { running, waiting } = input.admission.lines.all;
+        for (const job of [...running, ...waiting]) {
+          const { starts, finishes, typical } = forecastOfJob(input, job);
+          const finish = finishes.get(job.id);
+          if (job.state === 'pending') {
+            expect(forecastOfLine(input, jobLine(job.name)).finishes.get(job.id)).toEqual(finish);
+          }
+          if (finish.kind === 'none') expect(typical.has(job.id)).toBe(false);
+          else expect(finish.p50).toBeGreaterThanOrEqual(starts.get(job.id)?.p50 ?? NOW);
+        }
+      }),
+      { ...seeded, numRuns: 60 },
+    );
   });
 
   it('gives replicas the same forecasts, whatever order they hold the jobs in', () => {

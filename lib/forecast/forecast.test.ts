@@ -250,8 +250,8 @@ describe('no forecast', () => {
 it("puts a line's next start at the holder's end, whichever job of a tie takes the slot", () => {
   const tie = Array.from({ length: 6 }, (_, at) => waiter(`w${at}`, 9));
   const [task] = forecastTasks(forecastInput([...hourly, holder('h', 55), ...tie], limits({ gpu: 1 })));
-  const { starts, nextStarts } = runToEnd(task.run());
-  const { p10, p90 } = nextStarts.get('queue:gpu');
+  const { starts, lines } = runToEnd(task.run());
+  const { p10, p90 } = lines.get('queue:gpu').nextStart;
   expect([p10, p90].map(minutesFromNow)).toEqual([5, 5]);
   expect(minutesFromNow(starts.get('w0').p90)).toBeGreaterThan(200);
 });

@@ -2,36 +2,43 @@ import { type Admission, type Verdict, mayStart } from '@/lib/admission/admit';
 import { globalGate } from '@/lib/admission/gates';
 import { configDeadline } from '@/lib/admission/stall';
 import { oncePer } from '@/lib/domain/collections';
-import type { Job } from '@/lib/domain/job';
-import { lineKey, linesOf } from '@/lib/domain/line';
-import { sortIntoRange } from '@/lib/domain/quantiles';
+import { isPlankJob } from '@/lib/domain/job';
+import { lineKey } from '@/lib/domain/line';
+import type { TimeWindow } from '@/lib/domain/run-interval';
 import { SECOND } from '@/lib/domain/time';
+import { jobsPerMoment, scoreOf, wideningsFor } from './calibration';
 import { fingerprintOf } from './fingerprint';
+import { type FinishForecast, finishForecastOf } from './finish-forecasts';
 import { type Group, isInLine } from './groups';
-import { type FinishedRuns, ownRuns, queueRuns } from './run-times';
-import { type SimulatedStarts, simulate } from './simulate';
-import { capacitiesOf, initialAction, simulatedJobs } from './simulation-input';
+import { type LineForecast, lineTimesOf } from './line-forecasts';
+import type { RunHistory } from './run-times';
+import { simulate } from './simulate';
+import { capacitiesOf, simulatedJobs } from './simulation-input';
 import {
   JOBS_PER_SLICE,
   type NoForecastReason,
   type StartForecast,
-  type StartRange,
   closedQueueReason,
   noForecast,
+  runsShowingStarts,
   startForecastsOf,
 } from './start-forecasts';
+import { typicalFuture } from './typical-future';
 
-export interface ForecastInput {
+export interface ForecastInput extends RunHistory {
   readonly admission: Admission;
-  readonly finishedRuns: FinishedRuns;
   readonly now: number;
 }
 
 export interface GroupForecast {
   /** For each waiting job of the group, by id. */
   readonly starts: ReadonlyMap<string, StartForecast>;
-  /** When each line starts its next job, whichever that is, by `lineKey`. Absent where no job has a forecast. */
-  readonly nextStarts: ReadonlyMap<string, StartRange>;
+  /** For each running and waiting job of the group, by id. */
+  readonly finishes: ReadonlyMap<string, FinishForecast>;
+  /** For each line of the group, by `lineKey`. */
+  readonly lines: ReadonlyMap<string, LineForecast>;
+  /** One future that keeps to the limits and lies close to the p50s, by id. A job with no finish is absent. */
+  readonly typical: ReadonlyMap<string, TimeWindow>;
 }
 
 export interface ForecastTask {
@@ -49,6 +56,8 @@ export const SIMULATIONS = 50;
 /** The most waiting jobs of one group that are played forward. */
 export const MAX_WAITING = 10_000;
 
+const LINES_PER_SLICE = 100;
+
 export const clockStep = (now: number): number => Math.floor(now / CLOCK_STEP) * CLOCK_STEP;
 
 /** Whether the global limit is reached, or would stop one of the jobs that are about to start. */
@@ -63,7 +72,8 @@ export const isAtGlobalLimit = oncePer(
 );
 
 /** The forecast of one group, as work that has yet to be done. */
-export function forecastTask({ admission, finishedRuns, now }: ForecastInput, group: Group): ForecastTask {
+export function forecastTask(given: ForecastInput, group: Group): ForecastTask {
+  const { admission, now, ...history } = given;
   const { limits, lines } = admission;
   const step = clockStep(now);
   const capacityOf = capacitiesOf(limits);
@@ -81,70 +91,62 @@ export function forecastTask({ admission, finishedRuns, now }: ForecastInput, gr
   const needsSimulation = verdicts.some((verdict) => whyNoForecast(verdict) === null);
 
   function* run(): Generator<void, GroupForecast> {
+    // 1. Play the group forward. Running jobs end in the same way whether or not anything can start.
     const inLine = needsSimulation ? verdicts.filter(isInLine).slice(0, MAX_WAITING) : [];
     const graceUntil = new Map(
       inLine
         .filter(({ grace }) => grace === 'limit-changed')
         .map(({ job }) => [job, configDeadline(job, limits, lines)]),
     );
-    const holders = needsSimulation ? group.holders : [];
-    const input = { ...simulatedJobs(holders, inLine), graceUntil, capacityOf, finishedRuns, now: step };
-    const simulated = yield* simulate(input, needsSimulation ? SIMULATIONS : 0);
-    const forecasts = yield* startForecastsOf(input, simulated);
+    const holders = group.holders.filter((job) => isPlankJob(job, limits.namespace));
+    const active = simulatedJobs(holders, inLine);
+    const widenings = yield* wideningsFor(given, active.jobs);
+    const input = { ...history, ...active, graceUntil, capacityOf, lines, widenings, now: step };
+    const simulated = yield* simulate(input, SIMULATIONS);
 
+    // 2. Give each waiting job its start, or the reason for none.
+    const forecasts = yield* startForecastsOf(input, simulated);
     const forecastOf = (verdict: Verdict): StartForecast => {
       const why = whyNoForecast(verdict);
       if (why) return noForecast(why);
       const forecast = forecasts.get(verdict.job) ?? noForecast('too-far');
-      const unproven = forecast.kind === 'forecast' && !hasHistory(verdict.job, finishedRuns);
+      const unproven = forecast.kind === 'forecast' && runsShowingStarts(verdict.job, history) === 0;
       return unproven ? noForecast('little-history') : forecast;
     };
     const starts = new Map<string, StartForecast>();
+    const finishes = new Map<string, FinishForecast>();
     for (const verdict of verdicts) {
-      starts.set(verdict.job.id, forecastOf(verdict));
+      const start = forecastOf(verdict);
+      starts.set(verdict.job.id, start);
+      if (start.kind === 'none') finishes.set(verdict.job.id, start);
       if (starts.size % JOBS_PER_SLICE === 0) yield;
     }
-    return { starts, nextStarts: nextStartsOf(group, input.jobs, simulated, starts) };
+
+    // 3. Give each job its finish. Another agent's running job is not simulated, and keeps this first answer.
+    for (const { id } of group.holders) finishes.set(id, noForecast('not-queued'));
+    const simulatedStarts = new Map<string, Float64Array>();
+    for (const [index, job] of input.jobs.entries()) {
+      if (index % JOBS_PER_SLICE === JOBS_PER_SLICE - 1) yield;
+      const start = starts.get(job.id);
+      if (start?.kind === 'none') continue;
+      if (start) simulatedStarts.set(job.id, simulated.rawStartsOf(index));
+      finishes.set(job.id, finishForecastOf(input, simulated, index, start?.samples ?? 0));
+    }
+
+    // 4. Sum up each line, and pick one future to draw.
+    const lineForecasts = new Map<string, LineForecast>();
+    for (const line of group.lines) {
+      const times = lineTimesOf(line, { starts, simulatedStarts, finishes, widenings, now: step });
+      lineForecasts.set(lineKey(line), { ...times, score: yield* scoreOf(given, line) });
+      if (lineForecasts.size % LINES_PER_SLICE === 0 || line.waiting.length > JOBS_PER_SLICE) yield;
+    }
+    return { starts, finishes, lines: lineForecasts, typical: typicalFuture(input, simulated, finishes) };
   }
 
+  const readsClock = needsSimulation || group.holders.length > 0;
   return {
     key: group.key,
-    fingerprint: `${fingerprintOf(group, limits, finishedRuns)} ${needsSimulation ? step : `${atGlobalLimit} ${limitUnknown}`}`,
+    fingerprint: `${fingerprintOf(group, admission, history)} ${jobsPerMoment(given)} ${readsClock && step} ${verdicts.length > 0 && atGlobalLimit} ${limitUnknown}`,
     run,
   };
-}
-
-/** Until a run has finished here, nothing shows that jobs start at all. */
-function hasHistory(job: Job, finishedRuns: FinishedRuns): boolean {
-  return (job.queue === null ? ownRuns : queueRuns)(job, finishedRuns).count > 0;
-}
-
-/** Any job of a tie may start first, so a line's next start is the earliest one in each simulation. */
-function nextStartsOf(
-  group: Group,
-  jobs: readonly Job[],
-  simulated: SimulatedStarts,
-  starts: GroupForecast['starts'],
-): Map<string, StartRange> {
-  const earliest = new Map(
-    group.lines.map((line) => [
-      lineKey(line),
-      { times: new Float64Array(SIMULATIONS).fill(Infinity), samples: 0 },
-    ]),
-  );
-  jobs.forEach((job, index) => {
-    const forecast = starts.get(job.id);
-    if (initialAction(job) !== 'wait' || forecast?.kind !== 'forecast') return;
-    for (const line of linesOf(job)) {
-      const found = earliest.get(lineKey(line));
-      if (!found) continue;
-      found.samples ||= forecast.samples;
-      found.times.forEach((time, at) => (found.times[at] = Math.min(time, simulated.startOf(index, at))));
-    }
-  });
-  return new Map(
-    [...earliest]
-      .filter(([, { samples }]) => samples > 0)
-      .map(([key, { times, samples }]) => [key, { kind: 'forecast', ...sortIntoRange(times), samples }]),
-  );
 }

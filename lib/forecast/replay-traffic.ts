@@ -1,17 +1,24 @@
+import type { Capacities } from '@/lib/admission/incremental-admission';
 import { type Job, byAge, isPlankJob } from '@/lib/domain/job';
+import type { LineRef } from '@/lib/domain/line';
 import { type TimeWindow, endOf, startOf } from '@/lib/domain/run-interval';
+import { isOfLine } from './tried-limit';
 
 export interface TrafficInput {
-  /** The queue's jobs, and the runs elsewhere of those with a limit of their own. Any others are passed over. */
+  /** The line's jobs, and those of the lines that they share. Any others are passed over. */
   readonly jobs: readonly Job[];
   readonly namespace: string;
-  readonly queue: string;
+  readonly line: LineRef;
+  /** For a job's line, the capacities of the queues that its runs wait in. Without it no queue holds them back. */
+  readonly capacityOf?: Capacities;
   readonly window: TimeWindow;
 }
 
 export interface Traffic {
-  /** The queue's jobs and those that share a limit with them. Oldest first; of one second, as they started. */
+  /** The line's jobs and those that share a limit with them. Oldest first; of one second, as they started. */
   readonly jobs: readonly Job[];
+  /** Whether another limit can move the job: it is of the line, or in a queue that holds the line's runs back. */
+  readonly isAffected: (job: Job) => boolean;
   /** Later than asked for if the window held too many jobs. */
   readonly window: TimeWindow;
   /** False if even that window held too many. */
@@ -24,7 +31,7 @@ export const MAX_ARRIVALS = 5000;
 export const MAX_JOBS = 20_000;
 
 /** The jobs that waited or ran in the window, within the bound on work. */
-export function trafficOf({ jobs, namespace, queue, window }: TrafficInput): Traffic {
+export function trafficOf({ jobs, namespace, line, capacityOf, window }: TrafficInput): Traffic {
   const present = (job: Job, from: number): boolean => {
     const end = endOf(job);
     return job.createdAt <= window.to && (end > from || (end === from && startOf(job) === from));
@@ -32,11 +39,20 @@ export function trafficOf({ jobs, namespace, queue, window }: TrafficInput): Tra
   const counted = (job: Job): boolean =>
     isPlankJob(job, namespace) && present(job, window.from) && tookPart(job);
 
+  const queues = new Set<string | null>();
+  if (line.kind === 'job' && capacityOf) {
+    for (const job of jobs) {
+      if (job.queue === null || !isOfLine(job, line) || !counted(job)) continue;
+      if ((capacityOf(job.queue) ?? 0) > 0) queues.add(job.queue);
+    }
+  }
+  const isAffected = (job: Job): boolean => isOfLine(job, line) || queues.has(job.queue);
+
   let chosen: Job[] = [];
   const others: Job[] = [];
   const limited = new Set<string>();
   for (const job of jobs) {
-    if (job.queue !== queue) {
+    if (!isAffected(job)) {
       others.push(job);
     } else if (counted(job)) {
       chosen.push(job);
@@ -57,7 +73,7 @@ export function trafficOf({ jobs, namespace, queue, window }: TrafficInput): Tra
     const older = chosen.filter((job) => job.createdAt < last);
     chosen = older.concat(chosen.filter((job) => job.createdAt === last)).slice(0, MAX_JOBS);
   }
-  return { jobs: chosen.sort(byAgeThenStart), window: { from, to: window.to }, complete };
+  return { jobs: chosen.sort(byAgeThenStart), isAffected, window: { from, to: window.to }, complete };
 }
 
 /** Leaves out jobs that never took a place: those still scheduling, say. */

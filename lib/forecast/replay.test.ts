@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { jobLine, queueLine } from '@/lib/domain/line';
 import { rewind } from '@/lib/domain/rewind';
 import { MINUTE, SECOND } from '@/lib/domain/time';
 import { NOW, limits, minutesAgo } from '@/lib/testing/builders';
@@ -15,7 +16,7 @@ const twoHours = { from: minutesAgo(120), to: NOW };
 const inputFor = (jobs, window = twoHours) => ({
   jobs,
   namespace: 'ci',
-  queue: 'gpu',
+  line: queueLine('gpu'),
   window,
   now: window.to,
   finishedRuns: finishedRunsAmong(jobs, 'ci'),
@@ -128,6 +129,47 @@ describe('a replay', () => {
   it('plays only part of a vast backlog, and says so', () => {
     const jobs = Array.from({ length: MAX_JOBS + 1 }, (_, at) => waiter(`pj-${at}`, 5));
     expect(replay({ ...inputFor(jobs), capacity: 1 })).toMatchObject({ jobs: MAX_JOBS, complete: false });
+  });
+});
+
+describe("a replay of a job's own limit", () => {
+  const own = { queue: null, maxConcurrency: 1 };
+  const inTurn = (fields) => [
+    ran('a', 120, 120, 90, fields),
+    ran('b', 119, 90, 60, fields),
+    ran('c', 118, 60, 30, fields),
+  ];
+  const replayAt = (jobs, capacity, capacityOf) =>
+    replay({ ...inputFor(jobs), line: jobLine('e2e'), capacity, capacityOf });
+
+  it.each([
+    ['repeats the record', 1, { jobs: 3, waitMs: waits(29, 58), utilisation: 0.75 }],
+    ['shortens waits at a higher limit', 2, { waitMs: waits(0, 28), utilisation: 0.375 }],
+    ['has no waits without a limit', -1, { waitMs: waits(0, 0), utilisation: null }],
+  ])('%s', (_, capacity, expected) => {
+    const jobs = [...inTurn(own), ran('other', 119, 119, 5, { name: 'other', queue: null })];
+    expect(replayAt(jobs, capacity)).toMatchObject(expected);
+  });
+
+  it('applies the tried limit to runs that had none', () => {
+    const jobs = [ran('a', 60, 60, 0, { queue: null }), ran('b', 59, 59, 0, { queue: null })];
+    expect(replayAt(jobs, 1).waitMs.max).toBe(59 * MINUTE);
+  });
+
+  it('lets the queue hold the runs back', () => {
+    expect(replayAt(inTurn({ maxConcurrency: 1 }), -1, () => 2).waitMs).toEqual(waits(0, 28));
+  });
+
+  it('gives a run the slot that a younger job of its queue really took, and counts only the runs', () => {
+    const other = { name: 'other' };
+    const jobs = [
+      ran('a', 120, 120, 60, { maxConcurrency: 1 }),
+      ran('x', 120, 120, 100, other),
+      ran('y', 120, 120, 100, other),
+      ran('b', 119, 60, 30, { maxConcurrency: 1 }),
+      ran('z', 118, 100, 10, other),
+    ];
+    expect(replayAt(jobs, 2, () => 3)).toMatchObject({ jobs: 2, waitMs: waits(0, 19) });
   });
 });
 

@@ -7,15 +7,18 @@ import { runModel } from './run-model';
 import type { FinishedRuns } from './run-times';
 import { PLANK_RECHECK, endOf, startOf, utilisationOf } from '@/lib/domain/run-interval';
 import { type Traffic, type TrafficInput, trafficOf } from './replay-traffic';
+import { isOfLine, triedLimit } from './tried-limit';
+import { NO_LIMIT } from '@/lib/domain/limits';
 
 export interface ReplayInput extends TrafficInput {
+  /** -1 is no limit. For a job's line it takes the place of every run's `max_concurrency`. */
   readonly capacity: number;
   readonly now: number;
   readonly finishedRuns: FinishedRuns;
 }
 
 export interface Replay {
-  /** The queue's jobs that waited for a slot in the window, however briefly. */
+  /** The line's jobs that waited for a slot in the window, however briefly. */
   readonly jobs: number;
   readonly utilisation: number | null;
   /** Of the jobs that start in the replay, and of those that really started but would be aborted first. */
@@ -35,7 +38,7 @@ export interface Replay {
 /** What one job does in a replay, whatever the capacity. */
 interface ReplayedJob {
   readonly job: Job;
-  /** False for a job that keeps its recorded times: it ran before the window, or in another queue. */
+  /** False for a job that keeps its recorded times: it ran before the window, or the limit cannot move it. */
   readonly replayed: boolean;
   /** How long Plank really took to notice that the job could start. */
   readonly lag: number;
@@ -55,11 +58,12 @@ export function prepareReplay(input: Omit<ReplayInput, 'capacity'>): (capacity: 
   const entries = replayedJobsOf(traffic, input);
   const events = entries.flatMap((entry, index) => fixedEventsOf(entry, index, window.from, input.now));
   events.sort((a, b) => a.time - b.time);
-  const replayed = entries.filter((entry) => entry.replayed).length;
+  const { line, capacityOf = () => NO_LIMIT } = input;
+  const measured = entries.filter(({ job, replayed }) => replayed && isOfLine(job, line));
 
   return (capacity) => {
     const waits: number[] = [];
-    const unstarted = new Set(entries.filter((entry) => entry.replayed));
+    const unstarted = new Set(measured);
     let heldMs = 0;
     let guessedRuns = 0;
     const begin = (index: number, time: number): number => {
@@ -70,13 +74,15 @@ export function prepareReplay(input: Omit<ReplayInput, 'capacity'>): (capacity: 
       const start = entry.replayed && !spared ? time + entry.lag : time;
       if (time > job.createdAt && time > entry.lastChance) return Infinity;
       const end = entry.replayed ? entry.endIfStartedAt(start) : endOf(job);
-      if (job.queue === input.queue) heldMs += Math.max(0, Math.min(end, window.to) - start);
-      if (unstarted.delete(entry)) waits.push(start - job.createdAt);
-      if (entry.replayed && entry.guessed) guessedRuns++;
+      if (isOfLine(job, line)) heldMs += Math.max(0, Math.min(end, window.to) - start);
+      if (unstarted.delete(entry)) {
+        waits.push(start - job.createdAt);
+        if (entry.guessed) guessedRuns++;
+      }
       return end;
     };
-    // Jobs of other queues keep their recorded times, so their capacities are never asked.
-    const gates = new IncrementalAdmission(jobs, () => capacity);
+    const tried = triedLimit(line, capacity, capacityOf);
+    const gates = new IncrementalAdmission(jobs.map(tried.applyTo), tried.capacityOf);
     const tieBreak = (index: number): number => index / jobs.length;
     const finished = playForward(gates, { events, begin, tieBreak, maxChecks: 2 * checksFor(jobs.length) });
     let neverStartedWaitMs: number | null = null;
@@ -89,7 +95,7 @@ export function prepareReplay(input: Omit<ReplayInput, 'capacity'>): (capacity: 
       if (finished && capacity !== 0 && startOf(job) !== null) waits.push(waited);
     }
     return {
-      jobs: replayed,
+      jobs: measured.length,
       utilisation: utilisationOf(heldMs, capacity, window),
       waitMs: spreadOf(waits),
       neverStarted: unstarted.size,
@@ -101,13 +107,16 @@ export function prepareReplay(input: Omit<ReplayInput, 'capacity'>): (capacity: 
   };
 }
 
-function replayedJobsOf({ jobs, window }: Traffic, input: Omit<ReplayInput, 'capacity'>): ReplayedJob[] {
-  const { queue, finishedRuns, now } = input;
+function replayedJobsOf(
+  { jobs, window, isAffected }: Traffic,
+  input: Omit<ReplayInput, 'capacity'>,
+): ReplayedJob[] {
+  const { now } = input;
   const ends = new Float64Array(jobs.map(endOf)).sort();
   return jobs.map((job) => {
     const started = startOf(job);
     const ended = endOf(job);
-    const replayed = job.queue === queue && (started === null || started >= window.from);
+    const replayed = isAffected(job) && (started === null || started >= window.from);
     const ran = started === null ? 0 : Math.max(0, Math.min(ended, now) - started);
     const freedAt = Math.max(job.createdAt, ends[countUpTo(ends, started ?? 0) - 1] ?? -Infinity);
     const lag = started === null ? 0 : Math.max(0, Math.min(PLANK_RECHECK, started - freedAt));
@@ -116,7 +125,7 @@ function replayedJobsOf({ jobs, window }: Traffic, input: Omit<ReplayInput, 'cap
     const endIfStartedAt = (start: number): number => {
       if (!guessed) return start + ran;
       if (isRunning(job) && job.completedAt !== null) return Infinity;
-      const drawn = runModel(job, finishedRuns, ran)?.draw(toFraction(hashText(job.id)));
+      const drawn = runModel(job, input, ran)?.draw(toFraction(hashText(job.id)));
       // With nothing to go by, the job is not counted on to have ended yet.
       return Math.min(ended, drawn === undefined ? Math.max(now, start + ran) : start + drawn);
     };

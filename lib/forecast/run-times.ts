@@ -3,63 +3,74 @@ import { type Job, isRunning } from '@/lib/domain/job';
 import { type LineRef, jobLine, queueLine } from '@/lib/domain/line';
 import { heldSince, runTimeOf } from '@/lib/domain/run-interval';
 import { MINUTE } from '@/lib/domain/time';
-import { mix } from './hash';
 import { quantile } from '@/lib/domain/quantiles';
 
 /** The finished runs of one job or one queue. Failures and aborts count: they free a slot too. */
-export class Runs {
-  /** Changes when the runs do, whatever their order. */
-  digest = 0;
-  anySucceeded = false;
-  private readonly durations: number[] = [];
-  private inOrder: Float64Array | null = null;
-  private error: number | null = null;
-
-  get count(): number {
-    return this.durations.length;
-  }
-
-  get sorted(): Float64Array {
-    return (this.inOrder ??= new Float64Array(this.durations).sort());
-  }
-
-  /** The standard error of the mean, as a share of it: how far these runs may be from the job's true ones. */
-  get relativeError(): number {
-    if (this.error !== null) return this.error;
-    const { sorted, count } = this;
-    const mean = sorted.reduce((sum, ms) => sum + ms, 0) / count;
-    const variance = sorted.reduce((sum, ms) => sum + (ms - mean) ** 2, 0) / (count - 1);
-    return (this.error = Math.sqrt(variance / count) / mean || 0);
-  }
-
-  add(duration: number, succeeded: boolean): void {
-    this.durations.push(duration);
-    this.digest = (this.digest + mix(succeeded ? 1 : 2, duration)) | 0;
-    this.anySucceeded ||= succeeded;
-  }
+export interface Runs {
+  /** The finished jobs that they were read from, some of which may never have run. */
+  readonly jobs: readonly Job[];
+  readonly count: number;
+  /** The run times, shortest first. */
+  readonly sorted: Float64Array;
+  /** Those of the runs that succeeded. */
+  readonly passed: Float64Array;
+  /** The most by which a run outlasted its test's timeout. Its pod took at least that long to start. */
+  readonly longestStartup: number;
 }
 
 /** Gives Plank's finished jobs of a line. The array must stay the same object until those jobs change. */
 export type FinishedRuns = (line: LineRef) => readonly Job[];
 
-const NO_RUNS = new Runs();
+/** The finished runs that forecasts go by. */
+export interface RunHistory {
+  readonly finishedRuns: FinishedRuns;
+  /**
+   * Recent finished runs from all over the Prow, for jobs that have too few of their own and of their queue's.
+   * The latest 1,000 are used. The array must stay the same object until it changes, which should be seldom.
+   */
+  readonly otherRuns?: () => readonly Job[];
+}
+
+export const ENOUGH_OWN_RUNS = 3;
+export const ENOUGH_QUEUE_RUNS = 5;
+const NO_JOBS: readonly Job[] = [];
+const REHEARSAL_PREFIX = /^rehearse-\d+-/;
 /** A short job is not overdue for the time that it takes to get a node. */
 const OVERDUE_MARGIN = 30 * MINUTE;
 
-export const runsOf = oncePer((finished: readonly Job[]): Runs => {
-  const runs = new Runs();
-  for (const job of finished) {
+export const runsOf = oncePer((jobs: readonly Job[]): Runs => {
+  const all: number[] = [];
+  const passed: number[] = [];
+  let longestStartup = 0;
+  for (const job of jobs) {
     const duration = runTimeOf(job);
-    if (duration !== null) runs.add(duration, job.state === 'success');
+    if (duration === null) continue;
+    all.push(duration);
+    if (job.state === 'success') passed.push(duration);
+    const overrun = duration - (job.timeoutMs || Infinity);
+    // A longer overrun is more likely that of a pod which was created again.
+    if (overrun <= OVERDUE_MARGIN) longestStartup = Math.max(longestStartup, overrun);
   }
-  return runs;
+  const sorted = new Float64Array(all).sort();
+  return { jobs, count: all.length, sorted, passed: new Float64Array(passed).sort(), longestStartup };
 });
 
-export const ownRuns = ({ name }: Job, finishedRuns: FinishedRuns): Runs =>
-  runsOf(finishedRuns(jobLine(name)));
+/** The job's queue, or else the runs of its name. */
+export const mainLineOf = ({ queue, name }: Job): LineRef =>
+  queue === null ? jobLine(name) : queueLine(queue);
+
+/** A rehearsal has a new name on each pull request, so until it has run it goes by the job that it rehearses. */
+export function ownRuns({ name }: Job, finishedRuns: FinishedRuns): Runs {
+  const runs = runsOf(finishedRuns(jobLine(name)));
+  return runs.count > 0 ? runs : runsOf(finishedRuns(jobLine(name.replace(REHEARSAL_PREFIX, ''))));
+}
 
 export const queueRuns = ({ queue }: Job, finishedRuns: FinishedRuns): Runs =>
-  queue === null ? NO_RUNS : runsOf(finishedRuns(queueLine(queue)));
+  runsOf(queue === null ? NO_JOBS : finishedRuns(queueLine(queue)));
+
+export const needsOtherRuns = (job: Job, finishedRuns: FinishedRuns): boolean =>
+  queueRuns(job, finishedRuns).count < ENOUGH_QUEUE_RUNS &&
+  ownRuns(job, finishedRuns).count < ENOUGH_OWN_RUNS;
 
 /** For a running job that has run far longer than any before it, what the others took. */
 export function overdue(
@@ -71,7 +82,7 @@ export function overdue(
   const own = ownRuns(job, finishedRuns);
   const queue = queueRuns(job, finishedRuns);
   // Early failures say little of how long a full run takes.
-  const runs = own.anySucceeded || longestOf(own) >= longestOf(queue) ? own : queue;
+  const runs = own.passed.length > 0 || longestOf(own) >= longestOf(queue) ? own : queue;
   if (runs.count === 0) return null;
   const longestMs = longestOf(runs);
   // The fewer the runs, the less their longest proves.

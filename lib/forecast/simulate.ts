@@ -1,114 +1,169 @@
 import { IncrementalAdmission } from '@/lib/admission/incremental-admission';
 import { type Job, isRunning } from '@/lib/domain/job';
-import { samplerFor } from './sampler';
-import { hashText, mix, toFraction } from './hash';
 import { PLANK_RECHECK, heldSince } from '@/lib/domain/run-interval';
+import { hashText, mix, toFraction } from './hash';
+import { burstOf } from './line-profile';
 import { checksFor, playForward } from './play-forward';
-import { type Range, sortIntoRange } from '@/lib/domain/quantiles';
-import { type RunModel, meanErrorFactor, runModel } from './run-model';
-import { overdue } from './run-times';
-import { type SimulationInput, initialAction } from './simulation-input';
+import { runDrawerFor } from './run-draws';
+import { type RunModel, runModel } from './run-model';
+import { mainLineOf, overdue } from './run-times';
+import { samplerFor } from './sampler';
+import { type SimulationInput, elapsedOf, initialAction } from './simulation-input';
+import { MAX_STARTUP, pastTimeoutBy } from './timeouts';
+import { survivalOf } from './waiting-aborts';
+import { widen, wideningOf } from './widening';
 
 /** Why a job's end cannot be drawn. It then keeps its slot for ever. */
 export type NoEnd = 'abandoned' | 'overdue' | 'unknown';
 
-/** The outcome of a group's simulations. Jobs are named by their index in the group. */
-export interface SimulatedStarts {
+/** The outcome of a group's simulations. Jobs are named by their index in the input. */
+export interface Simulations {
   readonly models: readonly (RunModel | NoEnd)[];
-  /** Infinity if the job never started. */
-  startOf(index: number, simulation: number): number;
-  rangeOf(index: number): Range;
+  /** The job's start in each simulation. Infinity where it never started. */
+  startsOf(index: number): Float64Array;
+  /** The same before widening, as the gates gave them. */
+  rawStartsOf(index: number): Float64Array;
+  /** The job's end in each simulation. Infinity where it never ended. */
+  endsOf(index: number): Float64Array;
   /** True if the job had to wait for another in any simulation. */
   waited(index: number): boolean;
   /** The gate that held the job for good; null if none did, or the work bound came first. */
   heldAt(index: number): 'queue' | 'job' | null;
+  /** Plays the group once more, with the caller's choices in place of random ones. */
+  playOnce(tieBreak: (index: number) => number, endOf: (index: number, start: number) => number): void;
 }
 
 /** Gate checks between yields: a few milliseconds. */
 const CHECKS_PER_SLICE = 10_000;
 /** From this many jobs, even the set-up takes milliseconds. */
 const LARGE_GROUP = 1000;
+const JOBS_DRAWN_PER_SLICE = 200;
 const CONFIG_SEED = hashText('config');
 
-export function* simulate(group: SimulationInput, simulations: number): Generator<void, SimulatedStarts> {
-  const { jobs, now } = group;
+export function* simulate(input: SimulationInput, simulations: number): Generator<void, Simulations> {
+  const { jobs, finishedRuns, now } = input;
   const large = jobs.length > LARGE_GROUP;
   if (large) yield;
-  const gates = new IncrementalAdmission(jobs, group.capacityOf);
+  const gates = new IncrementalAdmission(jobs, input.capacityOf);
   if (large) yield;
   const events = jobs.map((job, index) => ({ time: now, action: initialAction(job), index }));
-  const models = modelsOf(group);
+  const maxChecks = checksFor(jobs.length);
+  const models = modelsOf(input);
+  const ofJob = (times: Float64Array, index: number): Float64Array =>
+    times.subarray(index * simulations, (index + 1) * simulations);
+
+  const runTimes = new Float64Array(jobs.length * simulations).fill(Infinity);
+  const drawRuns = runDrawerFor(input, simulations);
+  for (const [index, model] of models.entries()) {
+    if (index % JOBS_DRAWN_PER_SLICE === JOBS_DRAWN_PER_SLICE - 1) yield;
+    if (typeof model !== 'string') drawRuns(jobs[index] as Job, model, ofJob(runTimes, index));
+  }
+  const survivals = jobs.map((job) => (isRunning(job) ? null : survivalOf(finishedRuns(mainLineOf(job)))));
+  const survivedSoFar = new Float64Array(
+    jobs.map((job, index) => survivals[index]?.(now - job.createdAt) ?? 1),
+  );
   // Flat arrays, since reaching into each job took half of a simulation's time.
   const seeds = new Int32Array(jobs.map((job) => hashText(job.id)));
-  const nameSeeds = new Int32Array(jobs.map((job) => mix(hashText(job.name), 0)));
+  // A push aborts all the jobs of its pull request together.
+  const abortSeeds = seeds.map((seed, index) => {
+    const job = jobs[index] as Job;
+    return mix(job.refs[0]?.pulls.length ? burstOf(job) : seed, 2);
+  });
   const running = new Uint8Array(jobs.map((job) => Number(isRunning(job))));
   const since = new Float64Array(jobs.map((job) => (isRunning(job) ? heldSince(job) : job.createdAt)));
-  const graces = new Float64Array(jobs.map((job) => (group.graceUntil.get(job) ?? now) - now));
+  const graces = new Float64Array(jobs.map((job) => (input.graceUntil.get(job) ?? now) - now));
   const sample = samplerFor(simulations);
   const starts = new Float64Array(jobs.length * simulations).fill(Infinity);
   const waited = new Uint8Array(jobs.length);
   const heldAt = new Map<number, 'queue' | 'job'>();
 
+  /** `configDelay` is the quantile of how long Plank takes to load a changed limit. */
+  const startAt = (index: number, freeAt: number, configDelay: number): number => {
+    if (running[index]) return since[index] as number;
+    // Squared, since Plank mostly has a new config soon.
+    const configAt = now + (graces[index] as number) * configDelay * configDelay;
+    return Math.max(Math.max(since[index] as number, freeAt) + PLANK_RECHECK / 2, configAt);
+  };
+
+  // A holder that is due this instant still has to be waited for.
+  const endAfter = (start: number, runMs: number): number => Math.max(now + 1, start + runMs);
+
   let simulation = 0;
-  let graceUsed = 0;
+  let configDelay = 0;
   const tieBreak = (index: number): number => toFraction(mix(seeds[index] as number, simulation));
   const begin = (index: number, time: number): number => {
-    let start = since[index] as number;
-    if (!running[index]) {
-      start = Math.max(
-        Math.max(start, time) + PLANK_RECHECK / 2,
-        now + (graces[index] as number) * graceUsed,
-      );
-    }
-    starts[simulation * jobs.length + index] = start;
+    const start = startAt(index, time, configDelay);
+    starts[index * simulations + simulation] = start;
     if (time > now) waited[index] = 1;
-    const model = models[index] as RunModel | NoEnd;
-    if (typeof model === 'string') return Infinity;
-    const runMs = model.draw(sample(seeds[index] as number, simulation));
-    // A holder that is due this instant still has to be waited for.
-    if (running[index]) return Math.max(now + 1, start + runMs);
-    return start + runMs * meanErrorFactor(model, sample(nameSeeds[index] as number, simulation));
+    // A job that is aborted before its turn passes its slot on. Its own forecast is for the case that it is not.
+    const survival = survivals[index];
+    if (survival && time > now) {
+      const draw = sample(abortSeeds[index] as number, simulation) * (survivedSoFar[index] as number);
+      if (draw > survival(time - (since[index] as number))) return time;
+    }
+    return endAfter(start, runTimes[index * simulations + simulation] as number);
   };
-  const startOf: SimulatedStarts['startOf'] = (index, of) => starts[of * jobs.length + index] as number;
 
+  const anyWaits = running.includes(0);
   for (let work = large ? CHECKS_PER_SLICE : 0; simulation < simulations; simulation++) {
     if (work >= CHECKS_PER_SLICE) {
       yield;
       work = 0;
     }
-    // Squared, since Plank mostly has a new config soon. All jobs share the draw, as they share one Plank.
-    graceUsed = sample(CONFIG_SEED, simulation) ** 2;
-    const finished = playForward(gates, { events, tieBreak, begin, maxChecks: checksFor(jobs.length) });
+    work += jobs.length;
+    if (!anyWaits) {
+      for (let index = 0; index < jobs.length; index++) begin(index, now);
+      continue;
+    }
+    // All jobs share this draw, as they share one Plank.
+    configDelay = sample(CONFIG_SEED, simulation);
+    const finished = playForward(gates, { events, tieBreak, begin, maxChecks });
     for (let index = 0; index < jobs.length; index++) {
-      if (startOf(index, simulation) !== Infinity) continue;
+      if (starts[index * simulations + simulation] !== Infinity) continue;
       waited[index] = 1;
       if (finished) heldAt.set(index, gates.stoppedAt(index));
     }
-    work += gates.checks + jobs.length;
+    work += gates.checks;
   }
 
-  const scratch = new Float64Array(simulations);
+  const widened = starts.slice();
+  for (const [index, job] of jobs.entries()) {
+    if (index % JOBS_DRAWN_PER_SLICE === JOBS_DRAWN_PER_SLICE - 1) yield;
+    if (waited[index] && !running[index]) widen(ofJob(widened, index), now, wideningOf(input, job).starts);
+  }
+  const ends = runTimes;
+  for (let at = 0; at < ends.length; at++) ends[at] = endAfter(widened[at] as number, runTimes[at] as number);
+
   return {
     models,
-    startOf,
-    rangeOf(index) {
-      for (let of = 0; of < simulations; of++) scratch[of] = startOf(index, of);
-      return sortIntoRange(scratch);
-    },
+    startsOf: (index) => ofJob(widened, index),
+    rawStartsOf: (index) => ofJob(starts, index),
+    endsOf: (index) => ofJob(ends, index),
     waited: (index) => waited[index] === 1,
     heldAt: (index) => heldAt.get(index) ?? null,
+    playOnce(order, endOf) {
+      const beginAt = (index: number, time: number): number => endOf(index, startAt(index, time, 0.5));
+      playForward(gates, { events, tieBreak: order, begin: beginAt, maxChecks });
+    },
   };
 }
 
-function modelsOf({ jobs, finishedRuns, now }: SimulationInput): (RunModel | NoEnd)[] {
+function modelsOf(input: SimulationInput): (RunModel | NoEnd)[] {
+  const { jobs, finishedRuns, now } = input;
   const unstarted = new Map<string, { queue: Job['queue']; model: RunModel | NoEnd }>();
   return jobs.map((job) => {
     if (job.completedAt !== null) return 'abandoned';
-    if (overdue(job, finishedRuns, now)) return 'overdue';
-    if (isRunning(job)) return runModel(job, finishedRuns, Math.max(0, now - heldSince(job))) ?? 'unknown';
+    if (isRunning(job)) {
+      const elapsed = elapsedOf(job, now);
+      if (pastTimeoutBy(job, finishedRuns, elapsed) >= MAX_STARTUP) return 'overdue';
+      const model = runModel(job, input, elapsed);
+      // Where other jobs have overrun as far and then ended, this one is expected to free its slot too.
+      const stuck = (!model || model.beyondRecord) && overdue(job, finishedRuns, now);
+      return stuck ? 'overdue' : (model ?? 'unknown');
+    }
     let known = unstarted.get(job.name);
     if (!known || known.queue !== job.queue) {
-      known = { queue: job.queue, model: runModel(job, finishedRuns, 0) ?? 'unknown' };
+      known = { queue: job.queue, model: runModel(job, input, 0) ?? 'unknown' };
       unstarted.set(job.name, known);
     }
     return known.model;

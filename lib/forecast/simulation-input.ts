@@ -1,19 +1,24 @@
 import type { Verdict } from '@/lib/admission/admit';
 import type { Capacities } from '@/lib/admission/incremental-admission';
+import type { Lines } from '@/lib/admission/lines';
 import { type Job, byAge, isRunning } from '@/lib/domain/job';
 import type { Limits } from '@/lib/domain/limits';
+import { heldSince } from '@/lib/domain/run-interval';
 import type { FixedEvent } from './play-forward';
-import type { FinishedRuns } from './run-times';
+import type { RunHistory } from './run-times';
+import type { Widenings } from './widening';
 
 /** A group of active jobs at one moment, ready to be played forward. */
-export interface SimulationInput {
+export interface SimulationInput extends RunHistory {
   /** Running and triggered jobs, oldest first. */
   readonly jobs: readonly Job[];
   readonly stalled: ReadonlySet<Job>;
   /** Ready jobs that Plank may leave waiting until the time given, because a limit has just changed. */
   readonly graceUntil: ReadonlyMap<Job, number>;
   readonly capacityOf: Capacities;
-  readonly finishedRuns: FinishedRuns;
+  /** All active jobs, those outside the group too. How long they have run tells of their bursts. */
+  readonly lines: Lines;
+  readonly widenings: Widenings;
   readonly now: number;
 }
 
@@ -31,6 +36,10 @@ export function simulatedJobs(
     stalled: new Set(inLine.filter(({ reason }) => reason === 'stalled').map(({ job }) => job)),
   };
 }
+
+/** How long an active job has run so far. */
+export const elapsedOf = (job: Job, now: number): number =>
+  isRunning(job) ? Math.max(0, now - heldSince(job)) : 0;
 
 /** How an active job enters a simulation. An abandoned one keeps its place and never starts. */
 export function initialAction(job: Job): FixedEvent['action'] {

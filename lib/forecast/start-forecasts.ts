@@ -2,9 +2,10 @@ import { freeSlots, queueGate } from '@/lib/admission/gates';
 import { type Job, isRunning } from '@/lib/domain/job';
 import type { Range } from '@/lib/domain/quantiles';
 import type { RunModel } from './run-model';
-import { type Runs, ownRuns, queueRuns } from './run-times';
+import { type RunHistory, type Runs, ownRuns, queueRuns, runsOf } from './run-times';
 import type { SimulationInput } from './simulation-input';
-import type { SimulatedStarts } from './simulate';
+import type { Simulations } from './simulate';
+import { rangeOf } from './simulated-times';
 
 export type NoForecastReason =
   | 'queue-paused'
@@ -14,6 +15,10 @@ export type NoForecastReason =
   | 'global-limit'
   | 'little-history'
   | 'overdue-holder'
+  /** For a finish only: the job itself has run far longer than any run before it. */
+  | 'overdue'
+  /** For a finish only: the job's timeouts should have ended it already. */
+  | 'past-timeout'
   /** Another agent's job, or one that is scheduling or abandoned. */
   | 'not-queued'
   /** It, or a job that it waits for, is stalled: Plank is not starting jobs. */
@@ -52,24 +57,24 @@ interface Ahead {
   doubt: NoForecast | null;
 }
 
-/** Jobs judged between yields. */
+/** Jobs handled between yields. */
 export const JOBS_PER_SLICE = 1000;
 
 /** Turns simulated starts into a forecast, or the reason for none, for each waiting job of the group. */
 export function* startForecastsOf(
-  group: SimulationInput,
-  simulated: SimulatedStarts,
+  input: SimulationInput,
+  simulated: Simulations,
 ): Generator<void, Map<Job, StartForecast>> {
-  const { jobs, finishedRuns } = group;
+  const { jobs } = input;
   const lines = { queue: new Map<string | null, Ahead>(), job: new Map<string | null, Ahead>() };
   const sampleCount = new SampleCount();
   const note = (job: Job, field: keyof Ahead, reason: NoForecast): void => {
-    const sharesSlots = job.queue !== null && freeSlots(group.capacityOf(job.queue), 0) !== null;
+    const sharesSlots = job.queue !== null && freeSlots(input.capacityOf(job.queue), 0) !== null;
     if (sharesSlots) aheadIn(lines.queue, job.queue)[field] ??= reason;
     aheadIn(lines.job, job.name)[field] ??= reason;
   };
   const noteEnd = (job: Job, index: number): void => {
-    const model = simulated.models[index] as SimulatedStarts['models'][number];
+    const model = simulated.models[index] as Simulations['models'][number];
     if (model === 'abandoned') note(job, 'obstacle', noForecast('stuck-behind', job));
     else if (model === 'overdue') note(job, 'obstacle', noForecast('overdue-holder', job));
     else if (model === 'unknown') note(job, 'doubt', noForecast('little-history', job));
@@ -77,7 +82,7 @@ export function* startForecastsOf(
   };
 
   /** Any job of the same second may go first. */
-  const noteRivals = (first: number): void => {
+  const noteTied = (first: number): void => {
     for (let index = first + 1; jobs[index]?.createdAt === jobs[first]?.createdAt; index++) {
       if (simulated.models[index] !== 'abandoned') noteEnd(jobs[index] as Job, index);
     }
@@ -85,11 +90,11 @@ export function* startForecastsOf(
 
   const forecastFor = (job: Job, index: number): StartForecast => {
     if (job.completedAt !== null) return noForecast('not-queued');
-    const closed = closedQueueReason(job, group);
+    const closed = closedQueueReason(job, input);
     if (closed) return noForecast(closed);
-    if (group.stalled.has(job)) return noForecast('stalled');
+    if (input.stalled.has(job)) return noForecast('stalled');
 
-    const range = simulated.rangeOf(index);
+    const range = rangeOf(simulated.startsOf(index));
     const never = range.p90 === Infinity;
     const ahead = { queue: aheadIn(lines.queue, job.queue), job: aheadIn(lines.job, job.name) };
     const gate = never ? simulated.heldAt(index) : null;
@@ -97,9 +102,7 @@ export function* startForecastsOf(
     const reason = (gate && ahead[gate].obstacle) ?? (simulated.waited(index) ? doubt : null);
     if (reason) return reason;
     if (never) return noForecast(gate ? 'stuck-behind' : 'too-far');
-    const samples = simulated.waited(index)
-      ? sampleCount.count
-      : ownRuns(job, finishedRuns).count || queueRuns(job, finishedRuns).count;
+    const samples = simulated.waited(index) ? sampleCount.count : runsBehindStart(job, input);
     return { kind: 'forecast', p10: range.p10, p50: range.p50, p90: range.p90, samples };
   };
 
@@ -107,7 +110,7 @@ export function* startForecastsOf(
   const forecasts = new Map<Job, StartForecast>();
   for (const [index, job] of jobs.entries()) {
     if (index % JOBS_PER_SLICE === JOBS_PER_SLICE - 1) yield;
-    if (jobs[index - 1]?.createdAt !== job.createdAt) noteRivals(index);
+    if (jobs[index - 1]?.createdAt !== job.createdAt) noteTied(index);
     if (isRunning(job)) continue;
     const forecast = forecastFor(job, index);
     forecasts.set(job, forecast);
@@ -120,6 +123,17 @@ export function* startForecastsOf(
     }
   }
   return forecasts;
+}
+
+/** The finished runs that a start which waits for no other job rests on. */
+function runsBehindStart(job: Job, history: RunHistory): number {
+  return ownRuns(job, history.finishedRuns).count || runsShowingStarts(job, history);
+}
+
+/** Until a run has finished in the job's queue, or for a job in none anywhere, nothing shows that jobs start at all. */
+export function runsShowingStarts(job: Job, { finishedRuns, otherRuns }: RunHistory): number {
+  if (job.queue !== null) return queueRuns(job, finishedRuns).count;
+  return ownRuns(job, finishedRuns).count || (otherRuns ? runsOf(otherRuns()).count : 0);
 }
 
 /** Whether the job's queue would refuse it even if it were empty. */
@@ -140,15 +154,15 @@ function aheadIn(lines: Map<string | null, Ahead>, key: string | null): Ahead {
 /** Counts the finished runs behind the jobs seen so far. */
 class SampleCount {
   private readonly seen = new Set<Runs>();
-  private readonly totals = { own: 0, queue: 0 };
+  private readonly totals = { own: 0, borrowed: 0 };
 
-  /** A queue's runs mostly include its jobs' own, so the two are not added up. */
+  /** Borrowed runs mostly include the jobs' own, so the two are not added up. */
   get count(): number {
-    return Math.max(this.totals.own, this.totals.queue);
+    return Math.max(this.totals.own, this.totals.borrowed);
   }
 
   add(model: RunModel): void {
-    for (const kind of ['own', 'queue'] as const) {
+    for (const kind of ['own', 'borrowed'] as const) {
       const runs = model[kind];
       if (!runs || this.seen.has(runs)) continue;
       this.seen.add(runs);

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { jobLine, queueLine } from '@/lib/domain/line';
 import { MINUTE } from '@/lib/domain/time';
 import { limits, minutesAgo } from '@/lib/testing/builders';
 import { forecastInput, holder, pastRuns, times, waiter } from '@/lib/testing/forecasts';
@@ -65,7 +66,7 @@ describe('another capacity', () => {
   ])('%s', (_, jobs, given, capacity, starting, minutesOrWhy) => {
     const { wouldStart, drain, whyNoDrain } = whatIf({
       ...forecastInput(jobs, given),
-      queue: 'gpu',
+      line: queueLine('gpu'),
       capacity,
     });
     expect(wouldStart.map(({ id }) => id)).toEqual(starting);
@@ -74,11 +75,35 @@ describe('another capacity', () => {
 
   it('looks only at the oldest of a vast backlog, and says so', () => {
     const line = Array.from({ length: MAX_WAITING + 1 }, (_, at) => waiter(`w${at}`, MAX_WAITING - at));
-    expect(whatIf({ ...forecastInput([...hourly, ...line], paused), queue: 'gpu', capacity: 2 })).toEqual({
+    expect(
+      whatIf({ ...forecastInput([...hourly, ...line], paused), line: queueLine('gpu'), capacity: 2 }),
+    ).toEqual({
       wouldStart: line.slice(0, 2),
       drain: null,
       whyNoDrain: 'too-far',
       complete: false,
     });
+  });
+});
+
+describe("another limit for a job's runs", () => {
+  const runs = (fields) => [
+    ...hourly,
+    ...[holder('h', 20), ...backlog].map((job) => ({ ...job, ...fields })),
+  ];
+  const own = runs({ queue: null, maxConcurrency: 1 });
+
+  it.each([
+    ['keeps the limit', own, limits(), 1, [], 160],
+    ['raises it', own, limits(), 2, ['a'], 60],
+    ['lifts it', own, limits(), -1, ['a', 'b', 'c'], 0],
+    ['is held back by the queue', runs({ maxConcurrency: 1 }), limits({ gpu: 3 }), -1, ['a', 'b'], 40],
+    ['applies to runs that have none', runs({}), limits({ gpu: 1 }), 1, [], 160],
+    ['starts nothing in a paused queue', runs({ maxConcurrency: 1 }), paused, 5, [], 'queue-paused'],
+  ])('%s', (_, jobs, given, capacity, starting, minutesOrWhy) => {
+    const input = { ...forecastInput(jobs, given), line: jobLine('e2e'), capacity };
+    const { wouldStart, drain, whyNoDrain } = whatIf(input);
+    expect(wouldStart).toEqual(jobs.filter(({ id }) => starting.includes(id)));
+    expect(whyNoDrain ?? Math.round(drain.p50 / MINUTE)).toBe(minutesOrWhy);
   });
 });

@@ -1,21 +1,26 @@
 import { globalGate } from '@/lib/admission/gates';
-import { type Capacities, IncrementalAdmission } from '@/lib/admission/incremental-admission';
+import { IncrementalAdmission } from '@/lib/admission/incremental-admission';
 import type { Job } from '@/lib/domain/job';
+import { wideningsFor } from './calibration';
 import { type ForecastInput, MAX_WAITING, SIMULATIONS, clockStep, hitsGlobalLimit } from './forecast';
 import { groupOfLine } from './groups';
-import { queueLine } from '@/lib/domain/line';
+import type { LineRef } from '@/lib/domain/line';
 import { type NoForecastReason, startForecastsOf, closedQueueReason } from './start-forecasts';
-import { type Range, sortIntoRange } from '@/lib/domain/quantiles';
+import type { Range } from '@/lib/domain/quantiles';
+import { latestOf, rangeOf } from './simulated-times';
 import { type SimulationInput, capacitiesOf, simulatedJobs, initialAction } from './simulation-input';
 import { runToEnd, simulate } from './simulate';
+import { isOfLine, triedLimit } from './tried-limit';
+import { widen, wideningOf } from './widening';
 
 export interface WhatIfInput extends ForecastInput {
-  readonly queue: string;
+  readonly line: LineRef;
+  /** -1 is no limit. For a job's line it takes the place of every run's `max_concurrency`. */
   readonly capacity: number;
 }
 
 export interface WhatIf {
-  /** The queue's waiting jobs that would start at once, oldest first. */
+  /** The line's waiting jobs that would start at once, oldest first. */
   readonly wouldStart: Job[];
   /** Milliseconds from now until the last waiting job has started. */
   readonly drain: Range | null;
@@ -28,24 +33,35 @@ export interface WhatIf {
 const MAX_WORK = 25_000;
 const MIN_SIMULATIONS = 5;
 
-/** What the jobs that wait now would do if Plank had another capacity for their queue. */
-export function whatIf({ admission, finishedRuns, queue, capacity, now }: WhatIfInput): WhatIf {
+/** What the jobs that wait now would do if their line had another limit. */
+export function whatIf(given: WhatIfInput): WhatIf {
+  const { admission, line, capacity, now, ...history } = given;
   const { limits, lines } = admission;
-  const isBacklog = (job: Job): boolean => job.queue === queue && initialAction(job) === 'wait';
-  const first = admission.line(queueLine(queue)).waiting.find(isBacklog);
+  const isBacklog = (job: Job): boolean => isOfLine(job, line) && initialAction(job) === 'wait';
+  const first = admission.line(line).waiting.find(isBacklog);
   if (!first) return startsNothing('nothing-waiting');
 
-  const configured = capacitiesOf(limits);
-  const capacityOf: Capacities = (name) => (name === queue ? capacity : configured(name));
-  const closed = closedQueueReason(first, { capacityOf });
+  const tried = triedLimit(line, capacity, capacitiesOf(limits));
+  const closed = line.kind === 'queue' && closedQueueReason(first, tried);
   if (closed) return startsNothing(closed);
 
-  const { holders, verdicts } = groupOfLine(admission, queueLine(queue));
-  const jobs = simulatedJobs(holders, verdicts().slice(0, MAX_WAITING));
-  const group = { ...jobs, graceUntil: new Map(), capacityOf, finishedRuns, now: clockStep(now) };
-  const passing = startingAtOnce(group).filter(isBacklog);
+  const { holders, verdicts } = groupOfLine(admission, line);
+  const real = simulatedJobs(holders, verdicts().slice(0, MAX_WAITING));
+  const jobs = real.jobs.map(tried.applyTo);
+  const input: SimulationInput = {
+    jobs,
+    stalled: new Set(jobs.filter((_, index) => real.stalled.has(real.jobs[index] as Job))),
+    graceUntil: new Map(),
+    capacityOf: tried.capacityOf,
+    ...history,
+    lines,
+    widenings: runToEnd(wideningsFor(given, jobs)),
+    now: clockStep(now),
+  };
+  const started = startingAtOnce(input);
+  const passing = real.jobs.filter((job, index) => started[index] && isBacklog(job));
   const wouldStart = passing.filter(
-    (_, started) => globalGate(limits.global.value, lines.all.running.length + started) === null,
+    (_, before) => globalGate(limits.global.value, lines.all.running.length + before) === null,
   );
   const complete = verdicts().length <= MAX_WAITING;
   const noDrain = (whyNoDrain: NoForecastReason): WhatIf => ({
@@ -56,7 +72,7 @@ export function whatIf({ admission, finishedRuns, queue, capacity, now }: WhatIf
   });
   if (hitsGlobalLimit(admission, passing.length)) return noDrain('global-limit');
   if (!complete) return noDrain('too-far');
-  const drain = drainOf(group, isBacklog, now);
+  const drain = drainOf(input, isBacklog, now);
   return typeof drain === 'string' ? noDrain(drain) : { wouldStart, drain, whyNoDrain: null, complete };
 }
 
@@ -64,31 +80,36 @@ function startsNothing(whyNoDrain: WhatIf['whyNoDrain']): WhatIf {
   return { wouldStart: [], drain: null, whyNoDrain, complete: true };
 }
 
-function startingAtOnce({ jobs, capacityOf }: SimulationInput): Job[] {
+/** Holds 1 at the index of each job that passes its gates now. */
+function startingAtOnce({ jobs, capacityOf }: SimulationInput): Uint8Array {
   const gates = new IncrementalAdmission(jobs, capacityOf);
   jobs.forEach((job, index) => gates[initialAction(job)](index, index / jobs.length));
   const started = new Uint8Array(jobs.length);
   for (let index = gates.next(); index !== null; index = gates.next()) started[index] = 1;
-  return jobs.filter((_, index) => started[index]);
+  return started;
 }
 
 function drainOf(
-  group: SimulationInput,
+  input: SimulationInput,
   isBacklog: (job: Job) => boolean,
   now: number,
 ): Range | NoForecastReason {
-  const affordable = Math.floor(MAX_WORK / group.jobs.length);
+  const affordable = Math.floor(MAX_WORK / input.jobs.length);
   const simulations = Math.max(MIN_SIMULATIONS, Math.min(SIMULATIONS, affordable));
-  const simulated = runToEnd(simulate(group, simulations));
-  const forecasts = runToEnd(startForecastsOf(group, simulated));
-  const waits = new Float64Array(simulations);
-  for (const [index, job] of group.jobs.entries()) {
+  const simulated = runToEnd(simulate(input, simulations));
+  const forecasts = runToEnd(startForecastsOf(input, simulated));
+  const starts: Float64Array[] = [];
+  for (const [index, job] of input.jobs.entries()) {
     if (!isBacklog(job)) continue;
     const forecast = forecasts.get(job);
     if (forecast?.kind === 'none') return forecast.why;
-    for (let at = 0; at < simulations; at++)
-      waits[at] = Math.max(waits[at] as number, simulated.startOf(index, at) - now);
+    starts.push(simulated.rawStartsOf(index));
   }
-  const range = sortIntoRange(waits);
+  const lastStarts = widen(
+    latestOf(starts),
+    input.now,
+    wideningOf(input, input.jobs.findLast(isBacklog) as Job).starts,
+  );
+  const range = rangeOf(lastStarts.map((start) => Math.max(0, start - now)));
   return range.p90 === Infinity ? 'stuck-behind' : range;
 }

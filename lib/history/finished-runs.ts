@@ -1,6 +1,7 @@
 import { type Job, isFinished } from '@/lib/domain/job';
 import type { JobFinder, KeysOf } from '@/lib/domain/job-index';
 import { type LineRef, lineKey, linesOf } from '@/lib/domain/line';
+import { HOUR, MINUTE } from '@/lib/domain/time';
 
 const finishedByLine: KeysOf = (job) =>
   isFinished(job) && job.agent === 'kubernetes' ? linesOf(job).map(lineKey) : [];
@@ -13,3 +14,32 @@ export const finishedRunsIn =
   (jobs: JobFinder) =>
   (line: LineRef): readonly Job[] =>
     jobs.find(finishedByLine, lineKey(line));
+
+const byHourEnded: KeysOf = (job) =>
+  isFinished(job) && job.agent === 'kubernetes' && job.completedAt !== null
+    ? [String(Math.floor(job.completedAt / HOUR))]
+    : [];
+
+const ENOUGH_RECENT_RUNS = 1000;
+const RECENT_RUNS_STEP = 10 * MINUTE;
+
+/** Gives the runs that ended last, of any job. On a large Prow that is the same array for ten minutes. */
+export function recentRunsIn(jobs: JobFinder): (now: number) => readonly Job[] {
+  let known: { until: number; runs: readonly Job[] } | undefined;
+  return (now) => {
+    const small = jobs.size < ENOUGH_RECENT_RUNS;
+    // The runs end at a step of the clock, so that replicas agree on them.
+    const until = small ? now : now - (now % RECENT_RUNS_STEP);
+    if (!small && known?.until === until) return known.runs;
+    const hours = Array.from(jobs.keys(byHourEnded), Number);
+    const runs: Job[] = [];
+    for (const hour of hours.sort((a, b) => b - a)) {
+      if (runs.length >= ENOUGH_RECENT_RUNS) break;
+      for (const job of jobs.find(byHourEnded, String(hour)))
+        if ((job.completedAt as number) <= until) runs.push(job);
+    }
+    const same = known?.runs.length === runs.length && known.runs.every((job, at) => job === runs[at]);
+    known = { until, runs: known && same ? known.runs : runs };
+    return known.runs;
+  };
+}

@@ -1,4 +1,3 @@
-import { Heap } from '@/lib/domain/heap';
 import { type Job, byAge } from '@/lib/domain/job';
 import { type Spread, spreadOf } from '@/lib/domain/quantiles';
 import {
@@ -6,6 +5,7 @@ import {
   type TimeWindow,
   endOf,
   heldSince,
+  laneAssigner,
   peakOverlaps,
   runTimeOf,
   startOf,
@@ -107,16 +107,9 @@ export function holdersDuring(runs: readonly Job[], from: number, to: number): J
 }
 
 function holdsOf(runs: readonly Job[], window: TimeWindow): Hold[] {
-  const busy = new Heap();
-  const free = new Heap();
+  const laneFor = laneAssigner();
   return holdersDuring(runs, window.from, window.to + 1).map((job) => {
-    const from = Math.max(window.from, startOf(job) as number);
-    while (busy.firstKey <= from) {
-      const freed = busy.pop();
-      free.push(freed, freed);
-    }
-    const lane = free.size > 0 ? free.pop() : busy.size;
-    busy.push(endOf(job), lane);
-    return { job, lane, from, to: Math.min(window.to, endOf(job)) };
+    const from = Math.max(window.from, heldSince(job));
+    return { job, lane: laneFor({ from, to: endOf(job) }), from, to: Math.min(window.to, endOf(job)) };
   });
 }

@@ -1,6 +1,6 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import type { Verdict } from '@/lib/admission/admit';
-import type { Job } from '@/lib/domain/job';
+import type { Admission } from '@/lib/admission/admit';
+import { type Job, isRunning, isTriggered } from '@/lib/domain/job';
 import { type LineRef, lineKey } from '@/lib/domain/line';
 import type { Reason } from '@/lib/domain/reasons';
 import { MINUTE } from '@/lib/domain/time';
@@ -52,10 +52,11 @@ const IN_LINE: ReadonlySet<Reason | undefined> = new Set(['queue-full', 'behind-
 
 const isJob = (subject: ForecastSubject): subject is Job => 'id' in subject;
 
-/** A job that waits in a queue shares that queue's forecast, which spares the search for its group. */
+/** A job in a queue shares that queue's forecast, which spares the search for its group. */
 const keyOf = (subject: ForecastSubject): string => {
   if (!isJob(subject)) return lineKey(subject);
-  const inQueue = subject.queue !== null && subject.state === 'triggered' && subject.agent === 'kubernetes';
+  const inQueue =
+    subject.queue !== null && (isTriggered(subject) || isRunning(subject)) && subject.agent === 'kubernetes';
   return inQueue ? `queue:${subject.queue}` : `run:${subject.id}`;
 };
 
@@ -108,7 +109,7 @@ export class ForecastCache {
     const kept = this.keptFor(subject);
     if (!kept || now - kept.basis.now > USABLE_FOR) return undefined;
     const holds = isJob(subject)
-      ? holdsFor(kept.basis, admission.verdictOf(subject))
+      ? holdsFor(kept, subject, admission)
       : kept.basis.lines.every((line) => admission.line(line).capacity === line.capacity);
     return holds ? kept.forecast : undefined;
   }
@@ -210,7 +211,9 @@ export class ForecastCache {
   }
 }
 
-function holdsFor({ reasons }: Basis, { job, reason }: Verdict): boolean {
-  const then = reasons.get(job.id);
+function holdsFor({ basis, forecast }: Kept, job: Job, admission: Admission): boolean {
+  const then = basis.reasons.get(job.id);
+  if (isRunning(job)) return then === undefined && forecast.finishes.has(job.id);
+  const { reason } = admission.verdictOf(job);
   return then === reason || (IN_LINE.has(then) && IN_LINE.has(reason));
 }

@@ -2,12 +2,13 @@ import { Admission } from '@/lib/admission/admit';
 import { ApiError } from '@/lib/api/api-error';
 import { type TimeSpec, resolveTime } from '@/lib/api/parse-time';
 import type { CheckState } from '@/lib/check/report';
+import { lazy } from '@/lib/domain/collections';
 import type { ConfigFeed, ConfigState, Feed } from '@/lib/domain/feed';
 import type { JobSource, SourceKind } from '@/lib/domain/job-source';
 import { type Limits, mapLimits } from '@/lib/domain/limits';
 import type { ProwConfig } from '@/lib/domain/prow-config';
 import { DAY, HOUR, MINUTE, SECOND, toTimestamp } from '@/lib/domain/time';
-import { finishedRunsIn } from '@/lib/history/finished-runs';
+import { finishedRunsIn, recentRunsIn } from '@/lib/history/finished-runs';
 import { LimitLog } from '@/lib/history/limit-log';
 import { MemoryHistory } from '@/lib/history/memory-history';
 import { EnforcedConfig } from './enforced-config';
@@ -47,6 +48,7 @@ export interface Health {
 
 /** What a page's header needs, even before the first snapshot. */
 export interface Identity {
+  readonly name: string | null;
   readonly kind: SourceKind;
   readonly label: string;
   readonly clockHeld: boolean;
@@ -57,6 +59,7 @@ export interface Identity {
 export class Instance {
   private readonly clock: () => number;
   private readonly store = new JobStore();
+  private readonly recentRuns = recentRunsIn(this.store.jobs);
   private readonly enforced: EnforcedConfig;
   private readonly limitLog = new LimitLog();
   private readonly history: MemoryHistory;
@@ -90,7 +93,7 @@ export class Instance {
       if (event.type !== 'status') this.store.add(event);
       this.scheduleBatch();
     });
-    this.publish();
+    this.publishBatch();
   }
 
   /** Stops following the feeds, so that the present snapshot is the last. */
@@ -129,6 +132,7 @@ export class Instance {
     const { source, config, at } = this.options;
     const branding = config.read().config?.branding ?? null;
     return {
+      name: this.options.settings.name,
       kind: source.kind,
       label: source.label,
       clockHeld: Boolean(at) || source.kind === 'file',
@@ -162,15 +166,16 @@ export class Instance {
   }
 
   private scheduleBatch(): void {
-    this.batchTimer ??= setTimeout(
-      () => {
-        this.batchTimer = undefined;
-        this.batchedAt = performance.now();
-        this.publish();
-        this.notify();
-      },
-      Math.max(0, this.batchedAt + BATCH_MS - performance.now()),
-    );
+    const waitMs = Math.max(0, this.batchedAt + BATCH_MS - performance.now());
+    this.batchTimer ??= setTimeout(() => this.publishBatch(), waitMs);
+  }
+
+  private publishBatch(): void {
+    clearTimeout(this.batchTimer);
+    this.batchTimer = undefined;
+    this.batchedAt = performance.now();
+    this.publish();
+    this.notify();
   }
 
   /** Makes the next snapshot. It costs as much as the changes since the last one, since verdicts come on demand. */
@@ -215,6 +220,7 @@ export class Instance {
       jobs: this.store.jobs,
       presentJobs: this.store.jobs,
       finishedRuns: finishedRunsIn(this.store.jobs),
+      otherRuns: lazy(() => this.recentRuns(now)),
       history: this.history,
       forecasts: this.forecasts,
       settings,

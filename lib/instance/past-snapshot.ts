@@ -1,11 +1,12 @@
 import { Admission } from '@/lib/admission/admit';
 import { type Lines, countLines } from '@/lib/admission/lines';
 import { STALL_AFTER, endedRecently } from '@/lib/admission/stall';
+import { lazy } from '@/lib/domain/collections';
 import { type Limits, NO_LIMIT } from '@/lib/domain/limits';
 import { queueLine } from '@/lib/domain/line';
 import { rewind } from '@/lib/domain/rewind';
 import { toTimestamp } from '@/lib/domain/time';
-import { finishedRunsIn } from '@/lib/history/finished-runs';
+import { finishedRunsIn, recentRunsIn } from '@/lib/history/finished-runs';
 import { rewoundHistory, rewoundJobs } from '@/lib/history/rewound';
 import type { ForecastCache } from './forecast-cache';
 import type { Snapshot } from './snapshot';
@@ -38,6 +39,7 @@ export async function pastSnapshot(
     }),
     jobs,
     finishedRuns: finishedRunsIn(jobs),
+    otherRuns: lazy(() => recentRunsIn(jobs)(time)),
     history: rewoundHistory(history, time),
     forecasts,
   };

@@ -1,6 +1,7 @@
 import type { Admission } from '@/lib/admission/admit';
 import type { CheckState } from '@/lib/check/report';
 import type { ConfigState } from '@/lib/domain/feed';
+import type { Job } from '@/lib/domain/job';
 import type { JobFinder } from '@/lib/domain/job-index';
 import type { SourceKind, SourceStatus } from '@/lib/domain/job-source';
 import type { Place, ProwConfig } from '@/lib/domain/prow-config';
@@ -10,6 +11,8 @@ import type { History } from '@/lib/history/history';
 import type { ForecastCache } from './forecast-cache';
 
 export interface Settings {
+  /** What people call this Prow. */
+  readonly name: string | null;
   readonly audience: Audience;
   /** Overrides the Deck that the config names. */
   readonly deckUrl: string | null;
@@ -36,6 +39,8 @@ export interface Snapshot {
   /** Today's jobs, even in a past: today's paths and comments may name a job that came later. */
   readonly presentJobs: JobFinder;
   readonly finishedRuns: FinishedRuns;
+  /** The latest finished runs of any job, for forecasts about a job that has too few of its own. */
+  readonly otherRuns: () => readonly Job[];
   readonly history: History;
   readonly forecasts: ForecastCache;
   readonly settings: Settings;

@@ -12,6 +12,7 @@ const setup = {
   config: prowConfig({ gpu: 1 }, { deckUrl: 'https://deck.example.org' }),
   jobs: [
     ...pastRuns('e2e', 30, { queue, refs: pullRefs('acme/api') }),
+    runningJob('limited', { name: 'publish', maxConcurrency: 1 }),
     runningJob('holder', { queue, name: 'e2e', url: 'javascript:alert(1)' }),
     waitingJob('a', {
       queue,
@@ -27,9 +28,15 @@ const setup = {
 it.each(Object.entries(ENDPOINTS))(
   'answers %s as its schema says, with no field left out of it',
   async (_, { path, schema }) => {
-    const names = { name: 'gpu', id: 'a', org: 'acme', repo: 'api', number: '1' };
+    const names = {
+      name: path.startsWith('/limits') ? 'publish' : 'gpu',
+      id: 'a',
+      org: 'acme',
+      repo: 'api',
+      number: '1',
+    };
     const body = await instanceOf(setup).get(
-      `${path.replace(/\{(\w+)\}/g, (_, key) => names[key])}?capacity=2&q=e2e`,
+      `${path.replace(/\{(\w+)\}/g, (_, key) => names[key])}?capacity=2&q=e2e&maintenance=9h`,
     );
     expect(schema.parse(body)).toEqual(body);
   },

@@ -6,21 +6,26 @@ import { ApiError, STATUS_OF } from '@/lib/api/api-error';
 import { type AnswerOf, ENDPOINTS, type EndpointName } from '@/lib/api/endpoints';
 import { PARAMETERS, type ParameterName, type Query, listRequest } from '@/lib/api/parameters';
 import { unescapeDots } from '@/lib/api/paths';
+import type { LineLink } from '@/lib/api/rows';
 import { oncePer } from '@/lib/domain/collections';
 import type { Instance } from '@/lib/instance/instance';
 import type { Snapshot } from '@/lib/instance/snapshot';
+import { clustersView } from '@/lib/views/clusters';
 import { configView } from '@/lib/views/config';
 import { historyView } from '@/lib/views/history';
 import { jobView } from '@/lib/views/job';
+import { runningView, waitingView } from '@/lib/views/job-lists';
+import { jobLanesView, lineLanesView } from '@/lib/views/lanes';
+import { limitView, lineView } from '@/lib/views/line';
+import { limitListView, lineListView, queueListView } from '@/lib/views/line-lists';
 import { lookupView } from '@/lib/views/lookup';
 import { membersView } from '@/lib/views/members';
 import { overviewView } from '@/lib/views/overview';
+import { pauseView } from '@/lib/views/pause';
 import { pullView } from '@/lib/views/pull';
-import { queueView } from '@/lib/views/queue';
-import { queueListView } from '@/lib/views/queue-list';
 import { replayView } from '@/lib/views/replay';
 import { statusView } from '@/lib/views/status';
-import { waitingView } from '@/lib/views/waiting';
+import { suggestionsView } from '@/lib/views/suggestions';
 import { whatIfView } from '@/lib/views/what-if';
 import { FORECAST_WAIT_MS, VisibleProw } from '@/lib/visibility/visible-prow';
 
@@ -29,20 +34,37 @@ type Names = Readonly<Record<'name' | 'id' | 'org' | 'repo' | 'number', string>>
 
 type View<Answer> = (prow: VisibleProw, query: Query, names: Names) => Promise<Answer>;
 
+const queue = ({ name }: Names): LineLink => ({ kind: 'queue', name });
+const limit = ({ name }: Names): LineLink => ({ kind: 'job', name });
+
 const VIEWS: { readonly [Name in EndpointName]: View<AnswerOf<Name>> } = {
   status: (prow) => statusView(prow),
-  overview: (prow, query) => overviewView(prow, listRequest(query)),
+  overview: (prow, query) => overviewView(prow, listRequest(query), query.omit),
+  lines: lineListView,
   queues: (prow, query) => queueListView(prow, listRequest(query)),
-  replay: (prow, { capacity }, { name }) => replayView(prow, name, capacity),
-  whatIf: (prow, { capacity }, { name }) => whatIfView(prow, name, capacity),
-  history: (prow, { hours }, { name }) => historyView(prow, name, hours),
+  queue: (prow, query, names) => lineView(prow, queue(names), listRequest(query)),
+  replay: (prow, { capacity }, names) => replayView(prow, queue(names), capacity),
+  whatIf: (prow, { capacity }, names) => whatIfView(prow, queue(names), capacity),
+  history: (prow, { hours }, names) => historyView(prow, queue(names), hours),
+  lanes: (prow, { focus }, names) => lineLanesView(prow, queue(names), focus),
+  pause: (prow, { maintenance }, names) => pauseView(prow, queue(names), maintenance),
   members: (prow, query, { name }) => membersView(prow, name, listRequest(query)),
-  queue: (prow, query, { name }) => queueView(prow, name, listRequest(query)),
+  limits: (prow, query) => limitListView(prow, listRequest(query)),
+  limit: (prow, query, { name }) => limitView(prow, name, listRequest(query)),
+  limitReplay: (prow, { capacity }, names) => replayView(prow, limit(names), capacity),
+  limitWhatIf: (prow, { capacity }, names) => whatIfView(prow, limit(names), capacity),
+  limitHistory: (prow, { hours }, names) => historyView(prow, limit(names), hours),
+  limitLanes: (prow, { focus }, names) => lineLanesView(prow, limit(names), focus),
+  limitPause: (prow, { maintenance }, names) => pauseView(prow, limit(names), maintenance),
+  clusters: (prow, query) => clustersView(prow, listRequest(query)),
   job: (prow, _, { id }) => jobView(prow, id),
+  jobLanes: (prow, _, { id }) => jobLanesView(prow, id),
   waiting: (prow, query) => waitingView(prow, listRequest(query)),
+  running: (prow, query) => runningView(prow, listRequest(query)),
   pull: (prow, query, pull) => pullView(prow, pull, listRequest(query)),
   config: configView,
   lookup: (prow, { q = '' }) => lookupView(prow, q),
+  suggestions: async (prow, { q = '' }) => suggestionsView(prow, q),
 };
 
 /** A script takes the status once, so it had better wait for forecasts than come without them. */

@@ -1,8 +1,8 @@
 import { Gauge, Registry, collectDefaultMetrics } from 'prom-client';
 import { SECOND } from '@/lib/domain/time';
 import type { Instance } from '@/lib/instance/instance';
-import { type Gauges, gaugesView } from '@/lib/views/gauges';
-import type { ShownQueue } from '@/lib/visibility/shown-line';
+import { type Gauges, type LimitGauge, gaugesView } from '@/lib/views/gauges';
+import type { NamedLine } from '@/lib/visibility/shown-line';
 import { VisibleProw } from '@/lib/visibility/visible-prow';
 
 type Sample = readonly [labels: Record<string, string>, value: number | null];
@@ -40,7 +40,7 @@ type AddGauges = (name: string, help: string, labelNames: string[], samples: rea
 function addJobGauges(view: Gauges, gauge: AddGauge, gauges: AddGauges): void {
   const ageOf = (time: string | number | null): number =>
     time === null ? 0 : Math.max(0, Date.parse(view.now) - new Date(time).getTime()) / SECOND;
-  const byQueue = (name: string, help: string, valueOf: (queue: ShownQueue) => number | null): void =>
+  const byQueue = (name: string, help: string, valueOf: (queue: NamedLine) => number | null): void =>
     gauges(
       name,
       help,
@@ -68,6 +68,24 @@ function addJobGauges(view: Gauges, gauge: AddGauge, gauges: AddGauges): void {
   byQueue('berth_queue_waiting_jobs', 'Jobs that wait in the queue.', (queue) => queue.waitingCount);
   byQueue('berth_queue_oldest_wait_seconds', 'Age of the oldest waiting job, or 0.', (queue) =>
     ageOf(queue.oldestWaitingSince),
+  );
+  const byLimit = (name: string, help: string, valueOf: (limit: LimitGauge) => number): void =>
+    gauges(
+      name,
+      help,
+      ['job_name'],
+      view.limits.map((limit) => [{ job_name: limit.job }, valueOf(limit)]),
+    );
+  gauge('berth_limited_jobs', 'Jobs that have an active run with a max_concurrency.', view.limitsTotal);
+  byLimit('berth_limit_max_concurrency', "The job's max_concurrency; 0 is no limit.", ({ line }) =>
+    Math.max(0, line.capacity ?? 0),
+  );
+  byLimit('berth_limit_running_jobs', "The job's running runs.", ({ line }) => line.runningCount);
+  byLimit('berth_limit_waiting_jobs', "The job's waiting runs.", ({ line }) => line.waitingCount);
+  byLimit(
+    'berth_limit_oldest_wait_seconds',
+    'Age of the oldest run that the limit holds back, or 0.',
+    (limit) => ageOf(limit.oldestWaitingSince),
   );
   const reasons = view.reasons.map(({ reason, jobs }): Sample => [{ reason }, jobs]);
   gauges('berth_waiting_jobs', 'Waiting jobs, by reason.', ['reason'], reasons);

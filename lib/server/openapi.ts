@@ -14,7 +14,9 @@ const pathParameter = (name: string): object => ({
 function queryParameter(name: ParameterName): object {
   const parameter = PARAMETERS[name];
   // A number is described as it is once parsed. A time has no JSON form then, so it is described as the text given.
-  const { description, ...schema } = z.toJSONSchema(parameter, { io: name === 'at' ? 'input' : 'output' });
+  const { description, ...schema } = z.toJSONSchema(parameter, {
+    io: name === 'at' || name === 'maintenance' ? 'input' : 'output',
+  });
   const required = !parameter.safeParse(undefined).success;
   return { name, in: 'query', required, description, schema: { ...schema, $schema: undefined } };
 }

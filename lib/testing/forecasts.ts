@@ -1,9 +1,16 @@
 import { admit } from '@/lib/admission/admit';
 import type { Job } from '@/lib/domain/job';
 import type { Limits } from '@/lib/domain/limits';
+import type { LineRef } from '@/lib/domain/line';
+import type { Range } from '@/lib/domain/quantiles';
 import { MINUTE } from '@/lib/domain/time';
-import { type ForecastInput, type ForecastTask, forecastTask } from '@/lib/forecast/forecast';
-import { groupOfJob } from '@/lib/forecast/groups';
+import {
+  type ForecastInput,
+  type ForecastTask,
+  type GroupForecast,
+  forecastTask,
+} from '@/lib/forecast/forecast';
+import { groupOfJob, groupOfLine } from '@/lib/forecast/groups';
 import type { FinishedRuns } from '@/lib/forecast/run-times';
 import type { StartForecast } from '@/lib/forecast/start-forecasts';
 import { JobIndex } from '@/lib/domain/job-index';
@@ -36,6 +43,13 @@ export function pastRuns(minutes: readonly number[], fields: Partial<Job> = {}):
 export const times = (count: number, minutes: number): number[] => Array<number>(count).fill(minutes);
 
 export function finishedRunsAmong(jobs: readonly Job[], namespace = 'ci'): FinishedRuns {
+  // Past runs that are built in several calls can share an id, which would make them one job.
+  const seen = new Map<string, number>();
+  const distinct = (job: Job): Job => {
+    const copies = seen.get(job.id) ?? 0;
+    seen.set(job.id, copies + 1);
+    return copies === 0 ? job : { ...job, id: `${job.id}-copy-${copies}` };
+  };
   const index = new JobIndex();
   jobs.forEach((job, at) => job.namespace === namespace && index.set(String(at), job));
   return finishedRunsIn(index);
@@ -56,3 +70,13 @@ export function forecastTasks(input: ForecastInput): ForecastTask[] {
 export function forecastsFor(input: ForecastInput): Map<string, StartForecast> {
   return new Map(forecastTasks(input).flatMap((task) => [...runToEnd(task.run()).starts]));
 }
+
+export const forecastOfJob = (input: ForecastInput, job: Job): GroupForecast =>
+  runToEnd(forecastTask(input, groupOfJob(input.admission, job)).run());
+
+export const forecastOfLine = (input: ForecastInput, line: LineRef): GroupForecast =>
+  runToEnd(forecastTask(input, groupOfLine(input.admission, line)).run());
+
+/** A range as its p10, p50 and p90 in whole minutes from now. */
+export const inMinutes = ({ p10, p50, p90 }: Range): number[] =>
+  [p10, p50, p90].map((time) => Math.round((time - NOW) / MINUTE));

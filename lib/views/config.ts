@@ -1,7 +1,7 @@
 import type { ConfigDetail } from '@/lib/api/config';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { contextOf } from './parts/context';
-import { queueRows } from './parts/queue-rows';
+import { lineRows } from './parts/line-rows';
 
 export const MOST_FINDINGS = 200;
 
@@ -16,7 +16,7 @@ export async function configView(prow: VisibleProw): Promise<ConfigDetail> {
     ...contextOf(prow),
     globalLimit: prow.totals.limit,
     jobTree: config.jobTree,
-    queues: (await queueRows(prow, prow.queues())).map((row) => ({
+    queues: (await lineRows(prow, prow.queues())).map((row) => ({
       ...row,
       comment: config.commentOn(row.name),
       pools: config.poolsOf(row.name),

@@ -1,4 +1,5 @@
 import type { History, Usage } from '@/lib/api/history';
+import type { LineLink } from '@/lib/api/rows';
 import { groupBy } from '@/lib/domain/collections';
 import { HOUR, toTimestamp } from '@/lib/domain/time';
 import type { VisibleJob } from '@/lib/visibility/shown-job';
@@ -6,7 +7,7 @@ import type { ShownHold } from '@/lib/visibility/visible-history';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { contextOf } from './parts/context';
 import { jobRef, repoOf } from './parts/job-rows';
-import { findQueue } from './parts/queue-rows';
+import { aboutLine, findLine } from './parts/find-line';
 import { rounded, spreadInSeconds } from './parts/units';
 
 const BUCKETS = 96;
@@ -33,17 +34,17 @@ function usage(holds: readonly ShownHold[], nameOf: (job: VisibleJob) => string)
     .slice(0, MOST_USERS);
 }
 
-export async function historyView(prow: VisibleProw, name: string, hours?: number): Promise<History> {
-  const queue = findQueue(prow, name);
-  const whole = await prow.history.window(queue);
+export async function historyView(prow: VisibleProw, ref: LineLink, hours?: number): Promise<History> {
+  const line = findLine(prow, ref);
+  const whole = await prow.history.window(line);
   const { to } = whole;
   const from = hours === undefined ? whole.from : Math.max(whole.from, to - hours * HOUR);
-  const history = await prow.history.of(queue, { from, to }, BUCKETS);
+  const history = await prow.history.of(line, { from, to }, BUCKETS);
   const { holds } = history;
   return {
     ...contextOf(prow),
-    queue: name,
-    capacity: queue.capacity,
+    ...aboutLine(ref),
+    capacity: line.capacity,
     window: { from: toTimestamp(from), to: toTimestamp(to) },
     series: history.series.map(({ time, running, waiting }) => ({
       time: toTimestamp(time),

@@ -2,9 +2,10 @@ import type { Gate, JobDetail } from '@/lib/api/answers';
 import { ApiError } from '@/lib/api/api-error';
 import type { JobRow } from '@/lib/api/rows';
 import { adviceFor } from '@/lib/diagnosis/advice';
-import { type GateReading, gatesOf } from '@/lib/diagnosis/gates';
+import { type GateReading, decidingLine, gatesOf } from '@/lib/diagnosis/gates';
 import { blockingRuns, obstaclesOf } from '@/lib/diagnosis/obstacles';
 import { replacementOf } from '@/lib/diagnosis/pull-runs';
+import { byAge } from '@/lib/domain/job';
 import type { ShownJob } from '@/lib/visibility/shown-job';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { adviceText } from './parts/advice';
@@ -17,15 +18,19 @@ import { inSeconds } from './parts/units';
 const MOST_OTHER_JOBS = 25;
 const MOST_BLOCKING_RUNS = 3;
 
-export function jobView(prow: VisibleProw, id: string): Promise<JobDetail> {
+export function findJob(prow: VisibleProw, id: string): ShownJob {
   const job = prow.search.byId(id);
   if (!job) throw new ApiError('not-found', `Berth knows no job with this id. ${whyMissing(prow)}`);
-  return jobDetail(prow, job);
+  return job;
 }
+
+export const jobView = (prow: VisibleProw, id: string): Promise<JobDetail> =>
+  jobDetail(prow, findJob(prow, id));
 
 export async function jobDetail(prow: VisibleProw, job: ShownJob): Promise<JobDetail> {
   const verdict = prow.verdictOf(job);
   const { waited, ran } = timings(job, prow.now);
+  const line = decidingLine(prow, job);
   const replacement = replacementOf(prow, job);
   const obstacles = verdict ? obstaclesOf(prow, verdict) : [];
   const nearest = obstacles.slice(0, MOST_OTHER_JOBS);
@@ -47,6 +52,7 @@ export async function jobDetail(prow: VisibleProw, job: ShownJob): Promise<JobDe
     heldMeanwhile: await jobRows(prow, holders.slice(0, MOST_OTHER_JOBS)),
     heldMeanwhileTotal: holders.length,
     advice: verdict ? adviceFor(prow, verdict).map(adviceText) : [],
+    line: line?.name ? { kind: line.kind, name: line.name } : null,
     queueDefinedAt: prow.config.definitionOf(job.queue),
     queueComment: verdict?.reason === 'queue-paused' ? prow.config.commentOn(job.queue ?? '') : null,
     prowJobUrl: job.visible ? deckLink(prow, '/prowjob', { prowjob: job.id }) : null,
@@ -68,10 +74,11 @@ function gateRow({ gate, passed, line, limit, running, older }: GateReading): Ga
   return { gate, passed, title: `Queue ${line.name}`, detail: special[line.state] ?? detail };
 }
 
-/** Who held the slots that a job waited for: its queue's or, outside any queue, those of its own limit. */
+/** Who held the slots that a job waited for, oldest first. */
 async function heldMeanwhile(prow: VisibleProw, job: ShownJob, waited: number): Promise<ShownJob[]> {
-  const line = prow.queueOf(job) ?? (job.maxConcurrency > 0 ? prow.runsOf(job) : null);
-  if (!line || !job.runByPlank) return [];
-  const holders = await prow.history.holdersOf(line, { from: job.createdAt, to: job.createdAt + waited });
-  return holders.filter(({ id }) => id !== job.id);
+  const line = decidingLine(prow, job);
+  const holds = line
+    ? await prow.history.holdsOf(line, { from: job.createdAt, to: job.createdAt + waited - 1 })
+    : [];
+  return holds.flatMap((hold) => (hold.job.id === job.id ? [] : [hold.job])).sort(byAge);
 }

@@ -3,7 +3,7 @@ import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { contextOf } from './parts/context';
 import { jobRows } from './parts/job-rows';
 import { whyMissing } from './parts/missing';
-import { queueRows } from './parts/queue-rows';
+import { lineRows } from './parts/line-rows';
 import { isFound, resolveRef, suggestFor, understoodAs } from './parts/resolve-ref';
 
 const MOST_MATCHES = 100;
@@ -17,7 +17,7 @@ export async function lookupView(prow: VisibleProw, ref: string): Promise<Lookup
     found,
     path,
     explanation: found || ref.trim() === '' ? null : `${understoodAs(ref)} ${whyMissing(prow)}`,
-    queues: await queueRows(prow, queues.slice(0, MOST_MATCHES)),
+    queues: await lineRows(prow, queues.slice(0, MOST_MATCHES)),
     pulls: pulls.slice(0, MOST_MATCHES),
     jobs: await jobRows(prow, jobs.slice(0, MOST_MATCHES)),
     jobsTotal: jobs.length,

@@ -5,7 +5,7 @@ import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { MOST_FINDINGS } from './config';
 import { contextOf } from './parts/context';
 import { pageOf } from './parts/paging';
-import { findQueue } from './parts/queue-rows';
+import { findLine } from './parts/find-line';
 
 const sortKey = ({ repo, type, name }: ShownMember): string => [repo ?? '~', type, name].join('\n');
 
@@ -14,7 +14,7 @@ export async function membersView(
   name: string,
   request: ListRequest,
 ): Promise<MemberList> {
-  findQueue(prow, name);
+  findLine(prow, { kind: 'queue', name });
   const { config } = prow;
   const { shown, withheld } = config.membersOf(name);
   const sorted = shown.toSorted((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1));

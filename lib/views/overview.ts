@@ -1,25 +1,17 @@
-import type { Overview, Trend } from '@/lib/api/answers';
+import type { Overview } from '@/lib/api/answers';
 import type { ListRequest } from '@/lib/api/parameters';
 import { findProblems } from '@/lib/diagnosis/attention';
 import { groupBy } from '@/lib/domain/collections';
-import type { TimeWindow } from '@/lib/domain/run-interval';
-import { DAY, SECOND } from '@/lib/domain/time';
+import { isTriggered } from '@/lib/domain/job';
+import { SECOND } from '@/lib/domain/time';
 import type { ShownJob } from '@/lib/visibility/shown-job';
-import type { ShownLine } from '@/lib/visibility/shown-line';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { attentionItem } from './parts/attention';
 import { contextOf } from './parts/context';
 import { filtered, hasFilters } from './parts/filters';
 import { jobRows } from './parts/job-rows';
 import { jobPage, pageOf } from './parts/paging';
-import { queueRows } from './parts/queue-rows';
-
-const TREND_POINTS = 24;
-
-async function trendOf(prow: VisibleProw, line: ShownLine, window: TimeWindow): Promise<Trend> {
-  const series = await prow.history.trendOf(line, window, TREND_POINTS);
-  return { running: series.map(({ running }) => running), waiting: series.map(({ waiting }) => waiting) };
-}
+import { trendWindow, withTrends } from './parts/trends';
 
 /** Runs of one name that wait for one reason would fill a page with one row, so the oldest stands for them all. */
 function groupsOf(
@@ -40,21 +32,26 @@ function groupsOf(
   });
 }
 
-export async function overviewView(prow: VisibleProw, request: ListRequest): Promise<Overview> {
+/** A job that waits in a queue or under its own limit is counted in that line's row. */
+const isInNoLine = (job: ShownJob): boolean =>
+  !(job.runByPlank && isTriggered(job) && job.maxConcurrency > 0);
+
+/** `omit` names the long parts that the caller has no use for. */
+export async function overviewView(prow: VisibleProw, request: ListRequest, omit = ''): Promise<Overview> {
   const { limit, running, waiting } = prow.totals;
-  const listed = hasFilters(request.filters) ? prow.waiting() : prow.waitingOutsideQueues();
-  const { from, to } = await prow.history.window();
-  const window = { from: Math.max(from, to - DAY), to };
-  const queues = prow.queues();
-  const trends = await Promise.all(queues.map((queue) => trendOf(prow, queue, window)));
+  const omitted = omit.split(',').map((part) => part.trim());
+  const isFiltered = hasFilters(request.filters);
+  const listed = isFiltered ? prow.waiting() : prow.waitingOutsideQueues();
+  const grouped = isFiltered ? filtered(prow, listed, request.filters) : listed.filter(isInNoLine);
+  const window = await trendWindow(prow);
   return {
     ...contextOf(prow),
     global: { limit, running },
     waiting,
     attention: findProblems(prow).map((problem) => attentionItem(prow, problem)),
-    queues: (await queueRows(prow, queues)).map((row, at) => ({ ...row, trend: trends[at] as Trend })),
+    queues: omitted.includes('queues') ? [] : await withTrends(prow, prow.queues(), window),
     trendSeconds: Math.round((window.to - window.from) / SECOND),
-    jobs: await jobPage(prow, listed, request),
-    groups: await groupsOf(prow, filtered(prow, listed, request.filters), request),
+    jobs: await jobPage(prow, listed, omitted.includes('jobs') ? { ...request, limit: 0 } : request),
+    groups: await groupsOf(prow, grouped, request),
   };
 }

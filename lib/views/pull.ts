@@ -4,11 +4,13 @@ import type { ListRequest } from '@/lib/api/parameters';
 import { type RerunEffect, rerunEffectOf } from '@/lib/diagnosis/advice';
 import { runsOfPull, supersededAmong } from '@/lib/diagnosis/pull-runs';
 import { groupBy } from '@/lib/domain/collections';
-import { isRunning, isWaiting } from '@/lib/domain/job';
+import { isActive, isFinished, isRunning, isWaiting } from '@/lib/domain/job';
 import { listOf } from '@/lib/domain/words';
-import type { VisibleJob } from '@/lib/visibility/shown-job';
+import type { ShownJob, VisibleJob } from '@/lib/visibility/shown-job';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { contextOf } from './parts/context';
+import { forecastFields, rangeFrom } from './parts/forecast-fields';
+import { jobRef } from './parts/job-rows';
 import { whyMissing } from './parts/missing';
 import { jobPage } from './parts/paging';
 import { describePull } from './parts/resolve-ref';
@@ -33,6 +35,21 @@ function rerunAdvice(waiting: readonly VisibleJob[]): string[] {
   return advice.filter((text) => text !== false);
 }
 
+export type Results = Pick<PullDetail, 'resultsBy' | 'lastJob' | 'noResultsBy'>;
+
+/** When the last of some active jobs ends. One job with no finish leaves the whole with none. */
+export async function resultsOf(prow: VisibleProw, active: readonly ShownJob[]): Promise<Results> {
+  if (active.length === 0) return { resultsBy: null, lastJob: null, noResultsBy: null };
+  await prow.forecasts.load(active);
+  for (const job of active) {
+    const { noFinish } = forecastFields(prow, job);
+    if (noFinish) return { resultsBy: null, lastJob: jobRef(job), noResultsBy: noFinish };
+  }
+  const { range, lastId } = prow.forecasts.lastFinishOf(active);
+  const last = active.find(({ id }) => id === lastId) as ShownJob;
+  return { resultsBy: rangeFrom(prow.now, range), lastJob: jobRef(last), noResultsBy: null };
+}
+
 export async function pullView(
   prow: VisibleProw,
   { org, repo, number }: Record<'org' | 'repo' | 'number', string>,
@@ -44,6 +61,7 @@ export async function pullView(
   if (!pull) throw new ApiError('not-found', `Berth knows no job of this pull request. ${whyMissing(prow)}`);
   const superseded = new Set([...supersededAmong(runs)].map(({ id }) => id));
   const currentFirst = runs.toSorted((a, b) => Number(superseded.has(a.id)) - Number(superseded.has(b.id)));
+  const ended = runs.filter((run) => isFinished(run) && !superseded.has(run.id));
   const page = await jobPage(prow, currentFirst, request);
   return {
     ...contextOf(prow),
@@ -52,6 +70,9 @@ export async function pullView(
     pull,
     waiting: runs.filter(isWaiting).length,
     running: runs.filter(isRunning).length,
+    ...(await resultsOf(prow, runs.filter(isActive))),
+    passed: ended.filter(({ state }) => state === 'success').length,
+    failed: ended.filter(({ state }) => state === 'failure' || state === 'error').length,
     advice: rerunAdvice(runs.filter(isWaiting)),
   };
 }

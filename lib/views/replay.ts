@@ -1,10 +1,12 @@
 import type { Replay, ReplayPoint } from '@/lib/api/history';
+import type { LineLink } from '@/lib/api/rows';
+import { NO_LIMIT } from '@/lib/domain/limits';
 import { toTimestamp } from '@/lib/domain/time';
 import { count } from '@/lib/domain/words';
 import type { Replayer } from '@/lib/visibility/visible-history';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { contextOf } from './parts/context';
-import { findQueue } from './parts/queue-rows';
+import { aboutLine, findLine } from './parts/find-line';
 import { inSeconds, rounded, spreadInSeconds } from './parts/units';
 
 export function replayPoint({ replayAt }: Replayer, capacity: number): ReplayPoint {
@@ -37,13 +39,18 @@ function poolCaveats(prow: VisibleProw, queue: string, capacity: number): string
     });
 }
 
-export async function replayView(prow: VisibleProw, name: string, capacity: number): Promise<Replay> {
-  const replayer = await prow.history.replayerOf(findQueue(prow, name));
+/** A `max_concurrency` of 0 is no limit, where a queue's capacity of 0 is a pause. */
+export const asCapacity = ({ kind }: LineLink, given: number): number =>
+  kind === 'job' && given === 0 ? NO_LIMIT : given;
+
+export async function replayView(prow: VisibleProw, ref: LineLink, given: number): Promise<Replay> {
+  const capacity = asCapacity(ref, given);
+  const replayer = await prow.history.replayerOf(findLine(prow, ref));
   return {
     ...contextOf(prow),
-    queue: name,
+    ...aboutLine(ref),
     ...replayPoint(replayer, capacity),
     window: { from: toTimestamp(replayer.replayAt(capacity).from), to: toTimestamp(replayer.window.to) },
-    caveats: poolCaveats(prow, name, capacity),
+    caveats: ref.kind === 'queue' ? poolCaveats(prow, ref.name, capacity) : [],
   };
 }

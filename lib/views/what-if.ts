@@ -1,17 +1,18 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { MAX_CAPACITY, type ReplayPoint, type WhatIf } from '@/lib/api/history';
+import type { LineLink } from '@/lib/api/rows';
 import { SECOND } from '@/lib/domain/time';
-import type { ShownQueue } from '@/lib/visibility/shown-line';
+import type { NamedLine } from '@/lib/visibility/shown-line';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { noForecast } from './parts/forecast-fields';
 import { jobRef } from './parts/job-rows';
-import { findQueue } from './parts/queue-rows';
-import { replayPoint, replayView } from './replay';
+import { aboutLine, findLine } from './parts/find-line';
+import { asCapacity, replayPoint, replayView } from './replay';
 
 const CURVE_POINTS = 12;
 const MOST_STARTERS = 10;
 
-/** From 1 to well past what the queue has or has used, always through its present capacity. */
+/** From 1 to well past what the line has or has used, always through its present capacity. */
 function curveCapacities(capacity: number, peakRunning: number): number[] {
   const highest = Math.min(MAX_CAPACITY, Math.max(6, 2 * capacity, peakRunning + 2));
   const step = Math.ceil(highest / CURVE_POINTS);
@@ -20,10 +21,10 @@ function curveCapacities(capacity: number, peakRunning: number): number[] {
   return [...new Set([...steps, ...own])].sort((a, b) => a - b);
 }
 
-async function curveOf(prow: VisibleProw, queue: ShownQueue): Promise<ReplayPoint[]> {
-  const replayer = await prow.history.replayerOf(queue);
+async function curveOf(prow: VisibleProw, line: NamedLine): Promise<ReplayPoint[]> {
+  const replayer = await prow.history.replayerOf(line);
   const points: ReplayPoint[] = [];
-  for (const capacity of curveCapacities(queue.capacity ?? 0, replayer.peakRunning)) {
+  for (const capacity of curveCapacities(line.capacity ?? 0, replayer.peakRunning)) {
     points.push(replayPoint(replayer, capacity));
     await yieldToEventLoop();
   }
@@ -36,25 +37,29 @@ function yamlKey(name: string): string {
   return plain ? name : JSON.stringify(name);
 }
 
-export async function whatIfView(prow: VisibleProw, name: string, capacity: number): Promise<WhatIf> {
-  const queue = findQueue(prow, name);
-  const { wouldStart, drain, whyNoDrain, complete } = prow.forecasts.whatIf(queue, capacity);
+export async function whatIfView(prow: VisibleProw, ref: LineLink, given: number): Promise<WhatIf> {
+  const capacity = asCapacity(ref, given);
+  const line = findLine(prow, ref);
+  const { wouldStart, wouldStartTotal, drain, whyNoDrain, complete } = prow.forecasts.whatIf(line, capacity);
   const whyNot = prow.source.stale ? 'stale' : whyNoDrain;
   const inWholeSeconds = (ms: number): number => Math.max(0, Math.round(ms / SECOND));
   return {
-    ...(await replayView(prow, name, capacity)),
-    currentCapacity: queue.capacity,
-    waiting: queue.waitingCount,
+    ...(await replayView(prow, ref, capacity)),
+    currentCapacity: line.capacity,
+    waiting: line.waitingCount,
     wouldStart: wouldStart.slice(0, MOST_STARTERS).map(jobRef),
-    wouldStartTotal: wouldStart.length,
+    wouldStartTotal,
     wouldStartComplete: complete,
     drainSeconds:
       drain && !whyNot
         ? { p10: inWholeSeconds(drain.p10), p50: inWholeSeconds(drain.p50), p90: inWholeSeconds(drain.p90) }
         : null,
     noDrain: whyNot && noForecast(whyNot),
-    curve: await curveOf(prow, queue),
-    yaml: `plank:\n  job_queue_capacities:\n    ${yamlKey(name)}: ${capacity}\n`,
-    definedAt: prow.config.definitionOf(name),
+    curve: await curveOf(prow, line),
+    yaml:
+      ref.kind === 'queue'
+        ? `plank:\n  job_queue_capacities:\n    ${yamlKey(ref.name)}: ${capacity}\n`
+        : `- name: ${yamlKey(ref.name)}\n  max_concurrency: ${Math.max(0, capacity)}\n`,
+    definedAt: prow.config.definitionOf(aboutLine(ref).queue),
   };
 }

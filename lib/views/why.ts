@@ -1,16 +1,18 @@
 import type { JobDetail } from '@/lib/api/answers';
 import { ApiError } from '@/lib/api/api-error';
 import { runsOfPull, supersededAmong } from '@/lib/diagnosis/pull-runs';
+import { isActive } from '@/lib/domain/job';
 import { type ShownJob, isVisibleJob } from '@/lib/visibility/shown-job';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { jobDetail } from './job';
 import { doubtsAboutData, whyMissing } from './parts/missing';
 import { resolveRef, suggestFor, understoodAs } from './parts/resolve-ref';
+import { type Results, resultsOf } from './pull';
 
 const MOST_JOBS = 100;
 const MOST_SUGGESTIONS = 3;
 
-function notFound(prow: VisibleProw, ref: string): ApiError {
+export function notFound(prow: VisibleProw, ref: string): ApiError {
   const { queues, jobs } = suggestFor(prow, ref);
   const near = [...new Set([...queues, ...jobs.filter(isVisibleJob)].map(({ name }) => name))];
   const hint =
@@ -21,7 +23,10 @@ function notFound(prow: VisibleProw, ref: string): ApiError {
 }
 
 /** The jobs that a REF stands for: itself, a pull request's jobs, or those waiting in a queue. */
-export async function whyView(prow: VisibleProw, ref: string): Promise<{ jobs: JobDetail[]; total: number }> {
+export async function whyView(
+  prow: VisibleProw,
+  ref: string,
+): Promise<{ jobs: JobDetail[]; total: number; results: Results | null }> {
   const { queues, pulls, jobs } = resolveRef(prow, ref);
   if (queues.length + pulls.length + jobs.length === 0) throw notFound(prow, ref);
   const ofPulls = pulls.map((pull) => runsOfPull(prow, pull));
@@ -31,5 +36,7 @@ export async function whyView(prow: VisibleProw, ref: string): Promise<{ jobs: J
   const details = currentFirst
     .slice(0, MOST_JOBS)
     .map(async (job) => ({ ...(await jobDetail(prow, job)), superseded: superseded.has(job) }));
-  return { jobs: await Promise.all(details), total: all.size };
+  const [runs] = ofPulls.length === 1 ? ofPulls : [];
+  const results = runs ? await resultsOf(prow, runs.filter(isActive)) : null;
+  return { jobs: await Promise.all(details), total: all.size, results };
 }

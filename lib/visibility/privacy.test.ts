@@ -26,7 +26,7 @@ const secret = {
   cluster: 'secret-cluster',
   maxConcurrency: 1,
 };
-const visible = waitingJob('visible', { queue, refs: pullRefs('acme/api', 1) });
+const visible = waitingJob('visible', { queue, maxConcurrency: 3, refs: pullRefs('acme/api', 1) });
 const secretJobs = (fields) =>
   [
     finishedJob('secret-done', fields),
@@ -67,12 +67,18 @@ describe.each([
     const ids = ['visible', status.waiting[0].id, status.running[0].id];
     const routes = Object.values(ENDPOINTS).flatMap(({ path }) =>
       ids.flatMap((id) => {
-        const names = { name: 'gpu', id, org: 'acme', repo: 'api', number: '1' };
-        const route = `${path.replace(/\{(\w+)\}/g, (_, key) => names[key])}?capacity=5&q=gpu`;
+        const names = {
+          name: path.startsWith('/limits') ? visible.name : 'gpu',
+          id,
+          org: 'acme',
+          repo: 'api',
+          number: '1',
+        };
+        const route = `${path.replace(/\{(\w+)\}/g, (_, key) => names[key])}?capacity=5&q=e&maintenance=9h`;
         return [route, `${route}&at=30s`];
       }),
     );
-    routes.push('/status?at=70m');
+    routes.push('/status?at=70m', '/lookup?q=gpu', '/waiting?sort=-job');
     for (const route of routes) {
       const body = await get(route);
       expect(body.error, route).toBeUndefined();
@@ -95,6 +101,13 @@ describe.each([
       '/lookup?q=https://deck.example.org/?job=secret-job',
       '/lookup?q=https://deck.example.org/?job=wrong-job',
     ],
+    ['/limits/secret-job', '/limits/wrong-job'],
+    ['/limits/secret-job/history', '/limits/wrong-job/history'],
+    ['/limits/secret', '/limits/wrong'],
+    ['/lines?line=secret', '/lines?line=wrong'],
+    ['/suggestions?q=secret', '/suggestions?q=wrong'],
+    ['/running?cluster=secret-cluster', '/running?cluster=wrong'],
+    ['/queues/gpu/lanes?focus=secret-done', '/queues/gpu/lanes?focus=wrong'],
     ['/waiting?find=secret', '/waiting?find=wrong'],
     ['/waiting?job=secret-*', '/waiting?job=wrong-*'],
     ['/waiting?author=dev-77', '/waiting?author=dev-78'],

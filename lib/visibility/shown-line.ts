@@ -21,8 +21,8 @@ export interface ShownLine extends Pick<LineStatus, 'kind' | 'capacity' | 'state
   readonly waiting: () => readonly ShownJob[];
 }
 
-/** A queue's name is never hidden. */
-export interface ShownQueue extends ShownLine {
+/** A queue, whose name is never hidden, or the limit of a visible job. */
+export interface NamedLine extends ShownLine {
   readonly name: string;
 }
 

@@ -1,17 +1,28 @@
-import { isWaiting } from '@/lib/domain/job';
+import { isActive } from '@/lib/domain/job';
 import { lineKey } from '@/lib/domain/line';
+import type { Range } from '@/lib/domain/quantiles';
+import type { TimeWindow } from '@/lib/domain/run-interval';
+import { type FinishRange, lastFinishOf } from '@/lib/forecast/finish-forecasts';
+import type { GroupForecast } from '@/lib/forecast/forecast';
+import type { LineForecast } from '@/lib/forecast/line-forecasts';
+import { type PauseDeadline, pauseDeadline } from '@/lib/forecast/pause-deadline';
 import type { NoForecast, StartRange } from '@/lib/forecast/start-forecasts';
 import { type WhatIf, whatIf } from '@/lib/forecast/what-if';
 import type { Snapshot } from '@/lib/instance/snapshot';
 import type { Door } from './door';
 import type { ShownJob } from './shown-job';
-import { type ShownLine, type ShownQueue, realLine } from './shown-line';
+import { type ShownLine, isListed, realLine } from './shown-line';
 
-export type { NoForecastReason, StartRange } from '@/lib/forecast/start-forecasts';
+export type { NoForecastReason } from '@/lib/forecast/start-forecasts';
 
 export type ShownNoForecast = Omit<NoForecast, 'cause'> & { readonly cause: ShownJob | null };
 
-export type ShownWhatIf = Omit<WhatIf, 'wouldStart'> & { readonly wouldStart: readonly ShownJob[] };
+export interface ShownWhatIf extends Omit<WhatIf, 'wouldStart'> {
+  readonly wouldStart: readonly ShownJob[];
+  readonly wouldStartTotal: number;
+}
+
+export type ShownPauseDeadline = Exclude<PauseDeadline, NoForecast> | ShownNoForecast;
 
 /** Forecasts, which are made on demand: `load` the ones that an answer needs, and then read them. */
 export class VisibleForecasts {
@@ -29,32 +40,65 @@ export class VisibleForecasts {
   async load(jobs: readonly ShownJob[], lines: readonly ShownLine[] = []): Promise<void> {
     const { snapshot } = this;
     if (snapshot.source.stale) return;
-    const subjects = [
-      ...jobs.filter(isWaiting).map((job) => this.door.original(job)),
-      ...lines.filter(({ waitingCount }) => waitingCount > 0).map(realLine),
-    ];
+    const subjects = [...jobs.filter(isActive).map((job) => this.door.original(job)), ...lines.map(realLine)];
     await snapshot.forecasts.refresh(snapshot, subjects, Math.max(0, this.deadline - performance.now()));
   }
 
-  /** When a waiting job will start. Undefined while that is being worked out. */
+  /** When a waiting job will start. Undefined while that is being worked out, as are those below. */
   startOf(job: ShownJob): StartRange | ShownNoForecast | undefined {
-    const original = this.door.original(job);
-    const forecast = this.snapshot.forecasts.get(this.snapshot, original)?.starts.get(original.id);
-    if (forecast?.kind !== 'none') return forecast;
-    // What a hidden job waits for may be another run of it, and so give its name away.
-    return { ...forecast, cause: job.visible && forecast.cause ? this.door.show(forecast.cause) : null };
+    const start = this.groupOf(job)?.starts.get(this.door.original(job).id);
+    return start?.kind === 'none' ? this.showNoForecast(start, job.visible) : start;
   }
 
-  nextStartOf(line: ShownLine): StartRange | undefined {
-    if (line.waitingCount === 0) return undefined;
+  /** When a running or waiting job will end. */
+  finishOf(job: ShownJob): FinishRange | ShownNoForecast | undefined {
+    const finish = this.groupOf(job)?.finishes.get(this.door.original(job).id);
+    return finish?.kind === 'none' ? this.showNoForecast(finish, job.visible) : finish;
+  }
+
+  /** When the last of some jobs will end, and which one that usually is. Each must have a finish. */
+  lastFinishOf(jobs: readonly ShownJob[]): { range: Range; lastId: string } {
+    return lastFinishOf(jobs.map((job) => ({ id: job.id, finish: this.finishOf(job) as FinishRange })));
+  }
+
+  /** The job's time in a slot, in one future that is typical of its whole line. */
+  typicalRunOf(job: ShownJob): TimeWindow | undefined {
+    return this.groupOf(job)?.typical.get(this.door.original(job).id);
+  }
+
+  ofLine(line: ShownLine): LineForecast | undefined {
     const ref = realLine(line);
-    return this.snapshot.forecasts.get(this.snapshot, ref)?.nextStarts.get(lineKey(ref));
+    return this.snapshot.forecasts.get(this.snapshot, ref)?.lines.get(lineKey(ref));
   }
 
   /** What the jobs that wait now would do at another capacity. */
-  whatIf({ name }: ShownQueue, capacity: number): ShownWhatIf {
-    const { admission, finishedRuns, now } = this.snapshot;
-    const result = whatIf({ admission, finishedRuns, now, queue: name, capacity });
-    return { ...result, wouldStart: this.door.showAll(result.wouldStart) };
+  whatIf(line: ShownLine, capacity: number): ShownWhatIf {
+    const { admission, finishedRuns, otherRuns, now } = this.snapshot;
+    const input = { admission, finishedRuns, otherRuns, now, line: realLine(line), capacity };
+    const { wouldStart, ...result } = whatIf(input);
+    const listed = this.door.showAll(wouldStart).filter((job) => isListed(job, line));
+    return { ...result, wouldStart: listed, wouldStartTotal: wouldStart.length };
+  }
+
+  /** By when to pause the line for it to be idle at a time. It needs the newest forecast, and waits for that. */
+  async pauseDeadline(line: ShownLine, idleAt: number): Promise<ShownPauseDeadline> {
+    const { snapshot } = this;
+    const ref = realLine(line);
+    await snapshot.forecasts.refresh(snapshot, [ref], Infinity);
+    const kept = snapshot.forecasts.get(snapshot, ref);
+    const { running, waiting } = snapshot.admission.line(ref);
+    // Another reader may have replaced the forecast with that of a later snapshot.
+    const complete = [...running, ...waiting].every(({ id }) => kept?.finishes.has(id));
+    const deadline = pauseDeadline(snapshot, ref, idleAt, complete ? kept : undefined);
+    return deadline.kind === 'none' ? this.showNoForecast(deadline, line.kind === 'queue') : deadline;
+  }
+
+  private groupOf(job: ShownJob): GroupForecast | undefined {
+    return this.snapshot.forecasts.get(this.snapshot, this.door.original(job));
+  }
+
+  /** What a hidden job waits for may be another run of it, so telling the cause could give its name away. */
+  private showNoForecast({ kind, why, cause }: NoForecast, tellCause: boolean): ShownNoForecast {
+    return { kind, why, cause: tellCause && cause ? this.door.show(cause) : null };
   }
 }

@@ -1,10 +1,11 @@
 import { oncePer } from '@/lib/domain/collections';
 import type { Job } from '@/lib/domain/job';
-import { jobLine } from '@/lib/domain/line';
+import { lineKey, linesOf } from '@/lib/domain/line';
 import { type Spread, spreadOf } from '@/lib/domain/quantiles';
-import { type TimeWindow, waitOf } from '@/lib/domain/run-interval';
+import { type TimeWindow, endOf, heldSince, waitOf } from '@/lib/domain/run-interval';
 import { clockStep } from '@/lib/forecast/forecast';
 import { type Replay, prepareReplay } from '@/lib/forecast/replay';
+import { capacitiesOf } from '@/lib/forecast/simulation-input';
 import type { History } from '@/lib/history/history';
 import {
   type Hold,
@@ -17,7 +18,7 @@ import {
 import type { Snapshot } from '@/lib/instance/snapshot';
 import type { Door } from './door';
 import type { ShownJob } from './shown-job';
-import { type ShownLine, type ShownQueue, isListed, realLine } from './shown-line';
+import { type ShownLine, isListed, realLine } from './shown-line';
 
 export type { Occupancy, Replay };
 
@@ -95,26 +96,33 @@ export class VisibleHistory {
     );
   }
 
-  /** The jobs that held one of the line's slots during the window, oldest first. */
-  async holdersOf(line: ShownLine, window: TimeWindow): Promise<ShownJob[]> {
-    const holders = holdersDuring(await this.runs(line, window), window.from, window.to);
-    return this.door.showAll(holders).filter((job) => isListed(job, line));
+  /** Each job's time in one of the line's slots during the window, in order of start. */
+  async holdsOf(line: ShownLine, window: TimeWindow): Promise<(TimeWindow & { job: ShownJob })[]> {
+    return holdersDuring(await this.runs(line, window), window.from, window.to + 1)
+      .map((job) => ({ job: this.door.show(job), from: heldSince(job), to: endOf(job) }))
+      .filter(({ job }) => isListed(job, line));
   }
 
   /** Gives the way to play the line's whole record again at any capacity. */
-  replayerOf(queue: ShownQueue): Promise<Replayer> {
-    return this.cached('replay', queue, async () => {
+  replayerOf(line: ShownLine): Promise<Replayer> {
+    return this.cached('replay', line, async () => {
       const { history, admission, finishedRuns } = this.snapshot;
-      const window = await this.window(queue);
-      const own = await this.runs(queue, window);
-      const limited = new Set(own.filter((job) => job.maxConcurrency > 0).map((job) => job.name));
-      const elsewhere = await Promise.all([...limited].map((name) => history.runsOf(jobLine(name), window)));
-      const jobs = [...own, ...elsewhere.flat().filter((job) => job.queue !== queue.name)];
-      const { namespace } = admission.limits;
+      const window = await this.window(line);
+      const own = await this.runs(line, window);
+      // A run is also held back by the other line that it waits in, so that line's traffic is played too.
+      const shared = new Map(
+        own
+          .flatMap((job) => linesOf(job).filter(({ kind }) => kind === 'queue' || job.maxConcurrency > 0))
+          .filter(({ kind }) => kind !== line.kind)
+          .map((other) => [lineKey(other), other]),
+      );
+      const others = await Promise.all([...shared.values()].map((other) => history.runsOf(other, window)));
+      const jobs = [...new Map([...own, ...others.flat()].map((job) => [job.id, job])).values()];
       const replay = prepareReplay({
         jobs,
-        namespace,
-        queue: queue.name,
+        namespace: admission.limits.namespace,
+        line: realLine(line),
+        capacityOf: capacitiesOf(admission.limits),
         window,
         now: window.to,
         finishedRuns,

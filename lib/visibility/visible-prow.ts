@@ -1,14 +1,14 @@
 import type { Verdict } from '@/lib/admission/admit';
 import type { Load } from '@/lib/admission/gates';
 import { loadOn } from '@/lib/admission/lines';
-import type { LineStatus } from '@/lib/admission/line-status';
-import { isRunning, isWaiting } from '@/lib/domain/job';
+import { type LineStatus, idleLineStatus } from '@/lib/admission/line-status';
+import { byAge, isRunning, isWaiting } from '@/lib/domain/job';
 import { jobLine, queueLine } from '@/lib/domain/line';
 import { overdue } from '@/lib/forecast/run-times';
 import type { Snapshot } from '@/lib/instance/snapshot';
 import { type Door, doorOf } from './door';
 import type { ShownJob } from './shown-job';
-import { type ShownLine, type ShownQueue, realLine, showLine } from './shown-line';
+import { type ShownLine, type NamedLine, realLine, showLine } from './shown-line';
 import { VisibleConfig } from './visible-config';
 import { VisibleForecasts } from './visible-forecasts';
 import { VisibleHistory } from './visible-history';
@@ -30,6 +30,8 @@ export const FORECAST_WAIT_MS = 500;
  * Make one for each answer.
  */
 export class VisibleProw {
+  /** What `--name` calls it. */
+  readonly name: string | null;
   readonly now: number;
   /** Alarms count time only up to here. */
   readonly knownUntil: number;
@@ -47,6 +49,7 @@ export class VisibleProw {
     forecastWaitMs = FORECAST_WAIT_MS,
   ) {
     this.door = doorOf(snapshot);
+    this.name = snapshot.settings.name;
     this.now = snapshot.now;
     this.knownUntil = snapshot.knownUntil;
     this.past = snapshot.past;
@@ -84,11 +87,11 @@ export class VisibleProw {
   }
 
   /** Each defined queue, and each undefined one that an active job names, by name. */
-  queues(): ShownQueue[] {
+  queues(): NamedLine[] {
     return this.snapshot.admission.queues().map((queue) => this.showQueue(queue));
   }
 
-  queue(name: string): ShownQueue | undefined {
+  queue(name: string): NamedLine | undefined {
     const { admission } = this.snapshot;
     const exists = admission.limits.queues.has(name) || admission.lines.queue.has(name);
     return exists ? this.showQueue(admission.line(queueLine(name))) : undefined;
@@ -103,7 +106,21 @@ export class VisibleProw {
     return [...lines.filter(({ name }) => name !== null), ...unnamed];
   }
 
-  queueOf({ queue }: ShownJob): ShownQueue | undefined {
+  /** The limit of a visible job that has one, or whose last run had. */
+  jobLimit(name: string): NamedLine | undefined {
+    const { admission, finishedRuns } = this.snapshot;
+    const line = admission.line(jobLine(name));
+    const active = [...line.running, ...line.waiting];
+    const runs = (active.length > 0 ? active : finishedRuns(line)).filter(this.door.allows);
+    if (runs.length === 0) return undefined;
+    const newest = runs.reduce((a, b) => (byAge(a, b) > 0 ? a : b));
+    if (active.length > 0 && active.some((job) => job.maxConcurrency > 0))
+      return showLine(this.door, line, true) as NamedLine;
+    if (active.length > 0 || newest.maxConcurrency === 0) return undefined;
+    return showLine(this.door, idleLineStatus(line, newest.maxConcurrency), true) as NamedLine;
+  }
+
+  queueOf({ queue }: ShownJob): NamedLine | undefined {
     return queue === null ? undefined : this.showQueue(this.snapshot.admission.line(queueLine(queue)));
   }
 
@@ -118,7 +135,7 @@ export class VisibleProw {
     return loadOn(this.door.original(job), this.snapshot.admission.line(realLine(line)));
   }
 
-  /** Whether the queue and the global limit would let a new job straight through. */
+  /** Whether the line and the global limit would let a new job straight through. */
   admitsNewJob(line: ShownLine): boolean {
     const { admission } = this.snapshot;
     return admission.admitsNewJob(admission.line(realLine(line)));
@@ -151,7 +168,7 @@ export class VisibleProw {
     return overdue(this.door.original(job), this.snapshot.finishedRuns, this.knownUntil);
   }
 
-  private showQueue(queue: LineStatus): ShownQueue {
-    return showLine(this.door, queue, true) as ShownQueue;
+  private showQueue(queue: LineStatus): NamedLine {
+    return showLine(this.door, queue, true) as NamedLine;
   }
 }

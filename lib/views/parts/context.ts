@@ -24,6 +24,7 @@ export function contextOf(prow: VisibleProw): Context {
     warnings.push(`The config cannot be checked${effect}. ${checkFailure.message}`);
   }
   return {
+    instance: prow.name,
     now: toTimestamp(now),
     past,
     source: { kind, observedAt: maybeTimestamp(observedAt), stale, partial, error },

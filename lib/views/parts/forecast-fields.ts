@@ -1,8 +1,10 @@
-import type { Forecast, JobRow, NoForecast } from '@/lib/api/rows';
+import type { Forecast, JobRow, NoForecast, Range } from '@/lib/api/rows';
+import { isActive, isWaiting } from '@/lib/domain/job';
+import type { Range as RangeMs } from '@/lib/domain/quantiles';
 import { toTimestamp } from '@/lib/domain/time';
 import type { ShownJob } from '@/lib/visibility/shown-job';
-import type { NoForecastReason, StartRange } from '@/lib/visibility/visible-forecasts';
-import type { ShownVerdict, VisibleProw } from '@/lib/visibility/visible-prow';
+import type { NoForecastReason } from '@/lib/visibility/visible-forecasts';
+import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { nameFor } from './sentences';
 
 type Code = NoForecastReason | 'stale' | 'partial' | 'pending' | 'nothing-waiting';
@@ -14,6 +16,8 @@ const MESSAGES: Readonly<Record<Code, (culprit: string) => string>> = {
   'global-limit': () => 'The global limit lets jobs through in no fixed order.',
   'little-history': () => 'Too few runs have finished to judge run times by.',
   'overdue-holder': (culprit) => `The wait hangs on ${culprit}, which has run far longer than any before it.`,
+  overdue: () => 'It has run far longer than any run before it.',
+  'past-timeout': () => 'Its timeouts should have ended it already.',
   'not-queued': () => 'The job is not in line for Plank to start.',
   stalled: () => 'Plank is not starting jobs that are free to start.',
   'limit-unknown': () => 'The limits of that time are not on record.',
@@ -30,19 +34,34 @@ export const noForecast = (code: Code, culprit: ShownJob | null = null): NoForec
 });
 
 /** A forecast is made on a clock that steps, so its earliest times can have just passed. */
-export function rangeFrom(now: number, { p10, p50, p90, samples }: StartRange): Forecast {
+export function rangeFrom(now: number, { p10, p50, p90 }: RangeMs): Range {
   const at = (time: number): string => toTimestamp(Math.max(time, now));
-  return { p10: at(p10), p50: at(p50), p90: at(p90), samples };
+  return { p10: at(p10), p50: at(p50), p90: at(p90) };
 }
 
-/** A waiting job's start, or why there is no forecast of it. */
-export function forecastFields(
-  prow: VisibleProw,
-  { job, reason }: ShownVerdict,
-): Pick<JobRow, 'forecast' | 'noForecast'> {
-  if (prow.source.stale) return { forecast: null, noForecast: noForecast('stale') };
-  if (prow.source.partial && reason === 'ready') return { forecast: null, noForecast: noForecast('partial') };
-  const start = prow.forecasts.startOf(job);
-  if (start?.kind === 'forecast') return { forecast: rangeFrom(prow.now, start), noForecast: null };
-  return { forecast: null, noForecast: noForecast(start?.why ?? 'pending', start?.cause) };
+export const forecastFrom = (now: number, range: RangeMs & { samples: number }): Forecast => ({
+  ...rangeFrom(now, range),
+  samples: range.samples,
+});
+
+type ForecastFields = Pick<JobRow, 'forecast' | 'noForecast' | 'finish' | 'noFinish'>;
+
+/** Why the data cannot bear a forecast for a job, whatever a simulation says. */
+export function doubtAbout(prow: VisibleProw, job: ShownJob): 'stale' | 'partial' | null {
+  if (prow.source.stale) return 'stale';
+  return prow.source.partial && prow.verdictOf(job)?.reason === 'ready' ? 'partial' : null;
+}
+
+/** A job's start and finish, or why there is no forecast of each. */
+export function forecastFields(prow: VisibleProw, job: ShownJob): ForecastFields {
+  const doubt = isActive(job) ? doubtAbout(prow, job) : null;
+  const read = (applies: boolean, of: 'startOf' | 'finishOf'): [Forecast | null, NoForecast | null] => {
+    if (!applies) return [null, null];
+    const found = doubt ? undefined : prow.forecasts[of](job);
+    if (found?.kind === 'forecast') return [forecastFrom(prow.now, found), null];
+    return [null, noForecast(doubt ?? found?.why ?? 'pending', found?.cause)];
+  };
+  const [forecast, noStart] = read(isWaiting(job), 'startOf');
+  const [finish, noFinish] = read(isActive(job), 'finishOf');
+  return { forecast, noForecast: noStart, finish, noFinish };
 }

@@ -23,7 +23,6 @@ export async function jobRows(prow: VisibleProw, jobs: readonly ShownJob[]): Pro
 function jobRow(prow: VisibleProw, job: ShownJob): JobRow {
   const verdict = prow.verdictOf(job);
   const named = job.visible ? job : null;
-  const { forecast = null, noForecast = null } = verdict ? forecastFields(prow, verdict) : {};
   return {
     id: job.id,
     job: named?.name ?? null,
@@ -35,8 +34,8 @@ function jobRow(prow: VisibleProw, job: ShownJob): JobRow {
     reason: verdict?.reason ?? null,
     message: verdict ? verdictSentence(prow, verdict) : stateSentence(prow, job),
     blockers: verdict ? [...verdict.blockers] : [],
-    forecast,
-    noForecast,
+    ...forecastFields(prow, job),
+    maxConcurrency: job.maxConcurrency,
     overdue: prow.overrunOf(job) !== null,
     superseded: false,
     type: named?.type ?? null,

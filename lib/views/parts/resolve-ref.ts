@@ -4,7 +4,7 @@ import type { Pull } from '@/lib/api/rows';
 import { type PullAddress, byUrgency, runsOfPull, sameText } from '@/lib/diagnosis/pull-runs';
 import { isActive, isWaiting } from '@/lib/domain/job';
 import type { ShownJob, VisibleJob } from '@/lib/visibility/shown-job';
-import type { ShownQueue } from '@/lib/visibility/shown-line';
+import type { NamedLine } from '@/lib/visibility/shown-line';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { ID_PREFIX_LENGTH, bareLink } from '@/lib/visibility/visible-search';
 import { filtered, matchesWildcard } from './filters';
@@ -16,7 +16,7 @@ const RECENT_RUNS = 10;
 const MOST_NAMES = 200;
 
 export interface Matches {
-  readonly queues: readonly ShownQueue[];
+  readonly queues: readonly NamedLine[];
   readonly pulls: readonly Pull[];
   readonly jobs: readonly ShownJob[];
   /** The one page that shows it all, if there is one. */

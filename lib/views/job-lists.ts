@@ -1,4 +1,4 @@
-import type { Facet, WaitingList } from '@/lib/api/answers';
+import type { Facet, RunningList, WaitingList } from '@/lib/api/answers';
 import type { ListRequest } from '@/lib/api/parameters';
 import { countBy } from '@/lib/domain/collections';
 import { REASONS } from '@/lib/domain/reasons';
@@ -17,8 +17,11 @@ export function countByReason(prow: VisibleProw): WaitingList['reasons'] {
   return REASONS.map((reason) => ({ reason, jobs: counts.get(reason) ?? 0 }));
 }
 
-export async function waitingView(prow: VisibleProw, request: ListRequest): Promise<WaitingList> {
-  const jobs = prow.waiting();
+async function listOf(
+  prow: VisibleProw,
+  jobs: readonly ShownJob[],
+  request: ListRequest,
+): Promise<RunningList> {
   const facet = (name: keyof WaitingList['facets'], valuesOf: (job: ShownJob) => Values): Facet =>
     [...countBy(filtered(prow, jobs, { ...request.filters, [name]: undefined }), valuesOf)]
       .map(([value, count]) => ({ value, jobs: count }))
@@ -29,7 +32,6 @@ export async function waitingView(prow: VisibleProw, request: ListRequest): Prom
   return {
     ...contextOf(prow),
     ...(await jobPage(prow, jobs, request)),
-    reasons: countByReason(prow),
     facets: {
       queue: facet('queue', ({ queue }) => [queue]),
       repo: facet(
@@ -52,3 +54,10 @@ export async function waitingView(prow: VisibleProw, request: ListRequest): Prom
     },
   };
 }
+
+export async function waitingView(prow: VisibleProw, request: ListRequest): Promise<WaitingList> {
+  return { ...(await listOf(prow, prow.waiting(), request)), reasons: countByReason(prow) };
+}
+
+export const runningView = (prow: VisibleProw, request: ListRequest): Promise<RunningList> =>
+  listOf(prow, prow.running(), request);

@@ -1,0 +1,98 @@
+import type { Attention, Status } from '@/lib/api/answers';
+import { between, inRange, placeName, scoreText } from '@/lib/api/format';
+import type { PauseDeadline } from '@/lib/api/history';
+import type { LineLink, LineRow } from '@/lib/api/rows';
+import { count, printable } from '@/lib/domain/words';
+import { jobTable } from './job-table';
+import { lineTable } from './line-table';
+import { type Screen, paragraph } from './terminal';
+
+/** A large Prow has hundreds of limits that hold nobody back, and only this many of those are listed. */
+const MOST_QUIET_LIMITS = 10;
+
+export interface StatusReport {
+  readonly status: Status;
+  /** Of the whole Prow, whatever line the status is about. */
+  readonly waitingTotal: number;
+  readonly line: LineLink | undefined;
+  readonly pause: PauseDeadline | undefined;
+}
+
+function attentionLines(
+  screen: Screen,
+  { severity, title, cause, fix, comment, place }: Attention,
+  brief: boolean,
+): string[] {
+  const { red, yellow, dim, bold } = screen.colors;
+  const paint = { error: red, warning: yellow, info: dim }[severity];
+  const headline = paragraph(screen, title, paint('! '), bold);
+  if (brief) return headline;
+  return [
+    ...headline,
+    ...paragraph(screen, `${cause} ${fix}`, '  '),
+    ...(comment ? paragraph(screen, `The config says: ${comment}`, '  ') : []),
+    ...(place ? paragraph(screen, place.url ?? placeName(place), '  ', dim) : []),
+  ];
+}
+
+function limitLines(screen: Screen, { limits, now }: Status): string[] {
+  const busiestFirst = limits.toSorted((a, b) => b.waiting - a.waiting || b.running - a.running);
+  const shown = busiestFirst.slice(0, limits.filter(({ waiting }) => waiting > 0).length + MOST_QUIET_LIMITS);
+  const more = limits.length - shown.length;
+  return [
+    ...(shown.length > 0 ? lineTable(screen, 'JOB LIMIT', shown, now) : []),
+    ...(more > 0 ? [screen.colors.dim(`  and ${count(more, 'more limit')} with nothing waiting`)] : []),
+  ];
+}
+
+/** A narrow table has no room for these times, and they are what someone who asks about one line wants. */
+function lineTimesText({ emptyBy, idleBy, score, state }: LineRow, now: string): string {
+  const sentences = [
+    emptyBy && `The backlog clears ${inRange(emptyBy, now)}.`,
+    idleBy &&
+      `${state === 'paused' ? 'It will' : 'If it were paused now, it would'} be idle ${inRange(idleBy, now)}.`,
+    score && `${scoreText(score)}.`,
+  ];
+  return sentences.filter(Boolean).join(' ');
+}
+
+function pauseText({ maintenanceAt, pauseBy, idleBy, noForecast, now }: PauseDeadline): string {
+  if (pauseBy) {
+    const when = pauseBy > now ? `by ${pauseBy}, in ${between(now, pauseBy)}` : 'now';
+    return `To be idle at ${maintenanceAt}, pause it ${when}.`;
+  }
+  if (idleBy)
+    return `It is too late to be sure of being idle at ${maintenanceAt}. Paused now, it would be idle ${inRange(idleBy, now)}.`;
+  return `Berth cannot say when to pause for ${maintenanceAt}. ${noForecast?.message}`;
+}
+
+/** `brief` keeps each thing that needs attention to one line. */
+export function statusLines(
+  screen: Screen,
+  { status, waitingTotal, line, pause }: StatusReport,
+  brief = false,
+): string[] {
+  const { now, global, queues, limits, running, waiting, config, source, attention, instance } = status;
+  // The notes go to stderr, and a count must not travel without its caveat.
+  const caveat = source.stale ? 'Stale data: ' : source.partial ? 'Partial view: ' : '';
+  const counts = `${global.running} running${global.limit > 0 ? ` of ${global.limit}` : ''} and ${waitingTotal} waiting`;
+  const where = printable(instance ?? config.namespace);
+  // Sorting is stable, so each queue's jobs stay oldest first.
+  const byQueue = waiting.toSorted((a, b) =>
+    a.queue === b.queue ? 0 : b.queue === null || (a.queue !== null && a.queue < b.queue) ? -1 : 1,
+  );
+  const jobs = line ? [...running, ...waiting] : byQueue;
+  const [own] = line ? (line.kind === 'queue' ? queues : limits) : [];
+  const times = [own && lineTimesText(own, now), pause && pauseText(pause)].filter(Boolean) as string[];
+  const noLine = queues.length + limits.length === 0 ? ['No queue to show.'] : [];
+  return [
+    paragraph(screen, `${caveat}${counts} in ${where}, at ${now}`),
+    attention.flatMap((item) => attentionLines(screen, item, brief)),
+    queues.length > 0 ? lineTable(screen, 'QUEUE', queues, now) : noLine,
+    limitLines(screen, status),
+    times.flatMap((text) => paragraph(screen, text)),
+    jobs.length > 0 ? jobTable(screen, jobs, now) : ['Nothing is waiting.'],
+  ]
+    .filter((section) => section.length > 0)
+    .flatMap((section, index) => (index === 0 ? section : ['', ...section]));
+}

@@ -1,0 +1,43 @@
+import type { Job } from '@/lib/domain/job';
+import { MINUTE } from '@/lib/domain/time';
+import { type FinishedRuns, ownRuns } from './run-times';
+
+/** When a job's timeouts end it, in milliseconds from when it took its slot. */
+interface Cutoff {
+  /** If its pod started at once. */
+  readonly earliest: number;
+  /** After the longest start-up that is to be expected. */
+  readonly latest: number;
+}
+
+/** The start-up that is allowed for where no run on record shows a longer one. */
+const USUAL_STARTUP = 2 * MINUTE;
+/** By default Plank gives a pod 5 minutes to be scheduled and 10 more to start. */
+export const MAX_STARTUP = 15 * MINUTE;
+
+/** Null for a job with no timeout. Timeouts count from the start of the test or the pod, so start-up is added. */
+function cutoffOf(job: Job, finishedRuns: FinishedRuns): Cutoff | null {
+  const test = job.timeoutMs || Infinity;
+  const pod = job.podRunningTimeoutMs || Infinity;
+  const earliest = Math.min(test, pod);
+  if (earliest === Infinity) return null;
+  const startup = Math.max(USUAL_STARTUP, ownRuns(job, finishedRuns).longestStartup);
+  return { earliest, latest: Math.min(test + startup, pod + USUAL_STARTUP) };
+}
+
+/** How long ago the job's timeouts should have ended it. Negative if that is yet to come. */
+export const pastTimeoutBy = (job: Job, finishedRuns: FinishedRuns, elapsed: number): number =>
+  elapsed - (cutoffOf(job, finishedRuns)?.latest ?? Infinity);
+
+/** Ends a drawn run at the job's timeouts. The `fraction` decides how long its pod took to start. */
+export type Cap = (runMs: number, fraction: number) => number;
+
+const NO_CAP: Cap = (runMs) => runMs;
+
+export function capOf(job: Job, finishedRuns: FinishedRuns, elapsed: number): Cap {
+  const cutoff = cutoffOf(job, finishedRuns);
+  if (!cutoff) return NO_CAP;
+  const from = Math.max(cutoff.earliest, elapsed);
+  const to = elapsed < cutoff.latest ? cutoff.latest : cutoff.latest + MAX_STARTUP;
+  return (runMs, fraction) => (runMs <= to ? runMs : from + (to - from) * fraction);
+}

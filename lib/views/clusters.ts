@@ -1,0 +1,76 @@
+import type { Cluster, ClusterList } from '@/lib/api/clusters';
+import type { ListRequest } from '@/lib/api/parameters';
+import { findProblems } from '@/lib/diagnosis/attention';
+import { holdersBy } from '@/lib/diagnosis/slot-holders';
+import { isRunning } from '@/lib/domain/job';
+import type { ShownJob, VisibleJob } from '@/lib/visibility/shown-job';
+import type { VisibleProw } from '@/lib/visibility/visible-prow';
+import { attentionItem } from './parts/attention';
+import { contextOf } from './parts/context';
+import { repoOf } from './parts/job-rows';
+import { pageOf } from './parts/paging';
+
+const MOST_SHARES = 10;
+
+type NameOf = (job: VisibleJob) => string;
+
+const NAMES = {
+  job: ({ name }) => name,
+  repo: (job) => repoOf(job) ?? 'no repository',
+  cluster: ({ cluster }) => cluster,
+} satisfies Record<string, NameOf>;
+
+/** Some active jobs by one kind of name, those with the most running first. */
+function split(
+  jobs: readonly ShownJob[],
+  nameOf: NameOf,
+): (Cluster['byJob']['items'][number] & { jobs: readonly ShownJob[] })[] {
+  return holdersBy(jobs, nameOf)
+    .map(({ name, jobs: own }) => {
+      const running = own.filter(isRunning).length;
+      return { name, running, waiting: own.length - running, jobs: own };
+    })
+    .sort((a, b) => b.running - a.running);
+}
+
+function sharesOf(jobs: readonly ShownJob[], nameOf: NameOf): Cluster['byJob'] {
+  const shares = split(jobs, nameOf).filter(({ running }) => running > 0);
+  return {
+    items: shares.slice(0, MOST_SHARES).map(({ name, running, waiting }) => ({ name, running, waiting })),
+    others: shares.slice(MOST_SHARES).reduce((sum, { running }) => sum + running, 0),
+  };
+}
+
+export async function clustersView(prow: VisibleProw, request: ListRequest): Promise<ClusterList> {
+  // A job that is still being scheduled has no cluster yet.
+  const active = [
+    ...prow.running(),
+    ...prow.waiting().filter((job) => job.runByPlank && job.state === 'triggered'),
+  ];
+  const problems = findProblems(prow).filter(({ kind }) =>
+    ['global-limit', 'stalled', 'overdue'].includes(kind),
+  );
+  const stalledOn = (cluster: string | null): number =>
+    problems.find((problem) => problem.kind === 'stalled' && problem.cluster === cluster)?.jobs.length ?? 0;
+  const page = await pageOf(split(active, NAMES.cluster), request, (clusters) =>
+    clusters.map(({ jobs, ...share }) => ({
+      ...share,
+      stalled: stalledOn(share.name),
+      byJob: sharesOf(jobs, NAMES.job),
+      byRepo: sharesOf(jobs, NAMES.repo),
+    })),
+  );
+  return {
+    ...contextOf(prow),
+    ...page,
+    global: {
+      limit: prow.totals.limit,
+      running: prow.totals.running,
+      blocked: problems.find(({ kind }) => kind === 'global-limit')?.harm.jobs ?? 0,
+      byJob: sharesOf(active, NAMES.job),
+      byRepo: sharesOf(active, NAMES.repo),
+      byCluster: sharesOf(active, NAMES.cluster),
+    },
+    attention: problems.map((problem) => attentionItem(prow, problem)),
+  };
+}

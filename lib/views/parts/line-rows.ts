@@ -1,0 +1,50 @@
+import type { LimitRow, LineRow } from '@/lib/api/rows';
+import type { ShownLine } from '@/lib/visibility/shown-line';
+import type { VisibleProw } from '@/lib/visibility/visible-prow';
+import { doubtAbout, forecastFrom, rangeFrom } from './forecast-fields';
+import { maybeTimestamp } from './units';
+
+type RowOf<Line extends ShownLine> = LineRow & Pick<Line, 'name'>;
+
+/** Rows for some lines, once their forecasts are in or have been waited for long enough. */
+export async function lineRows<Line extends ShownLine>(
+  prow: VisibleProw,
+  lines: readonly Line[],
+): Promise<RowOf<Line>[]> {
+  await prow.forecasts.load([], lines);
+  return lines.map((line) => lineRow(prow, line));
+}
+
+export const asLimitRow = (row: LineRow): LimitRow => ({
+  ...row,
+  job: row.name,
+  limit: Math.max(0, row.capacity ?? 0),
+});
+
+function lineRow<Line extends ShownLine>(prow: VisibleProw, line: Line): RowOf<Line> {
+  const { kind, key, name, capacity, state, freeSlots } = line;
+  const { stale, partial } = prow.source;
+  const queue = kind === 'queue' ? name : null;
+  const { nextStart, emptyBy, idleBy, score } = (stale ? undefined : prow.forecasts.ofLine(line)) ?? {};
+  // A job that Berth cannot see may hold the slot that looks free.
+  const [first] = partial && freeSlots !== 0 ? line.waiting() : [];
+  const startsKnown = !first || !doubtAbout(prow, first);
+  return {
+    kind,
+    key,
+    name,
+    capacity,
+    capacityNotInForce: queue === null ? null : prow.config.capacityNotInForce(queue),
+    state,
+    running: line.runningCount,
+    waiting: line.waitingCount,
+    freeSlots,
+    admitsNow: prow.admitsNewJob(line) && !stale && !partial && !prow.limitsInDoubt,
+    definedAt: prow.config.definitionOf(queue),
+    oldestWaitingSince: maybeTimestamp(line.oldestWaitingSince),
+    nextStart: nextStart && startsKnown && line.waitingCount > 0 ? forecastFrom(prow.now, nextStart) : null,
+    emptyBy: emptyBy && startsKnown && line.waitingCount > 0 ? rangeFrom(prow.now, emptyBy) : null,
+    idleBy: idleBy && line.runningCount > 0 ? rangeFrom(prow.now, idleBy) : null,
+    score: score ?? null,
+  };
+}
