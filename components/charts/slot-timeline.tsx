@@ -13,8 +13,8 @@ const HATCHED = 'bg-[repeating-linear-gradient(135deg,transparent_0_3px,#0007_3p
 const SWATCH = 'h-3 rounded-xs bg-(--status-accent)';
 const LEGEND = [
   ['Running', `${SWATCH} status-warning`],
-  ['Succeeded', `${SWATCH} status-success`],
-  ['Failed', `${SWATCH} status-error`],
+  ['Succeeded', `${SWATCH} status-fine`],
+  ['Failed', `${SWATCH} status-wrong`],
   ['Aborted', `${SWATCH} status-neutral`],
   ['Rehearsal', `${SWATCH} status-neutral ${HATCHED}`],
 ] as const;

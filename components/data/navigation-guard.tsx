@@ -45,7 +45,7 @@ export function NavigationGuard({ children }: { children: ReactNode }): ReactNod
       {children}
       {blocked && (
         <div className="fixed inset-x-3 bottom-4 z-30 mx-auto max-w-xl rounded-lg shadow-xl">
-          <Banner color="status-error" icon={WifiOff} role="alert" title="That page cannot be opened.">
+          <Banner color="status-wrong" icon={WifiOff} role="alert" title="That page cannot be opened.">
             Berth is out of reach, so this one stays.
           </Banner>
         </div>

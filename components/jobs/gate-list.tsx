@@ -14,7 +14,7 @@ export function GateList({ gates }: { gates: readonly Gate[] }): ReactNode {
           return (
             <li
               key={gate}
-              className={`${passed ? 'status-success' : 'status-error'} border-divider flex gap-3 border-t px-4 py-2.5`}
+              className={`${passed ? 'status-fine' : 'status-wrong'} border-divider flex gap-3 border-t px-4 py-2.5`}
             >
               <Icon aria-hidden className="mt-0.5 size-5 shrink-0 text-(--status-text)" />
               <div className="min-w-0 flex-1">

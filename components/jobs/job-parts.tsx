@@ -22,7 +22,7 @@ export function JobLink({ job, className = 'link' }: { job: JobRef; className?: 
 
 export function RehearsalBadge(): ReactNode {
   return (
-    <Badge color="status-info" title="A trial run of a changed job. It takes a live slot.">
+    <Badge color="status-neutral" title="A trial run of a changed job. It takes a live slot.">
       Rehearsal
     </Badge>
   );

@@ -5,7 +5,7 @@ import type { Facet } from '@/lib/api/answers';
 import { REASON_LABELS } from '@/lib/api/format';
 import { REASONS } from '@/lib/domain/reasons';
 import { useFilters } from '../data/url-state';
-import { REASON_COLORS } from '../ui/status-color';
+import { reasonColor } from '../ui/status-color';
 
 /** One toggle for each reason that has jobs. Their order is fixed, so that they do not move as the counts change. */
 export function ReasonChips({ facet }: { facet: Facet }): ReactNode {
@@ -18,7 +18,7 @@ export function ReasonChips({ facet }: { facet: Facet }): ReactNode {
           key={reason}
           type="button"
           aria-pressed={reason === values.reason}
-          className={`button ${REASON_COLORS[reason]}`}
+          className={`button ${reasonColor(reason)}`}
           onClick={() => set('reason', reason === values.reason ? null : reason)}
         >
           <span aria-hidden className="size-2 rounded-full bg-(--status-accent)" />

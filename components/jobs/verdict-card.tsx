@@ -13,7 +13,7 @@ function StartStat({ job: { forecast, noForecast, startedAt, source, now } }: { 
   if (forecast) {
     const note = (
       <>
-        from {count(forecast.samples, 'run')}; most likely at <Time time={forecast.p50} style="clock" />
+        from {count(forecast.samples, 'run')}; most likely at <Time time={forecast.p50} />
         {source.partial && ', or later if unseen jobs are ahead'}
       </>
     );

@@ -98,7 +98,7 @@ function ReplacedBanner({ replacement }: { replacement: JobRef }): ReactNode {
     </Link>
   );
   return (
-    <Banner color="status-info" icon={Replace} title="A newer run replaced this one." actions={link}>
+    <Banner color="status-neutral" icon={Replace} title="A newer run replaced this one." actions={link}>
       This run will give no result.
     </Banner>
   );

@@ -54,7 +54,7 @@ function Results({ lookup }: { lookup: Lookup }): ReactNode {
         {ref && <code>{ref}</code>}
       </PageTitle>
       {ref && explanation && (
-        <Banner color="status-info" icon={SearchX}>
+        <Banner color="status-neutral" icon={SearchX}>
           {explanation}
         </Banner>
       )}

@@ -63,7 +63,7 @@ function AllClear({ partial }: { partial: boolean }): ReactNode {
     );
   }
   const title = `Nothing ${past ? 'needed' : 'needs'} attention${partial ? ', as far as Berth can see' : ''}.`;
-  return <Banner color="status-success" icon={CircleCheck} title={title} />;
+  return <Banner color="status-fine" icon={CircleCheck} title={title} />;
 }
 
 function OverviewContent({ overview }: { overview: Overview }): ReactNode {

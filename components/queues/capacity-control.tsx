@@ -93,7 +93,7 @@ export function CapacityControl({ queue, choice }: { queue: LineDetail; choice: 
         <p
           id={`${id}-error`}
           role="alert"
-          className="status-error basis-full font-medium text-(--status-text)"
+          className="status-wrong basis-full font-medium text-(--status-text)"
         >
           A capacity is a whole number up to {MAX_CAPACITY.toLocaleString('en-US')}, so “{text}” is ignored.
         </p>

@@ -19,7 +19,7 @@ export function CardBody<Answer>({
   return (
     <div aria-busy={outdated && !failure}>
       {failure && page.status !== 'offline' && (
-        <p role="alert" className="status-error px-4 py-3 font-medium text-(--status-text)">
+        <p role="alert" className="status-wrong px-4 py-3 font-medium text-(--status-text)">
           This card is stale: it cannot get a new answer. {failure}
         </p>
       )}

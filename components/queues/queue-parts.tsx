@@ -10,13 +10,13 @@ import { Badge } from '../ui/badge';
 import { EmptyCell, type Column } from '../ui/data-table';
 import { Link } from '../ui/links';
 import { Elapsed } from '../ui/time';
-import { QUEUE_COLORS } from '../ui/status-color';
+import { lineColor } from '../ui/status-color';
 
 /** With more slots than this, the meter is one bar instead of a square for each. */
 const MAX_SQUARES = 8;
 
-export function QueueBadge({ queue: { state } }: { queue: QueueRow }): ReactNode {
-  return <Badge color={QUEUE_COLORS[state]}>{QUEUE_STATE_LABELS[state]}</Badge>;
+export function QueueBadge({ queue }: { queue: QueueRow }): ReactNode {
+  return <Badge color={lineColor(queue)}>{QUEUE_STATE_LABELS[queue.state]}</Badge>;
 }
 
 export function SlotMeter({ queue: { running, freeSlots } }: { queue: QueueRow }): ReactNode {

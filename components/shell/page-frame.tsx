@@ -61,7 +61,7 @@ function Banners({ context, state }: { context: Context; state: AnswerState<Cont
         <div className="pinned-banners">
           {state.failure && (
             <Banner
-              color="status-error"
+              color="status-wrong"
               icon={WifiOff}
               role="alert"
               title="This page is stale: it cannot get a new answer."

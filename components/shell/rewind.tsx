@@ -56,7 +56,7 @@ export function PastBar({ context }: { context: Context }): ReactNode {
       This is the past: <Time time={context.now} style="dated" />.
     </>
   );
-  return <Banner color="status-info" icon={History} title={title} actions={actions} />;
+  return <Banner color="status-neutral" icon={History} title={title} actions={actions} />;
 }
 
 export function RewindMenu({ context }: { context: Context }): ReactNode {

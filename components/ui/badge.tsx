@@ -13,7 +13,7 @@ export function Badge({
   return (
     <span
       title={title}
-      className={`${color} inline-block rounded bg-(--status-background) px-1.5 py-0.5 text-xs font-semibold whitespace-nowrap text-(--status-text)`}
+      className={`${color} inline-block rounded bg-(--status-background) px-1.5 py-0.5 text-xs font-semibold whitespace-nowrap text-(--status-text) inset-ring inset-ring-(--status-accent)/30`}
     >
       {children}
     </span>

@@ -14,7 +14,7 @@ export function Link({
   href,
   className = 'link',
   ...rest
-}: ComponentProps<'a'> & { href: string }): ReactNode {
+}: ComponentProps<'a'> & { href: string; scroll?: boolean }): ReactNode {
   const router = useRouter();
   const guard = useNavigationGuard();
   const target = withQuery(href, { at: useSearchParams().get('at') });

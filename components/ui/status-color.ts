@@ -1,49 +1,61 @@
-import type { JobRow } from '@/lib/api/rows';
+import type { JobRow, QueueRow } from '@/lib/api/rows';
 import type { QueueState, Reason } from '@/lib/domain/reasons';
 
-/** A class from the style sheet that sets `--status-text`, `--status-background` and `--status-accent`. */
+/**
+ * A class from the style sheet that sets `--status-text`, `--status-background` and `--status-accent`.
+ * Each colour means one thing: running is blue, waiting amber, wrong red, fine green and ended grey.
+ * A warning is red without the fill, since amber is taken. What has no state is grey.
+ */
 export type StatusColor =
-  'status-error' | 'status-warning' | 'status-success' | 'status-info' | 'status-neutral';
+  | 'status-running'
+  | 'status-waiting'
+  | 'status-wrong'
+  | 'status-warning'
+  | 'status-fine'
+  | 'status-ended'
+  | 'status-neutral';
 
 export const SEVERITY_COLORS: Readonly<Record<'error' | 'warning' | 'info', StatusColor>> = {
-  error: 'status-error',
+  error: 'status-wrong',
   warning: 'status-warning',
-  info: 'status-info',
+  info: 'status-neutral',
 };
 
-export const QUEUE_COLORS: Readonly<Record<QueueState, StatusColor>> = {
+const LINE_COLORS: Readonly<Record<QueueState, StatusColor>> = {
   unknown: 'status-neutral',
-  undefined: 'status-error',
-  paused: 'status-error',
-  'over-capacity': 'status-error',
-  full: 'status-warning',
-  open: 'status-success',
-  unlimited: 'status-info',
+  undefined: 'status-wrong',
+  paused: 'status-wrong',
+  'over-capacity': 'status-wrong',
+  full: 'status-running',
+  open: 'status-fine',
+  unlimited: 'status-fine',
 };
 
-export const REASON_COLORS: Readonly<Record<Reason, StatusColor>> = {
-  'other-agent': 'status-neutral',
-  scheduling: 'status-neutral',
-  abandoned: 'status-error',
-  'queue-undefined': 'status-error',
-  'queue-paused': 'status-error',
-  'job-limit': 'status-warning',
-  'queue-full': 'status-warning',
-  'behind-older': 'status-warning',
-  'global-limit': 'status-warning',
-  'limit-unknown': 'status-neutral',
-  stalled: 'status-error',
-  ready: 'status-success',
-};
+/** A line in which jobs wait is amber, unless something is wrong with it. */
+export function lineColor({ state, waiting }: Pick<QueueRow, 'state' | 'waiting'>): StatusColor {
+  const color = LINE_COLORS[state];
+  return waiting > 0 && color !== 'status-wrong' ? 'status-waiting' : color;
+}
+
+/** No job gets past these by waiting its turn. */
+const WRONG_REASONS: ReadonlySet<Reason> = new Set([
+  'abandoned',
+  'queue-undefined',
+  'queue-paused',
+  'stalled',
+]);
+
+export const reasonColor = (reason: Reason): StatusColor =>
+  WRONG_REASONS.has(reason) ? 'status-wrong' : 'status-waiting';
 
 const STATES: ReadonlyMap<string, { label: string; color: StatusColor }> = new Map([
-  ['triggered', { label: 'Waiting', color: 'status-warning' }],
-  ['scheduling', { label: 'Waiting', color: 'status-warning' }],
-  ['pending', { label: 'Running', color: 'status-warning' }],
-  ['success', { label: 'Succeeded', color: 'status-success' }],
-  ['failure', { label: 'Failed', color: 'status-error' }],
-  ['error', { label: 'Error', color: 'status-error' }],
-  ['aborted', { label: 'Aborted', color: 'status-neutral' }],
+  ['triggered', { label: 'Waiting', color: 'status-waiting' }],
+  ['scheduling', { label: 'Waiting', color: 'status-waiting' }],
+  ['pending', { label: 'Running', color: 'status-running' }],
+  ['success', { label: 'Succeeded', color: 'status-fine' }],
+  ['failure', { label: 'Failed', color: 'status-wrong' }],
+  ['error', { label: 'Error', color: 'status-wrong' }],
+  ['aborted', { label: 'Aborted', color: 'status-ended' }],
 ]);
 
 /** Berth's word and colour for one of Prow's states. */
@@ -51,4 +63,4 @@ export const stateStyle = (state: string): { label: string; color: StatusColor }
   STATES.get(state) ?? { label: state || 'No state', color: 'status-neutral' };
 
 export const jobColor = ({ reason, state, overdue }: JobRow): StatusColor =>
-  reason ? REASON_COLORS[reason] : overdue ? 'status-error' : stateStyle(state).color;
+  reason ? reasonColor(reason) : overdue ? 'status-wrong' : stateStyle(state).color;
