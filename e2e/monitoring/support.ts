@@ -19,7 +19,7 @@ export const rules: { alert: string; expr: string; annotations: Record<string, s
   readText('deploy/monitoring/alerts.yaml'),
 ).groups.flatMap((group: any) => group.rules);
 
-export const dashboard = JSON.parse(readText('deploy/monitoring/grafana-dashboard.json'));
+const dashboard = JSON.parse(readText('deploy/monitoring/grafana-dashboard.json'));
 
 export const panelQueries: { expr: string; legendFormat?: string }[] = dashboard.panels.flatMap(
   (panel: any) => panel.targets ?? [],

@@ -17,8 +17,6 @@ export interface Exchange {
   forward(): void;
 }
 
-export type Proxy = Awaited<ReturnType<typeof startProxy>>;
-
 const forward = (exchange: Exchange) => exchange.forward();
 const deliver = (chunk: Buffer | null, { response }: Exchange) =>
   void (chunk ? response.write(chunk) : response.end());

@@ -9,7 +9,7 @@ import { type Lines, type Members, NO_MEMBERS, loadOn } from './lines';
 /** Plank looks at a waiting job every 10 s or so, so this long without a start is no accident. */
 export const STALL_AFTER = 2 * MINUTE;
 /** Plank reloads config every 10 minutes, and retries an undefined queue after up to 1000 s. */
-export const CONFIG_DELAY = 20 * MINUTE;
+const CONFIG_DELAY = 20 * MINUTE;
 
 /** What is known beyond the active jobs. */
 export interface Evidence {

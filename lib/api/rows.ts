@@ -57,7 +57,7 @@ export type Forecast = z.infer<typeof Forecast>;
 export const NoForecast = z.object({ code: z.string(), message: z.string() });
 export type NoForecast = z.infer<typeof NoForecast>;
 
-export const Blocker = z.object({
+const Blocker = z.object({
   reason: z.enum(REASONS),
   limit: maybeNumber,
   running: z.number(),

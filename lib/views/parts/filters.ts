@@ -45,7 +45,7 @@ function matchesWords({ name, context, type, cluster, refs }: VisibleJob, words:
     });
 }
 
-export function matchesFilters(prow: VisibleProw, job: ShownJob, filters: Filters): boolean {
+function matchesFilters(prow: VisibleProw, job: ShownJob, filters: Filters): boolean {
   const { state, queue, reason, repo, type, pull, author, job: pattern, cluster, find } = filters;
   if ((state && job.state !== state) || (queue && job.queue !== queue)) return false;
   if (reason && prow.verdictOf(job)?.reason !== reason) return false;
