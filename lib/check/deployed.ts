@@ -4,8 +4,8 @@ import { InputError } from '@/lib/domain/input-error';
 import type { CheckInputs, Deployed } from './inputs';
 import { listInputs } from './listing';
 import { buildModel } from './model';
-import { pacer } from './pace';
-import { type OnProgress, listingReader } from './read/all';
+import { createYielder } from './yielding';
+import { type OnProgress, createFileParser } from './read/all';
 import { RELEASE_CONFIG } from './release-repo';
 
 const isGitRoot = (folder: string): boolean => existsSync(join(folder, '.git'));
@@ -64,10 +64,10 @@ export async function deployedFromCheckout(
   onProgress?: OnProgress,
 ): Promise<Deployed> {
   const base = inCheckout(inputs, checkout);
-  const pace = pacer();
-  const listing = await listInputs(base, pace);
-  const readings = await listingReader()(listing, pace, onProgress);
-  const { queues, members } = await buildModel(base, listing, readings, pace);
+  const yieldToEventLoop = createYielder();
+  const listing = await listInputs(base, yieldToEventLoop);
+  const parsed = await createFileParser()(listing, yieldToEventLoop, onProgress);
+  const { queues, members } = await buildModel(base, listing, parsed, yieldToEventLoop);
   return {
     queues,
     members: new Map([...members].map(([queue, jobs]) => [queue, new Set(jobs.map(({ name }) => name))])),

@@ -1,10 +1,10 @@
 import type { Subject } from '@/lib/domain/visibility';
-import type { Model } from './model';
+import type { CheckModel } from './model';
 import { type Finding, type FindingCode, SEVERITIES } from './report';
 import type { SubjectIndex } from './subjects';
 
 /** A finding as a rule states it. */
-export interface Draft {
+export interface RuleFinding {
   readonly code: FindingCode;
   readonly message: string;
   readonly fix: string;
@@ -22,11 +22,11 @@ export interface Draft {
 export const REJECTION_CAUSES = ['config-file', 'ignored-capacity', 'job-file', 'undefined-queue'] as const;
 export type RejectionCause = (typeof REJECTION_CAUSES)[number];
 
-export type Rule = (model: Model) => Draft[];
+export type Rule = (model: CheckModel) => RuleFinding[];
 
 /** Adds what the paths stand for here, so that no rule can forget one that names a hidden repository. */
-export function toFinding(draft: Draft, subjects: SubjectIndex): Finding {
-  const { code, message, fix, place, queue = null, about = [], otherFiles = [] } = draft;
+export function toFinding(found: RuleFinding, subjects: SubjectIndex): Finding {
+  const { code, message, fix, place, queue = null, about = [], otherFiles = [] } = found;
   const files = [...new Set([...(place ? [place.file] : []), ...otherFiles])];
   return {
     code,

@@ -1,20 +1,20 @@
 import { basename } from 'node:path';
 import { distance } from 'fastest-levenshtein';
-import { ConfigError, attempt } from '@/lib/config/config-error';
+import { ConfigError, collectError } from '@/lib/config/config-error';
 import { type DiskFile, type Location, fileAt, locate, walk } from '@/lib/config/disk';
 import type { CheckInputs } from './inputs';
-import type { Pace } from './pace';
+import type { YieldToEventLoop } from './yielding';
 import { prowignoreOf } from './prowignore';
 import { RELEASE_CONFIG } from './release-repo';
 
 /** Every file that a check reads, by its part. */
 export interface Listing {
-  readonly files: Readonly<Record<Role, readonly DiskFile[]>>;
+  readonly files: Readonly<Record<FileRole, readonly DiskFile[]>>;
   /** Trouble with a tree as a whole, such as a folder that cannot be listed. */
-  readonly errors: Readonly<Partial<Record<Role, readonly ConfigError[]>>>;
+  readonly errors: Readonly<Partial<Record<FileRole, readonly ConfigError[]>>>;
 }
 
-export type Role =
+export type FileRole =
   'main' | 'supplemental' | 'misnamed' | 'jobs' | 'tests' | 'prowgen' | 'boskos' | 'profiles';
 
 const isYaml = ({ path }: Location): boolean => /\.ya?ml$/.test(path);
@@ -37,7 +37,7 @@ function repeatedBaseNames(files: readonly Location[]): ConfigError[] {
 }
 
 /** Throws an InputError if a path that a flag names is missing. */
-export async function listInputs(inputs: CheckInputs, pace: Pace): Promise<Listing> {
+export async function listInputs(inputs: CheckInputs, yieldToEventLoop: YieldToEventLoop): Promise<Listing> {
   const jobErrors: ConfigError[] = [];
   const configErrors: ConfigError[] = [];
   const testErrors: ConfigError[] = [];
@@ -48,7 +48,7 @@ export async function listInputs(inputs: CheckInputs, pace: Pace): Promise<Listi
     for (const root of roots) {
       for (const file of root ? walk(locate(root, inputs.baseDir), errors) : []) {
         found.push(file);
-        await pace();
+        await yieldToEventLoop();
       }
     }
     return found;
@@ -61,8 +61,8 @@ export async function listInputs(inputs: CheckInputs, pace: Pace): Promise<Listi
   ): Promise<DiskFile[]> {
     const files: DiskFile[] = [];
     for (const location of locations) {
-      if (wanted(location)) attempt(errors, 0, () => files.push(fileAt(location)));
-      await pace();
+      if (wanted(location)) collectError(errors, 0, () => files.push(fileAt(location)));
+      await yieldToEventLoop();
     }
     return files;
   }
@@ -98,11 +98,11 @@ export async function listInputs(inputs: CheckInputs, pace: Pace): Promise<Listi
 
 export function sameListing(a: Listing, b: Listing): boolean {
   const errorsOf = ({ errors }: Listing): string => Object.values(errors).join();
-  const sameFiles = (role: Role): boolean =>
+  const sameFiles = (role: FileRole): boolean =>
     a.files[role].length === b.files[role].length &&
     a.files[role].every(({ path, version }, index) => {
       const other = b.files[role][index];
       return other?.path === path && other.version === version;
     });
-  return errorsOf(a) === errorsOf(b) && (Object.keys(a.files) as Role[]).every(sameFiles);
+  return errorsOf(a) === errorsOf(b) && (Object.keys(a.files) as FileRole[]).every(sameFiles);
 }

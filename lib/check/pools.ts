@@ -1,6 +1,6 @@
 import { groupBy } from '@/lib/domain/collections';
 import { listOf } from '@/lib/domain/words';
-import { type Pace, pacedEach } from './pace';
+import { type YieldToEventLoop, forEachYielding } from './yielding';
 import type { Pairing } from './pairing';
 import type { JobDefinition } from './read/jobs';
 
@@ -40,24 +40,24 @@ function claimsOf(job: JobDefinition, pairing: Pairing, leaseTypes: ReadonlyMap<
   return [{ job, pool: leaseType ?? `${profile}-quota-slice`, count: 1, basis, certain }, ...claims];
 }
 
-export interface Leasing {
+export interface PoolUsage {
   readonly pools: readonly PoolUse[];
   /** Queued jobs' claims on pools that the boskos config lacks. */
   readonly unmetClaims: readonly Claim[];
 }
 
-export async function leasingOf(
+export async function poolUsageOf(
   jobs: readonly JobDefinition[],
   pairing: Pairing,
   sizes: ReadonlyMap<string, number>,
   leaseTypes: ReadonlyMap<string, string>,
-  pace: Pace,
-): Promise<Leasing> {
+  yieldToEventLoop: YieldToEventLoop,
+): Promise<PoolUsage> {
   const uses = new Map(
     [...sizes].map(([name, size]) => [name, { name, size, queued: [] as Claim[], unqueued: [] as Claim[] }]),
   );
   const unmetClaims: Claim[] = [];
-  await pacedEach(jobs, pace, (job) => {
+  await forEachYielding(jobs, yieldToEventLoop, (job) => {
     for (const claim of claimsOf(job, pairing, leaseTypes)) {
       uses.get(claim.pool)?.[job.queue === null ? 'unqueued' : 'queued'].push(claim);
       if (job.queue !== null && claim.certain && !uses.has(claim.pool)) unmetClaims.push(claim);

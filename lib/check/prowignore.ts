@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { type ConfigError, attempt } from '@/lib/config/config-error';
+import { type ConfigError, collectError } from '@/lib/config/config-error';
 import { decode } from '@/lib/config/decode';
 import { type Location, fileAt, readFile } from '@/lib/config/disk';
 
@@ -8,7 +8,7 @@ import { type Location, fileAt, readFile } from '@/lib/config/disk';
 export function prowignoreOf(files: readonly Location[], errors: ConfigError[]): (file: Location) => boolean {
   const rules = new Map<string, Ignore>();
   for (const file of files.filter(({ absolute }) => basename(absolute) === '.prowignore')) {
-    const patterns = attempt(errors, '', () => decode(readFile(fileAt(file))));
+    const patterns = collectError(errors, '', () => decode(readFile(fileAt(file))));
     rules.set(dirname(file.absolute), ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns));
   }
   return ({ absolute }) => {

@@ -2,10 +2,10 @@ import type { ProwConfig } from '@/lib/domain/prow-config';
 import { REJECTION_CAUSES, type RejectionCause, type Rule, toFinding } from './finding';
 import type { CheckInputs } from './inputs';
 import type { Listing } from './listing';
-import { type Model, buildModel } from './model';
-import type { Pace } from './pace';
+import { type CheckModel, buildModel } from './model';
+import type { YieldToEventLoop } from './yielding';
 import { basisOf, jobsClaiming } from './pools';
-import type { Readings } from './read/all';
+import type { ParsedFiles } from './read/all';
 import type { CheckReport, CheckedQueue, Finding } from './report';
 import { duplicateQueue } from './rules/duplicate-queue';
 import { ignoredSetting } from './rules/ignored-setting';
@@ -62,14 +62,14 @@ function rootCause(causes: ReadonlyMap<Finding, RejectionCause>, { isPublic }: S
 function coverageOf({
   queues,
   globalLimit,
-}: Pick<Model, 'globalLimit'> & Pick<ProwConfig, 'queues'>): CheckReport['covers'] {
+}: Pick<CheckModel, 'globalLimit'> & Pick<ProwConfig, 'queues'>): CheckReport['covers'] {
   return (config) =>
     config.maxConcurrency === globalLimit &&
     config.queues.size === queues.size &&
     [...config.queues.values()].every(({ name, capacity }) => queues.get(name)?.capacity === capacity);
 }
 
-function queuesOf({ queues, members, pools, subjects }: Model): CheckedQueue[] {
+function queuesOf({ queues, members, pools, subjects }: CheckModel): CheckedQueue[] {
   return [...new Set([...queues.keys(), ...members.keys()])].sort().map((queue) => ({
     name: queue,
     capacity: queues.get(queue)?.capacity ?? null,
@@ -89,19 +89,19 @@ function queuesOf({ queues, members, pools, subjects }: Model): CheckedQueue[] {
 export async function runRules(
   inputs: CheckInputs,
   listing: Listing,
-  readings: Readings,
-  pace: Pace,
+  parsed: ParsedFiles,
+  yieldToEventLoop: YieldToEventLoop,
 ): Promise<CheckReport> {
-  const model = await buildModel(inputs, listing, readings, pace);
+  const model = await buildModel(inputs, listing, parsed, yieldToEventLoop);
   const findings: Finding[] = [];
   const causes = new Map<Finding, RejectionCause>();
   for (const rule of RULES) {
-    await pace();
-    for (const draft of rule(model)) {
-      const finding = toFinding(draft, model.subjects);
+    await yieldToEventLoop();
+    for (const found of rule(model)) {
+      const finding = toFinding(found, model.subjects);
       findings.push(finding);
-      if (draft.rejects) causes.set(finding, draft.rejects);
-      await pace();
+      if (found.rejects) causes.set(finding, found.rejects);
+      await yieldToEventLoop();
     }
   }
   const rejection = rootCause(causes, model.subjects);
@@ -123,7 +123,7 @@ export function findingsOfConfig(config: ProwConfig): CheckReport {
     queues: [...config.queues.values()]
       .map(({ name, capacity }) => ({ name, capacity, members: [], pools: [] }))
       .sort((a, b) => byText(a.name, b.name)),
-    findings: pausedQueue(config).map((draft) => toFinding(draft, subjects)),
+    findings: pausedQueue(config).map((found) => toFinding(found, subjects)),
     hasJobs: false,
     rejection: null,
     covers: coverageOf({ queues: config.queues, globalLimit: config.maxConcurrency }),

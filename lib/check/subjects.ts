@@ -2,10 +2,10 @@ import { dirname } from 'node:path';
 import { groupBy, lazy } from '@/lib/domain/collections';
 import { namesInComment, reposOfPath } from '@/lib/domain/mentions';
 import { DEFAULT_TENANT, type Subject, isVisible } from '@/lib/domain/visibility';
-import type { Readings } from './read/all';
-import type { HidingRules, Reading } from './read/files';
+import type { ParsedFiles } from './read/all';
+import type { HidingRules, ParsedFile } from './read/files';
 import { type JobDefinition, refOf } from './read/jobs';
-import type { Privacy, Test } from './read/tests';
+import type { ProwgenPrivacy, Test } from './read/tests';
 
 /** Tells who may see each thing that a report names. */
 export interface SubjectIndex {
@@ -21,7 +21,7 @@ interface Definitions {
   readonly hiding: HidingRules | null;
   readonly mainPath?: string;
   readonly suffix?: string;
-  readonly readings?: Pick<Readings, 'jobs' | 'tests' | 'prowgen'>;
+  readonly parsed?: Pick<ParsedFiles, 'jobs' | 'tests' | 'prowgen'>;
   readonly jobs?: readonly JobDefinition[];
   readonly tests?: readonly Test[];
 }
@@ -30,7 +30,7 @@ interface Definitions {
 const UNKNOWN_TENANT = '(unknown)';
 const UNKNOWN: Subject = { hidden: false, tenant: UNKNOWN_TENANT, refs: [] };
 const SETS_HIDDEN = /\b(hidden|private)["']?:\s*(true|yes|on)\b/i;
-const NO_READINGS = { jobs: [], tests: [], prowgen: [] };
+const NO_FILES = { jobs: [], tests: [], prowgen: [] };
 
 const withoutScheme = (repo: string): string => repo.replace(/^https?:\/\//, '');
 const shortNameOf = (repo: string): string => repo.slice(repo.lastIndexOf('/') + 1);
@@ -60,9 +60,9 @@ function byName(named: readonly Named[]): (name: string) => Subject[] {
 }
 
 export function indexSubjects(definitions: Definitions): SubjectIndex {
-  const { hiding, mainPath, suffix, readings = NO_READINGS, jobs = [], tests = [] } = definitions;
+  const { hiding, mainPath, suffix, parsed = NO_FILES, jobs = [], tests = [] } = definitions;
   const hiddenRepos = new Set(hiding?.hiddenRepos);
-  const folderPrivacy = new Map(readings.prowgen.map(({ path, value }) => [dirname(path), value]));
+  const folderPrivacy = new Map(parsed.prowgen.map(({ path, value }) => [dirname(path), value]));
 
   const isPublic = (subject: Subject): boolean => isVisible(subject, { kind: 'public' }, hiddenRepos);
 
@@ -83,7 +83,8 @@ export function indexSubjects(definitions: Definitions): SubjectIndex {
     const folders = [dirname(place.file), dirname(dirname(place.file))].map((path) =>
       folderPrivacy.get(path),
     );
-    const any = (setting: keyof Privacy): boolean => [privacy, ...folders].some((level) => level?.[setting]);
+    const any = (setting: keyof ProwgenPrivacy): boolean =>
+      [privacy, ...folders].some((level) => level?.[setting]);
     return ofRepo(`${org}/${repo}`, folders.includes(null) || (any('private') && !any('expose')));
   }
 
@@ -125,7 +126,7 @@ export function indexSubjects(definitions: Definitions): SubjectIndex {
   });
 
   /** The jobs of a broken file are unknown, so any sign of a restricted one in the file counts. */
-  function ofBrokenFile({ text }: Reading<unknown>): Subject[] {
+  function ofBrokenFile({ text }: ParsedFile<unknown>): Subject[] {
     const hidden = text === null || SETS_HIDDEN.test(text);
     const tenant = text?.includes('tenant_id') ? UNKNOWN_TENANT : null;
     const repoKeys = (text?.match(/^ {0,4}\S+\/\S+:(?=\s|$)/gm) ?? []).flatMap(namesInComment);
@@ -135,7 +136,7 @@ export function indexSubjects(definitions: Definitions): SubjectIndex {
   const fileLookup = lazy(() =>
     byName([
       ...restricted(jobs, ({ place }) => place.file, ofJob),
-      ...[...readings.jobs, ...readings.tests, ...readings.prowgen]
+      ...[...parsed.jobs, ...parsed.tests, ...parsed.prowgen]
         .filter(({ errors }) => errors.length > 0)
         .flatMap((file) => ofBrokenFile(file).map((subject): Named => [file.path, subject])),
     ]),

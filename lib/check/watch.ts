@@ -6,8 +6,8 @@ import { SECOND } from '@/lib/domain/time';
 import type { CheckInputs } from './inputs';
 import { runRules } from './run-rules';
 import { type Listing, listInputs, sameListing } from './listing';
-import { pacer } from './pace';
-import { listingReader } from './read/all';
+import { createYielder } from './yielding';
+import { createFileParser } from './read/all';
 import type { CheckState } from './report';
 
 export type { CheckState };
@@ -25,15 +25,15 @@ export function watchCheck(given: CheckInputs): Feed<CheckState> {
   const inputs = { ...given, baseDir: resolve(given.baseDir ?? '.') };
   const stopper = new AbortController();
   const { signal } = stopper;
-  const pace = pacer(signal);
-  const read = listingReader();
+  const yieldToEventLoop = createYielder(signal);
+  const read = createFileParser();
   let state: CheckState = { report: null, error: null };
   let shown: Listing | null = null;
   let restMs = MIN_POLL_MS;
 
   async function look(): Promise<Listing> {
     const start = performance.now();
-    const listing = await listInputs(inputs, pace);
+    const listing = await listInputs(inputs, yieldToEventLoop);
     restMs = Math.min(MAX_POLL_MS, Math.max(MIN_POLL_MS, (performance.now() - start) * REST_FACTOR));
     return listing;
   }
@@ -41,16 +41,16 @@ export function watchCheck(given: CheckInputs): Feed<CheckState> {
   async function refresh(): Promise<CheckState> {
     let listing = await look();
     if (shown && sameListing(listing, shown)) return state.error === null ? state : { ...state, error: null };
-    let readings = await read(listing, pace);
+    let parsed = await read(listing, yieldToEventLoop);
     // Files read during a write or a symlink swap would raise a false alarm, so look again before telling.
     for (let tries = 0; shown && tries < MAX_UNSETTLED; tries++) {
       await sleep(SETTLE_MS, undefined, { signal });
       const again = await look();
       if (sameListing(again, listing)) break;
       listing = again;
-      readings = await read(listing, pace);
+      parsed = await read(listing, yieldToEventLoop);
     }
-    const report = await runRules(inputs, listing, readings, pace);
+    const report = await runRules(inputs, listing, parsed, yieldToEventLoop);
     shown = listing;
     return { report, error: null };
   }

@@ -23,7 +23,7 @@ export const toConfigFailure = (error: unknown): ConfigFailure => ({
 const MAX_REPORTED = 1000;
 
 /** Runs `read`. If it finds a fault, adds that to `errors` and gives `fallback`, so that one run reports all. */
-export function attempt<Value>(errors: ConfigError[], fallback: Value, read: () => Value): Value {
+export function collectError<Value>(errors: ConfigError[], fallback: Value, read: () => Value): Value {
   if (errors.length >= MAX_REPORTED) return fallback;
   try {
     return read();

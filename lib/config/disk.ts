@@ -1,6 +1,6 @@
 import { type Dirent, type Stats, closeSync, openSync, readSync, readdirSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { ConfigError, attempt } from './config-error';
+import { ConfigError, collectError } from './config-error';
 import type { ConfigFile } from './decode';
 import { MAX_FILE_BYTES, TOO_LARGE } from './limits';
 
@@ -94,7 +94,9 @@ function entriesOf(directory: Location): Dirent[] {
  */
 export function* walk(root: Location, errors?: ConfigError[]): Generator<Location, void> {
   function* under(directory: Location): Generator<Location, void> {
-    for (const entry of errors ? attempt(errors, [], () => entriesOf(directory)) : entriesOf(directory)) {
+    for (const entry of errors
+      ? collectError(errors, [], () => entriesOf(directory))
+      : entriesOf(directory)) {
       if (entry.isDirectory()) yield* under(child(directory, entry.name));
       else if (entry.isFile() || entry.isSymbolicLink()) yield child(directory, entry.name);
     }

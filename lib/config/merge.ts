@@ -1,16 +1,23 @@
 import type { ProwConfig } from '@/lib/domain/prow-config';
 import type { ConfigFile } from './decode';
-import { type MainPart, type Part, mainPart, parseMain, parseSupplemental, supplementalPart } from './parts';
+import {
+  type MainPart,
+  type ConfigPart,
+  mainPart,
+  parseMain,
+  parseSupplemental,
+  supplementalPart,
+} from './parts';
 import { DuplicateQueueError, uniteQueues } from './queues';
 
 export type { ConfigFile };
 
 export const readMain = (file: ConfigFile): MainPart => mainPart(parseMain(file));
 
-export const readSupplemental = (file: ConfigFile): Part => supplementalPart(parseSupplemental(file));
+export const readSupplemental = (file: ConfigFile): ConfigPart => supplementalPart(parseSupplemental(file));
 
 /** Throws the first fault as an InputError. */
-export function mergeParts(main: MainPart, supplemental: readonly Part[]): ProwConfig {
+export function mergeParts(main: MainPart, supplemental: readonly ConfigPart[]): ProwConfig {
   const parts = [main, ...supplemental];
   const [error] = parts.flatMap(({ errors }) => errors);
   if (error) throw error;

@@ -1,19 +1,19 @@
-import { type ConfigError, attempt } from './config-error';
+import { type ConfigError, collectError } from './config-error';
 import type { ConfigFile } from './decode';
 import { parseGoYaml } from './go-yaml';
-import { mainOnlyFields } from './main-only-fields';
+import { mainOnlyFields } from './prow-fields';
 import { type DeclaredQueue, queuesOf } from './queues';
 import { DEFAULT_SETTINGS, type Settings, settingsOf } from './settings';
-import { parseUnwrapped } from './unwrap';
+import { parseUnwrapped } from './manifest';
 import type { YamlNode } from './yaml-node';
 
 /** What one file adds to the config. */
-export interface Part {
+export interface ConfigPart {
   readonly queues: readonly DeclaredQueue[];
   readonly errors: readonly ConfigError[];
 }
 
-export interface MainPart extends Part {
+export interface MainPart extends ConfigPart {
   readonly settings: Settings;
 }
 
@@ -25,10 +25,10 @@ export const parseSupplemental = (file: ConfigFile): YamlNode => parseGoYaml(fil
 export function mainPart(root: YamlNode): MainPart {
   const errors: ConfigError[] = [];
   const queues = queuesOf(root, errors);
-  return { queues, settings: attempt(errors, DEFAULT_SETTINGS, () => settingsOf(root, errors)), errors };
+  return { queues, settings: collectError(errors, DEFAULT_SETTINGS, () => settingsOf(root, errors)), errors };
 }
 
-export function supplementalPart(root: YamlNode): Part {
+export function supplementalPart(root: YamlNode): ConfigPart {
   const errors = mainOnlyFields(root);
   return { queues: queuesOf(root, errors), errors };
 }

@@ -1,6 +1,6 @@
 import type { Place, QueueDefinition } from '@/lib/domain/prow-config';
-import { ConfigError, attempt } from './config-error';
-import { type Entry, type YamlNode, detached } from './yaml-node';
+import { ConfigError, collectError } from './config-error';
+import { type Entry, type YamlNode, copyString } from './yaml-node';
 
 export interface DeclaredQueue extends QueueDefinition {
   readonly definedAt: Place;
@@ -25,7 +25,7 @@ function commentOf({ key, value }: Entry): string | null {
     lines.push(above);
   }
   const kept = lines.map((line) => line.trim()).filter(Boolean);
-  return kept.length > 0 ? detached(kept.reverse().join('\n')) : null;
+  return kept.length > 0 ? copyString(kept.reverse().join('\n')) : null;
 }
 
 export const capacityEntries = (root: YamlNode): Entry[] =>
@@ -33,8 +33,8 @@ export const capacityEntries = (root: YamlNode): Entry[] =>
 
 /** The queues of one file. One whose capacity Prow would refuse goes to `errors` instead. */
 export function queuesOf(root: YamlNode, errors: ConfigError[]): DeclaredQueue[] {
-  return attempt(errors, [], () => capacityEntries(root)).flatMap((entry) =>
-    attempt<DeclaredQueue[]>(errors, [], () => {
+  return collectError(errors, [], () => capacityEntries(root)).flatMap((entry) =>
+    collectError<DeclaredQueue[]>(errors, [], () => {
       const name = entry.key.string('a queue name');
       const capacity = entry.value.integer(`the capacity of job queue ${name}`);
       return [{ name, capacity, definedAt: entry.key.place, comment: commentOf(entry) }];

@@ -1,6 +1,6 @@
 import type { ProwConfig } from '@/lib/domain/prow-config';
 import { DAY } from '@/lib/domain/time';
-import { type ConfigError, attempt } from './config-error';
+import { type ConfigError, collectError } from './config-error';
 import { parseDuration } from './go-scalars';
 import { tenantRulesOf } from './tenants';
 import type { YamlNode } from './yaml-node';
@@ -44,10 +44,10 @@ function maxJobAge(node: YamlNode): number {
 
 export function settingsOf(root: YamlNode, errors: ConfigError[]): Settings {
   const section = (name: string): YamlNode =>
-    attempt(errors, root.field(name), () => root.field(name).mapping(name));
+    collectError(errors, root.field(name), () => root.field(name).mapping(name));
   const [plank, deck, sinker] = [root.field('plank'), section('deck'), section('sinker')];
   const read = <Key extends keyof Settings>(key: Key, value: () => Settings[Key]): Settings[Key] =>
-    attempt(errors, DEFAULT_SETTINGS[key], value);
+    collectError(errors, DEFAULT_SETTINGS[key], value);
   const color = (name: string): string | null =>
     deck.field('branding').field(name).string(`deck.branding.${name}`) || null;
   return {

@@ -14,7 +14,7 @@ const NONE: YamlNode[] = [];
 const INT64_LIMIT = 2 ** 63;
 
 /** V8 keeps a whole file alive for the sake of one slice of it; a copy lets it go. */
-export const detached = (text: string): string => ` ${text}`.slice(1);
+export const copyString = (text: string): string => ` ${text}`.slice(1);
 
 /**
  * A YAML value that knows its line, read as Go reads it into a struct: null or absent is the zero value, and
@@ -58,7 +58,7 @@ export class YamlNode {
     if (this.kind !== 'scalar') throw this.mismatch(what, 'a string');
     const text = scalarToString(this.scalar());
     if (looksLikeHelm(text)) throw new ConfigError(this.source.file, this.place.line, UNRENDERED_HELM);
-    return detached(text);
+    return copyString(text);
   }
 
   integer(what: string): number {

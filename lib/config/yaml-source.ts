@@ -2,7 +2,7 @@ import { ConfigError } from './config-error';
 
 const HELM_EXPRESSION = /\{\{[^{}\n]{0,200}(\.(Values|Release|Chart|Files)\b|\b(include|toYaml) )/;
 /** Left by pasting from a web page or a chat. */
-const PASTING_SLIPS = [
+const PASTE_ARTIFACT_HINTS = [
   [/\u00a0/, ' (there is a no-break space here or just above)'],
   [/^```/m, ' (there is a Markdown code fence here or just above)'],
 ] as const;
@@ -42,7 +42,7 @@ export class YamlSource {
     const line = this.restOfLine(start);
     // The parser often notices a slip one line late.
     const nearby = `${this.restOfLine(this.startOfLine(start - 1))}\n${line}`;
-    const hint = PASTING_SLIPS.find(([pattern]) => pattern.test(nearby))?.[1] ?? '';
+    const hint = PASTE_ARTIFACT_HINTS.find(([pattern]) => pattern.test(nearby))?.[1] ?? '';
     return new ConfigError(
       this.file,
       this.lineAt(offset),

@@ -1,15 +1,15 @@
 import { ConfigError } from '@/lib/config/config-error';
 import type { DiskFile } from '@/lib/config/disk';
 import { FileCache } from '@/lib/config/file-cache';
-import type { Listing, Role } from '../listing';
-import type { Pace } from '../pace';
-import { READERS, type Reading } from './files';
+import type { Listing, FileRole } from '../listing';
+import type { YieldToEventLoop } from '../yielding';
+import { PARSERS, type ParsedFile } from './files';
 
-export type Readings = { readonly [Key in Role]: readonly ReturnType<(typeof READERS)[Key]>[] };
+export type ParsedFiles = { readonly [Key in FileRole]: readonly ReturnType<(typeof PARSERS)[Key]>[] };
 
 export type OnProgress = (done: number, total: number) => void;
 
-function read(cache: FileCache<Reading<unknown>>, file: DiskFile): Reading<unknown> {
+function read(cache: FileCache<ParsedFile<unknown>>, file: DiskFile): ParsedFile<unknown> {
   try {
     return cache.get(file);
   } catch (error) {
@@ -19,26 +19,26 @@ function read(cache: FileCache<Reading<unknown>>, file: DiskFile): Reading<unkno
 }
 
 /** Reads listing after listing, each time only the files that changed. */
-export function listingReader(): (
+export function createFileParser(): (
   listing: Listing,
-  pace: Pace,
+  yieldToEventLoop: YieldToEventLoop,
   onProgress?: OnProgress,
-) => Promise<Readings> {
-  const roles = Object.keys(READERS) as Role[];
-  const caches = roles.map((role) => [role, new FileCache<Reading<unknown>>(READERS[role])] as const);
-  return async ({ files }, pace, onProgress) => {
+) => Promise<ParsedFiles> {
+  const roles = Object.keys(PARSERS) as FileRole[];
+  const caches = roles.map((role) => [role, new FileCache<ParsedFile<unknown>>(PARSERS[role])] as const);
+  return async ({ files }, yieldToEventLoop, onProgress) => {
     const total = roles.reduce((sum, role) => sum + files[role].length, 0);
-    const readings: Partial<Record<Role, Reading<unknown>[]>> = {};
+    const parsed: Partial<Record<FileRole, ParsedFile<unknown>[]>> = {};
     let done = 0;
     for (const [role, cache] of caches) {
-      const ofRole: Reading<unknown>[] = (readings[role] = []);
+      const ofRole: ParsedFile<unknown>[] = (parsed[role] = []);
       cache.keepOnly(files[role]);
       for (const file of files[role]) {
         ofRole.push(read(cache, file));
         onProgress?.(++done, total);
-        await pace();
+        await yieldToEventLoop();
       }
     }
-    return readings as Readings;
+    return parsed as ParsedFiles;
   };
 }

@@ -1,15 +1,26 @@
-import { type ConfigError, attempt } from '@/lib/config/config-error';
+import { type ConfigError, collectError } from '@/lib/config/config-error';
 import { type ConfigFile, decode } from '@/lib/config/decode';
 import { documentsOf, parseGoYaml, sourceOf } from '@/lib/config/go-yaml';
-import { type Part, mainPart, parseMain, parseSupplemental, supplementalPart } from '@/lib/config/parts';
+import {
+  type ConfigPart,
+  mainPart,
+  parseMain,
+  parseSupplemental,
+  supplementalPart,
+} from '@/lib/config/parts';
 import { type DeclaredQueue, capacityEntries } from '@/lib/config/queues';
 import { hiddenReposOf } from '@/lib/config/settings';
 import { tenantRulesOf } from '@/lib/config/tenants';
-import { parseUnwrapped } from '@/lib/config/unwrap';
+import { parseUnwrapped } from '@/lib/config/manifest';
 import type { YamlNode } from '@/lib/config/yaml-node';
 import type { ProwConfig } from '@/lib/domain/prow-config';
 import { leaseTypesOf, poolSizesOf } from './boskos';
-import { type Dropped, droppedCapacities, mentionsCapacities, strayCapacities } from './dropped';
+import {
+  type IgnoredSetting,
+  ignoredCapacities,
+  mentionsCapacities,
+  capacitiesInWrongFile,
+} from './ignored-settings';
 import { type JobDefinition, jobsOf } from './jobs';
 import { privacyOf, testsOf } from './tests';
 
@@ -20,12 +31,12 @@ export interface CheckedDefinition extends DeclaredQueue {
 
 interface QueueFile {
   readonly queues: readonly CheckedDefinition[];
-  readonly dropped: readonly Dropped[];
+  readonly ignored: readonly IgnoredSetting[];
 }
 
 interface JobFile {
   readonly jobs: readonly JobDefinition[];
-  readonly dropped: readonly Dropped[];
+  readonly ignored: readonly IgnoredSetting[];
 }
 
 export type HidingRules = Pick<ProwConfig, 'hiddenRepos' | 'tenantRules'>;
@@ -37,7 +48,7 @@ interface MainFile extends QueueFile, JobFile {
 }
 
 /** What was read from one file, and what was wrong with it. */
-export interface Reading<Value> {
+export interface ParsedFile<Value> {
   readonly path: string;
   readonly value: Value | null;
   readonly errors: readonly ConfigError[];
@@ -45,41 +56,41 @@ export interface Reading<Value> {
   readonly text: string | null;
 }
 
-export type Reader<Value> = (file: ConfigFile) => Reading<Value>;
+export type Parser<Value> = (file: ConfigFile) => ParsedFile<Value>;
 
-const reader =
-  <Value>(read: (file: ConfigFile, errors: ConfigError[]) => Value): Reader<Value> =>
+const parser =
+  <Value>(read: (file: ConfigFile, errors: ConfigError[]) => Value): Parser<Value> =>
   (file) => {
     const errors: ConfigError[] = [];
-    const value = attempt<Value | null>(errors, null, () => read(file, errors));
-    const text = errors.length > 0 ? attempt<string | null>([], null, () => decode(file)) : null;
+    const value = collectError<Value | null>(errors, null, () => read(file, errors));
+    const text = errors.length > 0 ? collectError<string | null>([], null, () => decode(file)) : null;
     return { path: file.path, value, errors, text };
   };
 
 /** Prow never parses these, so a fault in one is no error. */
-function inLaterDocuments(file: ConfigFile, root: YamlNode): Dropped[] {
+function inLaterDocuments(file: ConfigFile, root: YamlNode): IgnoredSetting[] {
   const source = sourceOf(file);
   if (!/^---/m.test(source.text) || /^kind: (ConfigMap|List)/m.test(source.text)) return [];
   const later = (): YamlNode[] =>
     [...documentsOf(source)].filter(({ place }) => place.line > root.place.line);
-  return attempt([], [], () => later().flatMap(strayCapacities));
+  return collectError([], [], () => later().flatMap(capacitiesInWrongFile));
 }
 
-function queueFile(file: ConfigFile, root: YamlNode, part: Part, errors: ConfigError[]): QueueFile {
+function queueFile(file: ConfigFile, root: YamlNode, part: ConfigPart, errors: ConfigError[]): QueueFile {
   for (const error of part.errors) errors.push(error);
-  const entries = attempt([], [], () => capacityEntries(root));
+  const entries = collectError([], [], () => capacityEntries(root));
   const empty = new Set(entries.filter(({ value }) => value.isNull).map(({ name }) => name));
   return {
     queues: part.queues.map((queue) => ({ ...queue, implicit: empty.has(queue.name) })),
-    dropped: [...attempt(errors, [], () => droppedCapacities(root)), ...inLaterDocuments(file, root)],
+    ignored: [...collectError(errors, [], () => ignoredCapacities(root)), ...inLaterDocuments(file, root)],
   };
 }
 
-export const READERS = {
-  main: reader((file, errors): MainFile => {
+export const PARSERS = {
+  main: parser((file, errors): MainFile => {
     const root = parseMain(file);
     const part = mainPart(root);
-    const hiding = attempt<HidingRules | null>([], null, () => ({
+    const hiding = collectError<HidingRules | null>([], null, () => ({
       hiddenRepos: hiddenReposOf(root.field('deck').mapping('deck')),
       tenantRules: tenantRulesOf(root),
     }));
@@ -90,21 +101,23 @@ export const READERS = {
       globalLimit: part.settings.maxConcurrency,
     };
   }),
-  supplemental: reader((file, errors): QueueFile => {
+  supplemental: parser((file, errors): QueueFile => {
     const root = parseSupplemental(file);
     return queueFile(file, root, supplementalPart(root), errors);
   }),
-  misnamed: reader((file) =>
-    attempt([], [], () => (mentionsCapacities(decode(file)) ? strayCapacities(parseGoYaml(file)) : [])),
+  misnamed: parser((file) =>
+    collectError([], [], () =>
+      mentionsCapacities(decode(file)) ? capacitiesInWrongFile(parseGoYaml(file)) : [],
+    ),
   ),
-  jobs: reader((file, errors): JobFile => {
+  jobs: parser((file, errors): JobFile => {
     const root = parseGoYaml(file).mapping('a job file');
-    return { jobs: jobsOf(root, errors), dropped: strayCapacities(root) };
+    return { jobs: jobsOf(root, errors), ignored: capacitiesInWrongFile(root) };
   }),
-  tests: reader((file, errors) => testsOf(parseGoYaml(file), errors)),
-  prowgen: reader((file) => privacyOf(parseGoYaml(file))),
-  boskos: reader((file) =>
+  tests: parser((file, errors) => testsOf(parseGoYaml(file), errors)),
+  prowgen: parser((file) => privacyOf(parseGoYaml(file))),
+  boskos: parser((file) =>
     poolSizesOf(parseUnwrapped(file, ['config', 'boskos.yaml', 'boskos-resources.yaml'])),
   ),
-  profiles: reader((file) => leaseTypesOf(parseUnwrapped(file, ['cluster-profiles-config.yaml']))),
+  profiles: parser((file) => leaseTypesOf(parseUnwrapped(file, ['cluster-profiles-config.yaml']))),
 };

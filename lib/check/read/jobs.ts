@@ -1,10 +1,10 @@
-import { type ConfigError, attempt } from '@/lib/config/config-error';
-import { type YamlNode, detached } from '@/lib/config/yaml-node';
+import { type ConfigError, collectError } from '@/lib/config/config-error';
+import { type YamlNode, copyString } from '@/lib/config/yaml-node';
 import type { Place } from '@/lib/domain/prow-config';
 import type { Subject } from '@/lib/domain/visibility';
 import type { JobType } from '../report';
-import type { Dropped } from './dropped';
-import { type DroppedNameFinder, droppedNameFinder } from './dropped-name';
+import type { IgnoredSetting } from './ignored-settings';
+import { type IgnoredNameFinder, ignoredNameFinder } from './ignored-queue-name';
 
 export interface JobDefinition {
   readonly name: string;
@@ -22,7 +22,7 @@ export interface JobDefinition {
   readonly generated: boolean;
   /** Its `job_queue_name`, or without one its `name`. */
   readonly place: Place;
-  readonly dropped: Dropped | null;
+  readonly ignored: IgnoredSetting | null;
 }
 
 type Ref = Subject['refs'][number];
@@ -37,7 +37,7 @@ function readJob(
   job: YamlNode,
   type: JobType,
   own: { repo: string; refs: Ref[] } | null,
-  droppedName: DroppedNameFinder,
+  findIgnoredName: IgnoredNameFinder,
 ): JobDefinition {
   const text = (node: YamlNode, field: string): string | null => node.field(field).string(field) || null;
   const limit = job.mapping(`a ${type}`).field('max_concurrency');
@@ -61,23 +61,27 @@ function readJob(
     profile: text(labels, 'ci-operator.openshift.io/cloud-cluster-profile'),
     generated: labels.field('ci.openshift.io/generator').scalar() === 'prowgen',
     place: job.field(queue ? 'job_queue_name' : 'name').place,
-    dropped: queue ? null : droppedName(job),
+    ignored: queue ? null : findIgnoredName(job),
   };
 }
 
 /** The job definitions of a job file or the main config. One that Prow would refuse goes to `errors`. */
 export function jobsOf(root: YamlNode, errors: ConfigError[]): JobDefinition[] {
   const jobs: JobDefinition[] = [];
-  const droppedName = droppedNameFinder(root);
+  const findIgnoredName = ignoredNameFinder(root);
   function add(list: YamlNode, type: JobType, repo: string | null): void {
     const own = repo === null ? null : { repo, refs: [refOf(repo)] };
-    for (const job of attempt(errors, [], () => list.items(own ? `a repository's ${type}s` : 'periodics'))) {
-      attempt(errors, 0, () => jobs.push(readJob(job, type, own, droppedName)));
+    for (const job of collectError(errors, [], () =>
+      list.items(own ? `a repository's ${type}s` : 'periodics'),
+    )) {
+      collectError(errors, 0, () => jobs.push(readJob(job, type, own, findIgnoredName)));
     }
   }
   for (const type of ['presubmit', 'postsubmit'] as const) {
-    for (const { name, value } of attempt(errors, [], () => root.field(`${type}s`).entries(`${type}s`))) {
-      add(value, type, detached(name));
+    for (const { name, value } of collectError(errors, [], () =>
+      root.field(`${type}s`).entries(`${type}s`),
+    )) {
+      add(value, type, copyString(name));
     }
   }
   add(root.field('periodics'), 'periodic', null);

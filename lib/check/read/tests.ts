@@ -1,9 +1,9 @@
-import { type ConfigError, attempt } from '@/lib/config/config-error';
+import { type ConfigError, collectError } from '@/lib/config/config-error';
 import type { YamlNode } from '@/lib/config/yaml-node';
 import type { Place } from '@/lib/domain/prow-config';
 import type { JobType } from '../report';
-import type { Dropped } from './dropped';
-import { type DroppedNameFinder, droppedNameFinder, nameAtTop } from './dropped-name';
+import type { IgnoredSetting } from './ignored-settings';
+import { type IgnoredNameFinder, ignoredNameFinder, nameAtTop } from './ignored-queue-name';
 
 export interface Lease {
   readonly pool: string;
@@ -20,13 +20,13 @@ export interface Test {
   readonly leases: readonly Lease[];
   /** What prowgen makes of it. */
   readonly jobs: readonly { readonly type: JobType; readonly name: string }[];
-  readonly privacy: Privacy;
+  readonly privacy: ProwgenPrivacy;
   /** Its `job_queue_name`, or without one its `as`. */
   readonly place: Place;
-  readonly dropped: Dropped | null;
+  readonly ignored: IgnoredSetting | null;
 }
 
-export interface Privacy {
+export interface ProwgenPrivacy {
   readonly private: boolean;
   readonly expose: boolean;
 }
@@ -44,7 +44,7 @@ const MAX_SHARDS = 1000;
 const text = (node: YamlNode, field: string): string => node.field(field).string(field);
 const flag = (node: YamlNode, field: string): boolean => node.field(field).boolean(field);
 
-export const privacyOf = (prowgen: YamlNode): Privacy => ({
+export const privacyOf = (prowgen: YamlNode): ProwgenPrivacy => ({
   private: flag(prowgen, 'private'),
   expose: flag(prowgen, 'expose'),
 });
@@ -95,8 +95,8 @@ function leasesOf(steps: YamlNode): Lease[] {
 function readTest(
   test: YamlNode,
   { org, repo, branch, variant }: Metadata,
-  privacy: Privacy,
-  droppedName: DroppedNameFinder,
+  privacy: ProwgenPrivacy,
+  findIgnoredName: IgnoredNameFinder,
 ): Test {
   const name = text(test.mapping('a test'), 'as');
   const queue = text(test, 'job_queue_name') || null;
@@ -115,7 +115,7 @@ function readTest(
     ),
     privacy,
     place: test.field(queue ? 'job_queue_name' : 'as').place,
-    dropped: queue ? null : droppedName(test),
+    ignored: queue ? null : findIgnoredName(test),
   };
 }
 
@@ -128,11 +128,11 @@ export interface TestFile {
 export function testsOf(root: YamlNode, errors: ConfigError[]): TestFile {
   const metadata = metadataOf(root.mapping('a ci-operator config'));
   const privacy = privacyOf(root.field('prowgen'));
-  const [inTest, atTop] = [droppedNameFinder(root), nameAtTop(root)];
-  const droppedName: DroppedNameFinder = (test) => inTest(test) ?? atTop;
+  const [inTest, atTop] = [ignoredNameFinder(root), nameAtTop(root)];
+  const findIgnoredName: IgnoredNameFinder = (test) => inTest(test) ?? atTop;
   const tests = root
     .field('tests')
     .items('tests')
-    .flatMap((test) => attempt(errors, [], () => [readTest(test, metadata, privacy, droppedName)]));
+    .flatMap((test) => collectError(errors, [], () => [readTest(test, metadata, privacy, findIgnoredName)]));
   return { repo: `${metadata.org}/${metadata.repo}`, tests };
 }

@@ -1,9 +1,13 @@
 import { formatPlace } from '@/lib/config/queues';
 import type { Subject } from '@/lib/domain/visibility';
-import type { Draft, Rule } from '../finding';
-import type { Dropped } from '../read/dropped';
+import type { RuleFinding, Rule } from '../finding';
+import type { IgnoredSetting } from '../read/ignored-settings';
 
-function explain({ why, key, place }: Dropped, suffix: string, holder: 'job' | 'test' = 'job'): Draft {
+function explain(
+  { cause, key, place }: IgnoredSetting,
+  suffix: string,
+  holder: 'job' | 'test' = 'job',
+): RuleFinding {
   const [cause, fix] = {
     misspelt: ['no setting has that name', 'Rename it to job_queue_capacities.'],
     'misspelt-name': [
@@ -21,13 +25,13 @@ function explain({ why, key, place }: Dropped, suffix: string, holder: 'job' | '
       `capacities count only in the first YAML document of the main config or of a *${suffix} file`,
       'Move the capacities there, or correct the name of this file.',
     ],
-  }[why] as [string, string];
+  }[cause] as [string, string];
   const ignores = holder === 'job' ? 'Prow silently ignores' : 'prowgen does not copy';
   return { code: 'ignored-setting', message: `${ignores} ${key}: ${cause}`, fix, place };
 }
 
 export const ignoredSetting: Rule = ({
-  dropped,
+  ignored,
   jobs,
   tests,
   queues,
@@ -35,17 +39,17 @@ export const ignoredSetting: Rule = ({
   inputs: { supplementalSuffix },
 }) => {
   // One key can reach several jobs or tests, through an anchor or from the top of the file.
-  const byPlace = new Map<string, Draft>();
-  function add(name: Dropped, holder: 'job' | 'test', subject: Subject): void {
+  const byPlace = new Map<string, RuleFinding>();
+  function add(name: IgnoredSetting, holder: 'job' | 'test', subject: Subject): void {
     if (name.ifQueue !== undefined && !queues.has(name.ifQueue)) return;
     const place = formatPlace(name.place);
     const about = [...(byPlace.get(place)?.about ?? []), subject];
     byPlace.set(place, { ...explain(name, supplementalSuffix, holder), about });
   }
-  for (const job of jobs) if (job.dropped) add(job.dropped, 'job', subjects.ofJob(job));
-  for (const test of tests) if (test.dropped) add(test.dropped, 'test', subjects.ofTest(test));
+  for (const job of jobs) if (job.ignored) add(job.ignored, 'job', subjects.ofJob(job));
+  for (const test of tests) if (test.ignored) add(test.ignored, 'test', subjects.ofTest(test));
   return [
-    ...dropped.map((setting) => ({
+    ...ignored.map((setting) => ({
       ...explain(setting, supplementalSuffix),
       queue: queues.has(setting.key) ? setting.key : null,
     })),

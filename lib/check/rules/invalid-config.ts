@@ -1,6 +1,6 @@
 import { UNRENDERED_HELM } from '@/lib/config/yaml-source';
-import type { Draft, Rule } from '../finding';
-import type { Role } from '../listing';
+import type { RuleFinding, Rule } from '../finding';
+import type { FileRole } from '../listing';
 
 const PLANK_REFUSES =
   'Correct the file. Until then Plank refuses the whole config, and keeps the last one that it loaded.';
@@ -9,7 +9,7 @@ const PROWGEN_FAILS =
 const POOLS_UNCHECKED =
   'Correct the file. Plank never reads it, but until then no queue is compared with its pool.';
 
-const EFFECTS: Record<Exclude<Role, 'misnamed'>, Pick<Draft, 'fix' | 'rejects'>> = {
+const EFFECTS: Record<Exclude<FileRole, 'misnamed'>, Pick<RuleFinding, 'fix' | 'rejects'>> = {
   main: { fix: PLANK_REFUSES, rejects: 'config-file' },
   supplemental: { fix: PLANK_REFUSES, rejects: 'config-file' },
   jobs: { fix: PLANK_REFUSES, rejects: 'job-file' },
@@ -20,7 +20,7 @@ const EFFECTS: Record<Exclude<Role, 'misnamed'>, Pick<Draft, 'fix' | 'rejects'>>
 };
 
 export const invalidConfig: Rule = ({ errors }) =>
-  errors.flatMap(({ role, error: { file, line, reason, otherFiles } }): Draft[] => {
+  errors.flatMap(({ role, error: { file, line, reason, otherFiles } }): RuleFinding[] => {
     // Prow never opens a misnamed file, so one that cannot be read is no fault.
     if (role === 'misnamed') return [];
     const effect =

@@ -1,8 +1,8 @@
-import type { Draft, Rule } from '../finding';
+import type { RuleFinding, Rule } from '../finding';
 
 const code = 'not-deployed';
 
-export const notDeployed: Rule = ({ inputs, queues, members, tests, hasJobs, unread }) => {
+export const notDeployed: Rule = ({ inputs, queues, members, tests, hasJobs, namedInBrokenFile }) => {
   const { deployed, configPath } = inputs;
   if (!deployed) return [];
   const named = new Set([...members.keys(), ...tests.map(({ queue }) => queue)]);
@@ -11,17 +11,17 @@ export const notDeployed: Rule = ({ inputs, queues, members, tests, hasJobs, unr
     ({ name }) => !deployed.queues.has(name) && (named.has(name) || !hasJobs),
   );
   const removed = [...deployed.queues.values()].filter(
-    ({ name }) => !queues.has(name) && !unread.config(name),
+    ({ name }) => !queues.has(name) && !namedInBrokenFile.config(name),
   );
   return [
-    ...added.map(({ name, definedAt }): Draft => ({
+    ...added.map(({ name, definedAt }): RuleFinding => ({
       code,
       message: `job queue ${name} is not deployed yet, so rehearsals of its jobs will hang until the capacity lands`,
       fix: 'Merge the capacity in a pull request of its own, then assign the jobs.',
       place: definedAt,
       queue: name,
     })),
-    ...removed.map(({ name, definedAt }): Draft => ({
+    ...removed.map(({ name, definedAt }): RuleFinding => ({
       code,
       message: `deployed job queue ${name} is being removed or renamed, which strands the jobs that wait in it`,
       fix: 'Keep its capacity until its jobs have moved and none waits, and remove it in a later change.',

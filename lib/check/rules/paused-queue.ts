@@ -1,11 +1,11 @@
 import type { QueueDefinition } from '@/lib/domain/prow-config';
-import type { Draft } from '../finding';
+import type { RuleFinding } from '../finding';
 
 interface Queues {
   readonly queues: ReadonlyMap<string, QueueDefinition & { readonly implicit?: boolean }>;
 }
 
-export const pausedQueue = ({ queues }: Queues): Draft[] =>
+export const pausedQueue = ({ queues }: Queues): RuleFinding[] =>
   [...queues.values()]
     .filter(({ capacity, implicit }) => capacity === 0 && !implicit)
     .map(({ name, definedAt }) => ({

@@ -1,6 +1,6 @@
 import { count, listOf } from '@/lib/domain/words';
-import type { Draft, Rule } from '../finding';
-import type { Model } from '../model';
+import type { RuleFinding, Rule } from '../finding';
+import type { CheckModel } from '../model';
 import { type Claim, type PoolUse, basisOf, jobsClaiming } from '../pools';
 import { leastRestricted } from '../subjects';
 
@@ -11,8 +11,8 @@ function bypass(
   pool: PoolUse,
   claims: readonly Claim[],
   unlimited: string | null,
-  { queues, subjects }: Model,
-): Draft[] {
+  { queues, subjects }: CheckModel,
+): RuleFinding[] {
   const outsiders = jobsClaiming(claims);
   const named = leastRestricted(outsiders, subjects, EXAMPLES);
   const [first] = named;

@@ -1,11 +1,11 @@
 import { groupBy } from '@/lib/domain/collections';
 import { count, listOf } from '@/lib/domain/words';
-import type { Draft, Rule } from '../finding';
-import type { Model } from '../model';
+import type { RuleFinding, Rule } from '../finding';
+import type { CheckModel } from '../model';
 import { type PoolUse, basisOf, jobsClaiming, leasesPerJob } from '../pools';
 import { leastRestricted } from '../subjects';
 
-function compare(pool: PoolUse, { queues, subjects }: Model): Draft[] {
+function compare(pool: PoolUse, { queues, subjects }: CheckModel): RuleFinding[] {
   const sharers = [...pool.byQueue].map(([name, claims]) => ({ queue: queues.get(name), claims }));
   const limited = sharers.flatMap(({ queue, claims }) =>
     queue && queue.capacity > 0 ? [{ ...queue, claims, each: leasesPerJob(claims) }] : [],
@@ -36,11 +36,11 @@ function compare(pool: PoolUse, { queues, subjects }: Model): Draft[] {
   }));
 }
 
-function absentPools({ unmetClaims, queues, subjects }: Model): Draft[] {
+function absentPools({ unmetClaims, queues, subjects }: CheckModel): RuleFinding[] {
   return [...groupBy(unmetClaims, ({ job }) => job.queue)].flatMap(([name, ofQueue]) => {
     const queue = queues.get(name);
     if (!queue || queue.capacity <= 0) return [];
-    return [...groupBy(ofQueue, ({ pool }) => pool)].map(([pool, claims]): Draft => ({
+    return [...groupBy(ofQueue, ({ pool }) => pool)].map(([pool, claims]): RuleFinding => ({
       code: 'pool-mismatch',
       message: `jobs of queue ${name} lease pool ${pool}, but the boskos config has no resource of that type. This rests on ${basisOf(claims)}`,
       fix: `Add ${pool} to the boskos config, or correct the name on either side.`,

@@ -1,7 +1,7 @@
-import type { Draft, Rule } from '../finding';
+import type { RuleFinding, Rule } from '../finding';
 
 export const rehearsalTakesSlot: Rule = ({ inputs: { deployed }, jobs, subjects }) =>
-  jobs.flatMap((job): Draft[] => {
+  jobs.flatMap((job): RuleFinding[] => {
     const live = job.queue === null ? undefined : deployed?.queues.get(job.queue);
     if (!live || live.capacity < 0 || job.agent !== 'kubernetes') return [];
     if (deployed?.members.get(live.name)?.has(job.name)) return [];

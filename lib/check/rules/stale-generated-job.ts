@@ -1,7 +1,7 @@
 import { formatPlace } from '@/lib/config/queues';
 import { listOf } from '@/lib/domain/words';
-import type { Draft, Rule } from '../finding';
-import type { Model } from '../model';
+import type { RuleFinding, Rule } from '../finding';
+import type { CheckModel } from '../model';
 import type { JobDefinition } from '../read/jobs';
 
 const code = 'stale-generated-job';
@@ -9,7 +9,7 @@ const REGENERATE = 'Run `make update`, and commit the jobs that it writes.';
 
 const inQueue = (queue: string | null): string => (queue === null ? 'no queue' : `queue ${queue}`);
 
-function disagreement(job: JobDefinition, { pairing, testedRepos, subjects }: Model): Draft[] {
+function disagreement(job: JobDefinition, { pairing, testedRepos, subjects }: CheckModel): RuleFinding[] {
   const test = pairing.get(job);
   if (!job.generated || job.queue === (test?.queue ?? null)) return [];
   // With its ci-operator config unread or not given, a job's test is unknown rather than missing.
@@ -31,13 +31,15 @@ function disagreement(job: JobDefinition, { pairing, testedRepos, subjects }: Mo
   ];
 }
 
-function notGenerated({ inputs, jobs, tests, subjects, unread }: Model): Draft[] {
+function notGenerated({ inputs, jobs, tests, subjects, namedInBrokenFile }: CheckModel): RuleFinding[] {
   const queued = tests.filter(({ queue }) => queue !== null);
   if (inputs.jobConfigPath === undefined || queued.length === 0) return [];
   const missing = new Set(queued.flatMap((test) => test.jobs.map(({ name }) => name)));
   for (const { name } of jobs) missing.delete(name);
-  return queued.flatMap((test): Draft[] => {
-    const names = test.jobs.map(({ name }) => name).filter((name) => missing.has(name) && !unread.jobs(name));
+  return queued.flatMap((test): RuleFinding[] => {
+    const names = test.jobs
+      .map(({ name }) => name)
+      .filter((name) => missing.has(name) && !namedInBrokenFile.jobs(name));
     if (names.length === 0) return [];
     const message = `test ${test.name} has ${inQueue(test.queue)}, but the job tree lacks ${listOf(names)}`;
     return [

@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { resolvePlain, scalarToString } from '@/lib/config/go-scalars';
-import type { Draft, Rule } from '../finding';
+import type { RuleFinding, Rule } from '../finding';
 
 /** The nearest defined name, as a suggestion if it is near enough to be a slip. */
 function hint(name: string, defined: readonly string[]): string {
@@ -37,15 +37,15 @@ function advise(name: string, defined: readonly string[]): Advice {
   };
 }
 
-export const undefinedQueue: Rule = ({ queues, jobs, tests, subjects, unread }) => {
+export const undefinedQueue: Rule = ({ queues, jobs, tests, subjects, namedInBrokenFile }) => {
   const advices = new Map<string, Advice | null>();
   function check(
     queue: string | null,
-    user: () => Pick<Draft, 'place' | 'about' | 'rejects'> & { label: string },
-  ): Draft[] {
+    user: () => Pick<RuleFinding, 'place' | 'about' | 'rejects'> & { label: string },
+  ): RuleFinding[] {
     if (queue === null || queues.has(queue)) return [];
     if (!advices.has(queue))
-      advices.set(queue, unread.config(queue) ? null : advise(queue, [...queues.keys()]));
+      advices.set(queue, namedInBrokenFile.config(queue) ? null : advise(queue, [...queues.keys()]));
     const advice = advices.get(queue);
     if (!advice) return [];
     const { label, ...details } = user();

@@ -1,11 +1,15 @@
 import type { Rule } from '../finding';
 
-export const unusedQueue: Rule = ({ hasJobs, queues, members, tests, unread }) => {
+export const unusedQueue: Rule = ({ hasJobs, queues, members, tests, namedInBrokenFile }) => {
   if (!hasJobs) return [];
   const tested = new Set(tests.map(({ queue }) => queue));
   return [...queues.values()]
     .filter(
-      ({ name }) => !members.has(name) && !tested.has(name) && !unread.jobs(name) && !unread.tests(name),
+      ({ name }) =>
+        !members.has(name) &&
+        !tested.has(name) &&
+        !namedInBrokenFile.jobs(name) &&
+        !namedInBrokenFile.tests(name),
     )
     .map(({ name, definedAt }) => ({
       code: 'unused-queue',

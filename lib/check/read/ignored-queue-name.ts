@@ -1,19 +1,20 @@
 import { distance } from 'fastest-levenshtein';
 import { scalarToString } from '@/lib/config/go-scalars';
-import { type Entry, type YamlNode, detached, isField } from '@/lib/config/yaml-node';
-import { type Dropped, dropped, letters } from './dropped';
+import { type Entry, type YamlNode, copyString, isField } from '@/lib/config/yaml-node';
+import { type IgnoredSetting, ignoredAt, lettersOf } from './ignored-settings';
 
 const FIELD = 'job_queue_name';
 
 /** Maps whose keys are the author's to choose. */
 const FREE_FORM = /^(env|labels|annotations|node_?selector|dependencies|dependency_overrides)$/i;
 
-const isNear = (name: string): boolean => /^job/i.test(name) && distance(letters(name), 'jobqueuename') <= 2;
+const isNear = (name: string): boolean =>
+  /^job/i.test(name) && distance(lettersOf(name), 'jobqueuename') <= 2;
 
 const isShortened = (name: string): boolean =>
-  /^(job|queue)/i.test(name) && /^(job)?queue(name)?$/.test(letters(name));
+  /^(job|queue)/i.test(name) && /^(job)?queue(name)?$/.test(lettersOf(name));
 
-function nested(node: YamlNode, seen: Set<YamlNode>, freeForm = false): Dropped | null {
+function nested(node: YamlNode, seen: Set<YamlNode>, freeForm = false): IgnoredSetting | null {
   if (node.kind === 'scalar' || seen.has(node)) return null;
   seen.add(node);
   for (const item of node.kind === 'sequence' ? node.children : []) {
@@ -28,30 +29,30 @@ function nested(node: YamlNode, seen: Set<YamlNode>, freeForm = false): Dropped 
   return null;
 }
 
-function misplaced(entry: Entry, freeForm = false): Dropped | null {
+function misplaced(entry: Entry, freeForm = false): IgnoredSetting | null {
   const value = (freeForm ? entry.name === FIELD : isNear(entry.name)) && entry.value.scalar();
   if (!value) return null;
   return {
-    ...dropped('misplaced-name', entry),
-    ...(freeForm && { ifQueue: detached(scalarToString(value)) }),
+    ...ignoredAt('misplaced-name', entry),
+    ...(freeForm && { ifQueue: copyString(scalarToString(value)) }),
   };
 }
 
-function misspelt(holder: YamlNode): Dropped | null {
+function misspelt(holder: YamlNode): IgnoredSetting | null {
   const entry = holder
     .allEntries()
     .find((one) => !isField(one, FIELD) && (isNear(one.name) || isShortened(one.name)) && one.value.scalar());
-  return entry ? dropped('misspelt-name', entry) : null;
+  return entry ? ignoredAt('misspelt-name', entry) : null;
 }
 
-export type DroppedNameFinder = (holder: YamlNode) => Dropped | null;
+export type IgnoredNameFinder = (holder: YamlNode) => IgnoredSetting | null;
 
 /** Finds the key that was meant to put a job or test of this file in a queue. Most files need no deep search. */
-export function droppedNameFinder(root: YamlNode): DroppedNameFinder {
+export function ignoredNameFinder(root: YamlNode): IgnoredNameFinder {
   if (!/queue/i.test(root.source.text)) return misspelt;
   return (holder) => misspelt(holder) ?? nested(holder, new Set());
 }
 
 /** A queue name written for a whole ci-operator config, which has no such setting. */
-export const nameAtTop = (root: YamlNode): Dropped | null =>
+export const nameAtTop = (root: YamlNode): IgnoredSetting | null =>
   root.allEntries().flatMap((entry) => misplaced(entry) ?? [])[0] ?? null;

@@ -1,11 +1,11 @@
 import { distance } from 'fastest-levenshtein';
 import { CAPACITIES } from '@/lib/config/queues';
-import { type Entry, type YamlNode, detached, isField } from '@/lib/config/yaml-node';
+import { type Entry, type YamlNode, copyString, isField } from '@/lib/config/yaml-node';
 import type { Place } from '@/lib/domain/prow-config';
 
 /** A queue setting that Prow loads without complaint and never uses. */
-export interface Dropped {
-  readonly why:
+export interface IgnoredSetting {
+  readonly cause:
     | 'misspelt'
     | 'misspelt-name'
     | 'misplaced-name'
@@ -19,16 +19,16 @@ export interface Dropped {
   readonly ifQueue?: string;
 }
 
-export const dropped = (why: Dropped['why'], { name, key }: Entry): Dropped => ({
-  why,
-  key: detached(name),
+export const ignoredAt = (cause: IgnoredSetting['cause'], { name, key }: Entry): IgnoredSetting => ({
+  cause,
+  key: copyString(name),
   place: key.place,
 });
 
-export const letters = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');
+export const lettersOf = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');
 
 function meansCapacities(name: string): boolean {
-  const word = name.length < 40 ? letters(name) : '';
+  const word = name.length < 40 ? lettersOf(name) : '';
   return (
     /^(job)?queues?(capacit|concurrenc|limit)|^jobqueues?$/.test(word) ||
     distance(word, 'jobqueuecapacities') <= 3
@@ -62,7 +62,7 @@ function unindented(plank: YamlNode): Entry[] {
 }
 
 /** The capacities in a config file that do not count. */
-export function droppedCapacities(root: YamlNode): Dropped[] {
+export function ignoredCapacities(root: YamlNode): IgnoredSetting[] {
   const plank = root.field('plank');
   const effective = plank.field(CAPACITIES);
   // Through an anchor, a map written anywhere can still be the one that counts.
@@ -71,20 +71,20 @@ export function droppedCapacities(root: YamlNode): Dropped[] {
     const queues = entry.value.allEntries();
     if (queues.length === 0 || queues.some(({ key }) => used.has(key))) return [];
     const [parent, ...deeper] = path;
-    if (!parent || deeper.length > 0 || !isField(parent, 'plank')) return [dropped('outside-plank', entry)];
-    return [dropped(isField(entry, CAPACITIES) ? 'repeated' : 'misspelt', entry)];
+    if (!parent || deeper.length > 0 || !isField(parent, 'plank')) return [ignoredAt('outside-plank', entry)];
+    return [ignoredAt(isField(entry, CAPACITIES) ? 'repeated' : 'misspelt', entry)];
   });
   return [
     ...found,
-    ...overridden(effective).map((entry) => dropped('repeated', entry)),
-    ...unindented(plank).map((entry) => dropped('unindented', entry)),
+    ...overridden(effective).map((entry) => ignoredAt('repeated', entry)),
+    ...unindented(plank).map((entry) => ignoredAt('unindented', entry)),
   ];
 }
 
 export const mentionsCapacities = (text: string): boolean => /queue_?capacit/i.test(text);
 
 /** The capacities in YAML from which Prow takes none: a job file, a misnamed file or a later document. */
-export function strayCapacities(root: YamlNode): Dropped[] {
+export function capacitiesInWrongFile(root: YamlNode): IgnoredSetting[] {
   if (!mentionsCapacities(root.source.text)) return [];
-  return [...capacityMaps(root, new Set())].map(([entry]) => dropped('wrong-file', entry));
+  return [...capacityMaps(root, new Set())].map(([entry]) => ignoredAt('wrong-file', entry));
 }

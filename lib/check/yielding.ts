@@ -3,9 +3,9 @@ import { setImmediate } from 'node:timers/promises';
 const SLICE_MS = 5;
 
 /** Awaited between small steps of long work, so that a server keeps answering. */
-export type Pace = () => Promise<void> | undefined;
+export type YieldToEventLoop = () => Promise<void> | undefined;
 
-export function pacer(signal?: AbortSignal): Pace {
+export function createYielder(signal?: AbortSignal): YieldToEventLoop {
   let sliceStart = performance.now();
   return () => {
     if (performance.now() - sliceStart < SLICE_MS) return undefined;
@@ -16,13 +16,13 @@ export function pacer(signal?: AbortSignal): Pace {
 const BATCH = 500;
 
 /** A loop over every job or test of a large tree, which would otherwise block for too long. */
-export async function pacedEach<Item>(
+export async function forEachYielding<Item>(
   items: readonly Item[],
-  pace: Pace,
+  yieldToEventLoop: YieldToEventLoop,
   visit: (item: Item) => void,
 ): Promise<void> {
   for (let start = 0; start < items.length; start += BATCH) {
     for (const item of items.slice(start, start + BATCH)) visit(item);
-    await pace();
+    await yieldToEventLoop();
   }
 }
