@@ -2,22 +2,20 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import { InputError } from '@/lib/domain/input-error';
 import type { CheckInputs, Deployed } from './inputs';
-import { listInputs } from './listing';
-import { buildModel } from './model';
-import { createYielder } from './yielding';
-import { type OnProgress, createFileParser } from './read/all';
+import type { OnProgress } from './read/all';
 import { RELEASE_CONFIG } from './release-repo';
+import { readModel } from './run';
 
 const isGitRoot = (folder: string): boolean => existsSync(join(folder, '.git'));
 
-/** Whether the checkout that holds `tail` starts in a folder below `root`, to judge by Git or the working folder. */
+/** Whether the checkout that holds `tail` starts in a folder below `root`, going by Git or the working folder. */
 function startsBelow(root: string, tail: readonly string[], workingDir: string): boolean {
   const between = tail.slice(0, -1).map((_, at) => join(root, ...tail.slice(0, at + 1)));
   return between.some(isGitRoot) || (between.includes(workingDir) && !isGitRoot(root));
 }
 
-/** The folder of the inputs that `checkout` stands for. The longest tail of the config's path found there gives it. */
-function counterpartOf(checkout: string, { baseDir = '.', configPath, releaseLayout }: CheckInputs): string {
+/** Finds the root of the checkout under check: what is left of the config's path without its longest tail that `checkout` also has. */
+function findOwnRoot(checkout: string, { baseDir = '.', configPath, releaseLayout }: CheckInputs): string {
   const [config, other] = [resolve(baseDir, configPath), resolve(baseDir, checkout)];
   const segments = config.split(sep);
   const known = releaseLayout && config.endsWith(sep + RELEASE_CONFIG) ? RELEASE_CONFIG : null;
@@ -43,7 +41,7 @@ function counterpartOf(checkout: string, { baseDir = '.', configPath, releaseLay
 /** The same inputs in another checkout. */
 function inCheckout(inputs: CheckInputs, checkout: string): CheckInputs {
   const absolute = (path: string): string => resolve(inputs.baseDir ?? '.', path);
-  const root = counterpartOf(checkout, inputs);
+  const root = findOwnRoot(checkout, inputs);
   const moved = (path: string): string => join(checkout, relative(root, absolute(path)));
   // The change under review may be the one that adds a folder.
   const existing = (paths: readonly (string | undefined)[]): string[] =>
@@ -57,19 +55,13 @@ function inCheckout(inputs: CheckInputs, checkout: string): CheckInputs {
   };
 }
 
-/** Reads what is deployed from a checkout of the base branch. Its faults pass, since the change may fix them. */
+/** Reads what is deployed from a checkout of the base branch. Its faults are ignored, since the change may fix them. */
 export async function deployedFromCheckout(
   inputs: CheckInputs,
   checkout: string,
   onProgress?: OnProgress,
 ): Promise<Deployed> {
-  const base = inCheckout(inputs, checkout);
-  const yieldToEventLoop = createYielder();
-  const listing = await listInputs(base, yieldToEventLoop);
-  const parsed = await createFileParser()(listing, yieldToEventLoop, onProgress);
-  const { queues, members } = await buildModel(base, listing, parsed, yieldToEventLoop);
-  return {
-    queues,
-    members: new Map([...members].map(([queue, jobs]) => [queue, new Set(jobs.map(({ name }) => name))])),
-  };
+  const { queues, members } = await readModel(inCheckout(inputs, checkout), onProgress);
+  const names = [...members].map(([queue, jobs]) => [queue, new Set(jobs.map(({ name }) => name))] as const);
+  return { queues, members: new Map(names) };
 }

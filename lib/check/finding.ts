@@ -3,7 +3,7 @@ import type { CheckModel } from './model';
 import { type Finding, type FindingCode, SEVERITIES } from './report';
 import type { SubjectIndex } from './subjects';
 
-/** A finding as a rule states it. */
+/** What a rule returns. `toFinding` adds the rest. */
 export interface RuleFinding {
   readonly code: FindingCode;
   readonly message: string;

@@ -2,30 +2,48 @@ import { basename } from 'node:path';
 import { distance } from 'fastest-levenshtein';
 import { ConfigError, collectError } from '@/lib/config/config-error';
 import { type DiskFile, type Location, fileAt, locate, walk } from '@/lib/config/disk';
-import type { CheckInputs } from './inputs';
-import type { YieldToEventLoop } from './yielding';
+import { FileCache } from '@/lib/config/file-cache';
+import type { InputFile, MemoryFile } from '@/lib/config/input-file';
+import { supplementalKeys } from '@/lib/config/load';
+import { filesInManifest } from '@/lib/config/manifest';
+import { MAIN_CONFIG_KEY } from '@/lib/config/parts';
+import type { ProwConfig } from '@/lib/domain/prow-config';
+import type { CheckInputs, RemoteInputs, TreeInputs } from './inputs';
 import { prowignoreOf } from './prowignore';
+import { jobFilesInManifest } from './read/job-manifest';
 import { RELEASE_CONFIG } from './release-repo';
-
-/** Every file that a check reads, by its part. */
-export interface Listing {
-  readonly files: Readonly<Record<FileRole, readonly DiskFile[]>>;
-  /** Trouble with a tree as a whole, such as a folder that cannot be listed. */
-  readonly errors: Readonly<Partial<Record<FileRole, readonly ConfigError[]>>>;
-}
+import type { YieldToEventLoop } from './yielding';
 
 export type FileRole =
   'main' | 'supplemental' | 'misnamed' | 'jobs' | 'tests' | 'prowgen' | 'boskos' | 'profiles';
 
-const isYaml = ({ path }: Location): boolean => /\.ya?ml$/.test(path);
+/** Every file that a check reads, by its role. */
+export interface Listing {
+  readonly files: Readonly<Record<FileRole, readonly InputFile[]>>;
+  /** Deck's config, which takes the place of the main and supplemental files. */
+  readonly merged: ProwConfig | null;
+  /** Trouble with a tree as a whole, such as a folder that cannot be listed. */
+  readonly errors: Readonly<Partial<Record<FileRole, readonly ConfigError[]>>>;
+}
 
-/** Such as `_prowconfig.yml` or `prowconfig.yaml`, which Prow passes over without a word. */
-const nearlyEndsWith = (path: string, suffix: string): boolean =>
-  [-1, 0, 1].some((extra) => distance(path.slice(-suffix.length - extra).toLowerCase(), suffix) <= 1);
+type ConfigListing = Pick<Listing['files'], 'main' | 'supplemental' | 'misnamed'>;
 
-const isPluginConfig = ({ path }: Location): boolean => /plugin(s|config)\.ya?ml$/.test(path);
+const isYaml = ({ path }: { path: string }): boolean => /\.ya?ml$/.test(path);
 
-function repeatedBaseNames(files: readonly Location[]): ConfigError[] {
+/** Whether a file beside the supplemental ones may hold capacities that Prow passes over without a word. */
+function isMisnamed(path: string, { supplementalSuffix: suffix, releaseLayout }: TreeInputs): boolean {
+  if (path.endsWith(suffix)) return false;
+  const nearlyHasSuffix = [-1, 0, 1].some(
+    (extra) => distance(path.slice(-suffix.length - extra).toLowerCase(), suffix) <= 1,
+  );
+  if (nearlyHasSuffix) return true;
+  // In another layout, any other YAML may be the main config of a second Prow.
+  return releaseLayout
+    ? isYaml({ path }) && !path.endsWith(RELEASE_CONFIG)
+    : /plugin(s|config)\.ya?ml$/.test(path);
+}
+
+function repeatedBaseNames(files: readonly InputFile[]): ConfigError[] {
   const firstPaths = new Map<string, string>();
   return files.flatMap(({ path }) => {
     const first = firstPaths.get(basename(path));
@@ -36,25 +54,99 @@ function repeatedBaseNames(files: readonly Location[]): ConfigError[] {
   });
 }
 
-/** Throws an InputError if a path that a flag names is missing. */
-export async function listInputs(inputs: CheckInputs, yieldToEventLoop: YieldToEventLoop): Promise<Listing> {
-  const jobErrors: ConfigError[] = [];
-  const configErrors: ConfigError[] = [];
-  const testErrors: ConfigError[] = [];
-  const single = (path?: string): DiskFile[] => (path ? [fileAt(locate(path, inputs.baseDir))] : []);
+function listKeys(main: InputFile, keys: readonly MemoryFile[], inputs: TreeInputs): ConfigListing {
+  return {
+    main: [main],
+    supplemental: supplementalKeys(keys, inputs.supplementalSuffix),
+    misnamed: keys.filter(({ path }) => !MAIN_CONFIG_KEY.names.includes(path) && isMisnamed(path, inputs)),
+  };
+}
 
-  async function under(roots: readonly (string | undefined)[], errors: ConfigError[]): Promise<Location[]> {
+/** Lists the inputs as often as it is asked, and opens a manifest again only when it has changed. */
+export class InputLister {
+  private readonly configManifest = new FileCache(filesInManifest);
+  private readonly jobManifest = new FileCache(jobFilesInManifest);
+
+  constructor(private readonly yieldToEventLoop: YieldToEventLoop) {}
+
+  /** Throws an InputError if a path that a flag names is missing, or the job path is another kind of file. */
+  async list(inputs: CheckInputs | RemoteInputs): Promise<Listing> {
+    const errors = { supplemental: [], jobs: [] as ConfigError[], tests: [] };
+    const single = (path?: string): DiskFile[] => (path ? [fileAt(locate(path, inputs.baseDir))] : []);
+    const config = await this.listConfig(inputs, errors.supplemental);
+    const testTree = await this.walk([inputs.ciOperatorConfigDir], inputs, errors.tests);
+    const files = {
+      ...config,
+      boskos: single(inputs.boskosConfig),
+      profiles: single(inputs.clusterProfilesConfig),
+      jobs: await this.listJobs(inputs, errors.jobs),
+      tests: await this.pick(testTree, isYaml, errors.tests),
+      prowgen: await this.pick(testTree, ({ path }) => basename(path) === '.config.prowgen', errors.tests),
+    };
+    return {
+      files,
+      merged: 'remote' in inputs && 'merged' in inputs.remote ? inputs.remote.merged : null,
+      errors: { ...errors, jobs: [...errors.jobs, ...repeatedBaseNames(files.jobs)] },
+    };
+  }
+
+  private async listConfig(
+    inputs: CheckInputs | RemoteInputs,
+    errors: ConfigError[],
+  ): Promise<ConfigListing> {
+    if ('remote' in inputs) {
+      const { remote } = inputs;
+      return 'merged' in remote
+        ? { main: [], supplemental: [], misnamed: [] }
+        : listKeys(remote.main, remote.others, inputs);
+    }
+    const main = fileAt(locate(inputs.configPath, inputs.baseDir));
+    const ofKeys = listKeys(main, collectError([], null, () => this.configManifest.get(main)) ?? [], inputs);
+    const tree = await this.walk(inputs.supplementalDirs, inputs, errors);
+    const supplemental = await this.pick(
+      tree,
+      ({ path }) => path.endsWith(inputs.supplementalSuffix),
+      errors,
+    );
+    const misnamed = await this.pick(
+      tree,
+      ({ absolute }) => absolute !== main.absolute && isMisnamed(absolute, inputs),
+      [],
+    );
+    return {
+      main: [main],
+      supplemental: [...ofKeys.supplemental, ...supplemental],
+      misnamed: [...ofKeys.misnamed, ...misnamed],
+    };
+  }
+
+  private async listJobs(inputs: TreeInputs, errors: ConfigError[]): Promise<InputFile[]> {
+    const tree = await this.walk([inputs.jobConfigPath], inputs, errors);
+    const [first] = tree;
+    if (first && first.path === inputs.jobConfigPath) {
+      const file = fileAt(first);
+      return this.jobManifest.get(file) ?? [file];
+    }
+    const isIgnored = prowignoreOf(tree, errors);
+    return this.pick(tree, (file) => isYaml(file) && !isIgnored(file), errors);
+  }
+
+  private async walk(
+    roots: readonly (string | undefined)[],
+    { baseDir }: TreeInputs,
+    errors: ConfigError[],
+  ): Promise<Location[]> {
     const found: Location[] = [];
     for (const root of roots) {
-      for (const file of root ? walk(locate(root, inputs.baseDir), errors) : []) {
+      for (const file of root ? walk(locate(root, baseDir), errors) : []) {
         found.push(file);
-        await yieldToEventLoop();
+        await this.yieldToEventLoop();
       }
     }
     return found;
   }
 
-  async function pick(
+  private async pick(
     locations: readonly Location[],
     wanted: (file: Location) => boolean,
     errors: ConfigError[],
@@ -62,38 +154,10 @@ export async function listInputs(inputs: CheckInputs, yieldToEventLoop: YieldToE
     const files: DiskFile[] = [];
     for (const location of locations) {
       if (wanted(location)) collectError(errors, 0, () => files.push(fileAt(location)));
-      await yieldToEventLoop();
+      await this.yieldToEventLoop();
     }
     return files;
   }
-
-  const { jobConfigPath, supplementalSuffix: suffix } = inputs;
-  const main = single(inputs.configPath);
-  const configTree = await under(inputs.supplementalDirs, configErrors);
-  const testTree = await under([inputs.ciOperatorConfigDir], testErrors);
-  const jobTree = await under([jobConfigPath], jobErrors);
-  const ignored = prowignoreOf(jobTree, jobErrors);
-  const isJobFile = (file: Location): boolean =>
-    file.path === jobConfigPath || (isYaml(file) && !ignored(file));
-  // In another layout, any other YAML may be the main config of a second Prow.
-  const isBystander = (file: Location): boolean =>
-    inputs.releaseLayout ? isYaml(file) && !file.absolute.endsWith(RELEASE_CONFIG) : isPluginConfig(file);
-  const isMisnamed = (file: Location): boolean =>
-    file.absolute !== main[0]?.absolute &&
-    !file.path.endsWith(suffix) &&
-    (isBystander(file) || nearlyEndsWith(file.path, suffix));
-  const files = {
-    main,
-    boskos: single(inputs.boskosConfig),
-    profiles: single(inputs.clusterProfilesConfig),
-    supplemental: await pick(configTree, ({ path }) => path.endsWith(suffix), configErrors),
-    misnamed: await pick(configTree, isMisnamed, []),
-    jobs: await pick(jobTree, isJobFile, jobErrors),
-    tests: await pick(testTree, isYaml, testErrors),
-    prowgen: await pick(testTree, ({ path }) => basename(path) === '.config.prowgen', testErrors),
-  };
-  const jobs = [...jobErrors, ...repeatedBaseNames(files.jobs)];
-  return { files, errors: { supplemental: configErrors, jobs, tests: testErrors } };
 }
 
 export function sameListing(a: Listing, b: Listing): boolean {
@@ -104,5 +168,9 @@ export function sameListing(a: Listing, b: Listing): boolean {
       const other = b.files[role][index];
       return other?.path === path && other.version === version;
     });
-  return errorsOf(a) === errorsOf(b) && (Object.keys(a.files) as FileRole[]).every(sameFiles);
+  return (
+    a.merged === b.merged &&
+    errorsOf(a) === errorsOf(b) &&
+    (Object.keys(a.files) as FileRole[]).every(sameFiles)
+  );
 }

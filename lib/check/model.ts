@@ -2,25 +2,33 @@ import { resolve } from 'node:path';
 import type { ConfigError } from '@/lib/config/config-error';
 import { type Duplicate, uniteQueues } from '@/lib/config/queues';
 import { groupBy } from '@/lib/domain/collections';
-import type { CheckInputs } from './inputs';
+import type { QueueDefinition } from '@/lib/domain/prow-config';
+import type { TreeInputs } from './inputs';
 import type { Listing, FileRole } from './listing';
 import type { YieldToEventLoop } from './yielding';
 import { type Pairing, pairTests } from './pairing';
 import { type PoolUsage, poolUsageOf } from './pools';
 import type { ParsedFiles } from './read/all';
 import type { IgnoredSetting } from './read/ignored-settings';
-import type { CheckedDefinition, ParsedFile } from './read/files';
+import type { HidingRules, ParsedFile } from './read/files';
 import type { JobDefinition } from './read/jobs';
 import type { Test } from './read/tests';
 import { type SubjectIndex, indexSubjects } from './subjects';
 
 /** All that the rules look at. */
 export interface CheckModel extends PoolUsage {
-  readonly inputs: CheckInputs;
+  readonly inputs: TreeInputs;
+  /** Null for Deck's config, which Prow has already loaded. */
+  readonly mainPath: string | null;
+  /** The main and supplemental files load, whatever the job tree holds. */
+  readonly configLoads: boolean;
+  /** Null if they are unknown, so that nothing is known to be public. */
+  readonly hiding: HidingRules | null;
   readonly errors: readonly { readonly role: FileRole; readonly error: ConfigError }[];
   /** Null if the main config cannot be read. */
   readonly globalLimit: number | null;
-  readonly queues: ReadonlyMap<string, CheckedDefinition>;
+  /** A queue is `implicit` if its capacity is empty, which Prow reads as 0. */
+  readonly queues: ReadonlyMap<string, QueueDefinition & { readonly implicit?: boolean }>;
   readonly duplicates: readonly Duplicate[];
   readonly ignored: readonly IgnoredSetting[];
   readonly hasJobs: boolean;
@@ -31,7 +39,7 @@ export interface CheckModel extends PoolUsage {
   readonly testedRepos: ReadonlySet<string>;
   readonly pairing: Pairing;
   readonly subjects: SubjectIndex;
-  /** Whether a broken file may hold a name. Its absence then proves nothing, and is no second mistake. */
+  /** Whether a file that does not parse may hold a name. If so, the name is not reported as missing too. */
   readonly namedInBrokenFile: Record<'config' | 'jobs' | 'tests', (name: string) => boolean>;
 }
 
@@ -64,10 +72,24 @@ function errorsOf(listing: Listing, parsed: ParsedFiles): CheckModel['errors'] {
   );
 }
 
+/** While a config does not load, Deck goes on hiding what the last good one hid. What the new one adds counts too. */
+function hidingWhileBroken(lastGood: HidingRules | null, written: HidingRules | null): HidingRules | null {
+  if (!lastGood || !written) return lastGood ?? written;
+  return {
+    hiddenRepos: [...lastGood.hiddenRepos, ...written.hiddenRepos],
+    tenantRules: [...written.tenantRules, ...lastGood.tenantRules],
+  };
+}
+
+interface ModelSources {
+  readonly inputs: TreeInputs;
+  readonly listing: Listing;
+  readonly parsed: ParsedFiles;
+  readonly lastGoodHiding?: HidingRules | null;
+}
+
 export async function buildModel(
-  inputs: CheckInputs,
-  listing: Listing,
-  parsed: ParsedFiles,
+  { inputs, listing, parsed, lastGoodHiding = null }: ModelSources,
   yieldToEventLoop: YieldToEventLoop,
 ): Promise<CheckModel> {
   const parsedConfig = [...parsed.main, ...parsed.supplemental];
@@ -83,12 +105,23 @@ export async function buildModel(
   const pairing = await pairTests(tests, jobs, yieldToEventLoop);
   const [sizes] = valuesOf(parsed.boskos);
   const leaseTypes = parsed.profiles[0] ? parsed.profiles[0].value : new Map<string, string>();
-  const main = parsed.main[0];
+  const [main] = parsed.main;
+  const { merged } = listing;
+  const errors = errorsOf(listing, parsed);
+  const { queues, duplicates } = uniteQueues(configFiles.flatMap((file) => file.queues));
+  const configLoads =
+    duplicates.length === 0 && !errors.some(({ role }) => role === 'main' || role === 'supplemental');
+  const written = merged ?? main?.value?.hiding ?? null;
+  const hiding = configLoads ? written : hidingWhileBroken(lastGoodHiding, written);
   return {
     inputs,
-    errors: errorsOf(listing, parsed),
-    globalLimit: main?.value?.globalLimit ?? null,
-    ...uniteQueues(configFiles.flatMap(({ queues }) => queues)),
+    mainPath: main?.path ?? null,
+    configLoads,
+    hiding,
+    errors,
+    globalLimit: merged?.maxConcurrency ?? main?.value?.globalLimit ?? null,
+    queues: merged?.queues ?? queues,
+    duplicates,
     ignored: [
       ...configFiles.flatMap(({ ignored }) => ignored),
       ...valuesOf(parsed.misnamed).flat(),
@@ -104,7 +137,7 @@ export async function buildModel(
       ? await poolUsageOf(jobs, pairing, sizes, leaseTypes, yieldToEventLoop)
       : { pools: [], unmetClaims: [] }),
     subjects: indexSubjects({
-      hiding: main?.value?.hiding ?? null,
+      hiding,
       mainPath: main?.path,
       suffix: inputs.supplementalSuffix,
       parsed,

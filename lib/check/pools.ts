@@ -4,7 +4,7 @@ import { type YieldToEventLoop, forEachYielding } from './yielding';
 import type { Pairing } from './pairing';
 import type { JobDefinition } from './read/jobs';
 
-/** One job's hold on a pool. */
+/** The leases that one job takes from one pool. */
 export interface Claim {
   readonly job: JobDefinition;
   readonly pool: string;

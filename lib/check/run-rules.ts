@@ -1,11 +1,8 @@
 import type { ProwConfig } from '@/lib/domain/prow-config';
 import { REJECTION_CAUSES, type RejectionCause, type Rule, toFinding } from './finding';
-import type { CheckInputs } from './inputs';
-import type { Listing } from './listing';
-import { type CheckModel, buildModel } from './model';
+import type { CheckModel } from './model';
 import type { YieldToEventLoop } from './yielding';
 import { basisOf, jobsClaiming } from './pools';
-import type { ParsedFiles } from './read/all';
 import type { CheckReport, CheckedQueue, Finding } from './report';
 import { duplicateQueue } from './rules/duplicate-queue';
 import { ignoredSetting } from './rules/ignored-setting';
@@ -86,13 +83,7 @@ function queuesOf({ queues, members, pools, subjects }: CheckModel): CheckedQueu
   }));
 }
 
-export async function runRules(
-  inputs: CheckInputs,
-  listing: Listing,
-  parsed: ParsedFiles,
-  yieldToEventLoop: YieldToEventLoop,
-): Promise<CheckReport> {
-  const model = await buildModel(inputs, listing, parsed, yieldToEventLoop);
+export async function runRules(model: CheckModel, yieldToEventLoop: YieldToEventLoop): Promise<CheckReport> {
   const findings: Finding[] = [];
   const causes = new Map<Finding, RejectionCause>();
   for (const rule of RULES) {
@@ -104,7 +95,8 @@ export async function runRules(
       await yieldToEventLoop();
     }
   }
-  const rejection = rootCause(causes, model.subjects);
+  // Deck serves only a config that has loaded, so a fault in the local trees says nothing about Plank.
+  const rejection = model.mainPath === null ? null : rootCause(causes, model.subjects);
   return {
     queues: queuesOf(model),
     findings: findings.sort((a, b) => Number(b === rejection) - Number(a === rejection) || worstFirst(a, b)),

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { isVisible } from '@/lib/domain/visibility';
 import { prowConfig } from '@/lib/testing/builders';
 import { findingsOfConfig } from './run';
-import { MAIN, MORE_JOBS, capacities, check, presubmits, profile, tests } from './fixtures/release';
+import { JOBS, MAIN, MORE_JOBS, capacities, check, presubmits, profile, tests } from './fixtures/release';
 
 const SECRET_QUEUES = 'core-services/prow/02_config/vault/keys/_prowconfig.yaml';
 const SECRET_JOBS = 'ci-operator/jobs/vault/keys/vault-keys-main.yaml';
@@ -100,4 +100,98 @@ it("a ConfigMap's flattened key gives a hidden repository away", () => {
   expect(shownTo(PUBLIC, report)).not.toContain('vault');
   expect(shownTo(SHOW_HIDDEN, report)).toContain('capacity 0');
   expect(report.subjectsOfFile('vault/other/_prowconfig.yaml')).toEqual([]);
+});
+
+describe("a Gerrit repository's tenant", () => {
+  const lab = (repo) => ({ presubmits: { [repo]: [{ name: 'vault', job_queue_name: 'gpu' }] } });
+  const periodic = {
+    periodics: [
+      {
+        name: 'vault',
+        job_queue_name: 'gpu',
+        extra_refs: [{ org: 'https://acme-review.example.org', repo: 'lab' }],
+      },
+    ],
+  };
+
+  it.each([
+    ['acme.example.org/lab', lab('https://acme-review.example.org/lab')],
+    ['acme.example.org', lab('http://acme-review.example.org/lab/deep')],
+    ['acme.example.org/lab', lab('acme-review.example.org/lab')],
+    ['https://acme-review.example.org/lab', lab('https://acme-review.example.org/lab')],
+    ['acme.example.org/lab', periodic],
+  ])('comes from the entry %s for %j', async (entry, jobs) => {
+    const report = await check({ ...tenants(entry), [MORE_JOBS]: jobs });
+    expect(shownTo(PUBLIC, report)).not.toContain('vault');
+    expect(shownTo(BLUE, report)).toContain('vault');
+  });
+});
+
+describe('beside a hidden repository', () => {
+  const jobsOf = (repo, fields) => ({
+    [`ci-operator/jobs/acme/${repo}/acme-${repo}-main-presubmits.yaml`]: {
+      presubmits: { [`acme/${repo}`]: [fields] },
+    },
+  });
+  const embargo = { [MAIN]: 'deck: {hidden_repos: [acme/embargo]}', ...jobsOf('embargo', { name: 'test' }) };
+
+  it('a mistake in a public repository with a longer name stays public', async () => {
+    const report = await check({
+      ...embargo,
+      ...jobsOf('embargo-docs', { name: 'acme-embargo-test', job_queue_name: 'typo' }),
+      'core-services/prow/02_config/acme/embargo-docs/_prowconfig.yaml': capacities('docs:'),
+    });
+    expect(report.findings.map(({ code }) => code)).toEqual([
+      'undefined-queue',
+      'implicit-pause',
+      'unused-queue',
+    ]);
+    const sees = (subject) => isVisible(subject, PUBLIC, new Set(['acme/embargo']));
+    expect(report.findings.flatMap(({ about }) => about).every(sees)).toBe(true);
+  });
+
+  it.each([
+    ['acme/embargo', true],
+    ['embargo', true],
+    ['acme-embargo', true],
+    ['test', true],
+    ['acme', false],
+    ['app', false],
+    ['acme/embargo-docs', false],
+    ['pull-ci-acme-app-main-e2e', false],
+  ])('the name %s is restricted: %s', async (name, restricted) =>
+    expect((await check(embargo)).subjectsOfName(name).length > 0).toBe(restricted),
+  );
+
+  it("a finding lists every path that it names, and is about each one's repository", async () => {
+    const first = 'core-services/prow/02_config/acme/embargo/_prowconfig.yaml';
+    const again = 'core-services/prow/02_config/other/_prowconfig.yaml';
+    const report = await check({ ...embargo, [first]: capacities('lab: 1'), [again]: capacities('lab: 1') });
+    expect(report.rejection).toMatchObject({ code: 'duplicate-queue', files: [again, first] });
+    expect(shownTo(PUBLIC, report)).not.toContain('embargo');
+  });
+
+  it.each([
+    ['whose every job is hidden', { presubmits: { 'vault/keys': [{ name: 'a', hidden: true }] } }],
+    [
+      'that does not parse, and has a hidden repository as a key',
+      'presubmits:\n  acme/embargo:\n  - a: b: c',
+    ],
+  ])('a file %s is withheld whatever its path', async (_, content) => {
+    const report = await check({ ...embargo, 'ci-operator/jobs/misc.yaml': content });
+    expect(report.subjectsOfFile('ci-operator/jobs/misc.yaml')[0]).toMatchObject({ hidden: true });
+    expect(report.subjectsOfFile(JOBS)).toEqual([]);
+  });
+
+  it.each([
+    ['', {}],
+    [
+      ', even while its job file does not parse',
+      { [SECRET_JOBS]: 'presubmits:\n  vault/keys:\n  - hidden: true\n\tname: a' },
+    ],
+  ])('the paths of a repository whose every job is hidden are withheld%s', async (_, changes) => {
+    const report = await check({ ...secretJobs({ hidden: true }), ...changes });
+    for (const path of [SECRET_QUEUES, 'core-services-prow-02_config-vault-keys-_prowconfig.yaml'])
+      expect(report.subjectsOfFile(path)).toMatchObject([{ hidden: true }]);
+  });
 });

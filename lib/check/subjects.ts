@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { groupBy, lazy } from '@/lib/domain/collections';
-import { namesInComment, reposOfPath } from '@/lib/domain/mentions';
+import { reposOfPath } from '@/lib/domain/mentions';
 import { DEFAULT_TENANT, type Subject, isVisible } from '@/lib/domain/visibility';
 import type { ParsedFiles } from './read/all';
 import type { HidingRules, ParsedFile } from './read/files';
@@ -32,6 +32,30 @@ const UNKNOWN: Subject = { hidden: false, tenant: UNKNOWN_TENANT, refs: [] };
 const SETS_HIDDEN = /\b(hidden|private)["']?:\s*(true|yes|on)\b/i;
 const NO_FILES = { jobs: [], tests: [], prowgen: [] };
 
+/** What the text of a file that does not parse shows of the jobs in it. */
+interface BrokenFile {
+  readonly path: string;
+  /** Set if any job in it may be restricted. */
+  readonly subject: Subject | null;
+  /** The repositories that its keys and its folder name. */
+  readonly repos: readonly string[];
+}
+
+function scanBrokenFile({ path, text }: ParsedFile<unknown>): BrokenFile {
+  const hidden = text === null || SETS_HIDDEN.test(text);
+  const tenant = text?.includes('tenant_id') ? UNKNOWN_TENANT : null;
+  const keys = [...(text ?? '').matchAll(/^ {0,4}["']?([^\s"']{1,300})["']?:(?=\s|$)/gm)].map(
+    ([, key = '']) => key,
+  );
+  return {
+    path,
+    subject: hidden || tenant ? { hidden, tenant, refs: [] } : null,
+    repos: [...keys, path.split('/').slice(-3, -1).join('/')]
+      .filter((name) => name.includes('/'))
+      .map(withoutScheme),
+  };
+}
+
 const withoutScheme = (repo: string): string => repo.replace(/^https?:\/\//, '');
 const shortNameOf = (repo: string): string => repo.slice(repo.lastIndexOf('/') + 1);
 
@@ -41,11 +65,11 @@ function tenantOf(
   cluster: string,
   own: string | null,
 ): string | null {
-  // A Gerrit repository is matched by the host that serves its code, which lacks `-review`.
-  const name =
-    repo === withoutScheme(repo) ? repo : withoutScheme(repo).replace(/^([^./]*)-review(?=[./]|$)/, '$1');
+  // Prow also matches a Gerrit repository by the host that serves its code, which lacks `-review`.
+  const codeName = withoutScheme(repo).replace(/^([^./]*)-review(?=\.)/, '$1');
+  const filters = ['', repo, codeName, codeName.split('/')[0]];
   const rule = hiding?.tenantRules.findLast(
-    (entry) => ['', name, name.split('/')[0]].includes(entry.repo) && ['', cluster].includes(entry.cluster),
+    (entry) => filters.includes(entry.repo) && ['', cluster].includes(entry.cluster),
   );
   const tenant = own ?? (hiding ? (rule?.tenant ?? DEFAULT_TENANT) : UNKNOWN_TENANT);
   return tenant === DEFAULT_TENANT ? null : tenant;
@@ -66,14 +90,17 @@ export function indexSubjects(definitions: Definitions): SubjectIndex {
 
   const isPublic = (subject: Subject): boolean => isVisible(subject, { kind: 'public' }, hiddenRepos);
 
+  // The reader may still go by an older config, whose `hidden_repos` lacks what these files add.
+  const inHiddenRepo = (refs: Subject['refs']): boolean => !isPublic({ hidden: false, tenant: null, refs });
+
   const ofRepo = (repo: string, hidden: boolean, cluster = 'default'): Subject => ({
-    hidden,
+    hidden: hidden || inHiddenRepo([refOf(repo)]),
     tenant: tenantOf(hiding, repo, cluster, null),
     refs: [refOf(repo)],
   });
 
   const ofJob = ({ hidden, repo, cluster, ownTenant, refs }: JobDefinition): Subject => ({
-    hidden,
+    hidden: hidden || inHiddenRepo(refs),
     tenant: tenantOf(hiding, repo ?? '', cluster, ownTenant),
     refs,
   });
@@ -99,6 +126,13 @@ export function indexSubjects(definitions: Definitions): SubjectIndex {
     );
   }
 
+  const publicRepos = lazy(
+    () => new Set(jobs.flatMap((job) => (job.repo && isPublic(ofJob(job)) ? withoutScheme(job.repo) : []))),
+  );
+  const brokenFiles = [...parsed.jobs, ...parsed.tests, ...parsed.prowgen]
+    .filter(({ errors }) => errors.length > 0)
+    .map(scanBrokenFile);
+
   const restrictedRepos = lazy(() =>
     [
       ...[...hiddenRepos].map((repo): Named => [repo, ofRepo(repo, true)]),
@@ -107,16 +141,18 @@ export function indexSubjects(definitions: Definitions): SubjectIndex {
         .filter(([repo, { tenant }]) => repo !== '' && tenant !== null),
       ...restricted(jobs, ({ repo }) => repo, ofJob),
       ...restricted(tests, ({ org, repo }) => `${org}/${repo}`, ofTest),
+      // Breaking the only file of a hidden repository must not make the repository public.
+      ...brokenFiles.flatMap(({ subject, repos }) =>
+        repos.flatMap((repo): Named[] => (subject && !publicRepos().has(repo) ? [[repo, subject]] : [])),
+      ),
     ].map(([repo, subject]): Named => [withoutScheme(repo), subject]),
   );
   const repoLookup = lazy(() => byName(restrictedRepos()));
 
   const nameLookup = lazy(() => {
-    const publicJobs = jobs.filter((job) => isPublic(ofJob(job)));
-    const publicRepos = [...new Set(publicJobs.flatMap(({ repo }) => repo ?? []))].filter(
-      (repo) => repoLookup()(withoutScheme(repo)).length === 0,
+    const publicShortNames = new Set(
+      [...publicRepos()].filter((repo) => repoLookup()(repo).length === 0).map(shortNameOf),
     );
-    const publicShortNames = new Set(publicRepos.map(shortNameOf));
     const otherSpellings = restrictedRepos().flatMap(([repo, subject]): Named[] => {
       if (!repo.includes('/')) return [];
       const short = publicShortNames.has(shortNameOf(repo)) ? [] : [shortNameOf(repo)];
@@ -125,20 +161,12 @@ export function indexSubjects(definitions: Definitions): SubjectIndex {
     return byName([...restrictedRepos(), ...otherSpellings, ...restricted(jobs, ({ name }) => name, ofJob)]);
   });
 
-  /** The jobs of a broken file are unknown, so any sign of a restricted one in the file counts. */
-  function ofBrokenFile({ text }: ParsedFile<unknown>): Subject[] {
-    const hidden = text === null || SETS_HIDDEN.test(text);
-    const tenant = text?.includes('tenant_id') ? UNKNOWN_TENANT : null;
-    const repoKeys = (text?.match(/^ {0,4}\S+\/\S+:(?=\s|$)/gm) ?? []).flatMap(namesInComment);
-    return [...(hidden || tenant ? [{ hidden, tenant, refs: [] }] : []), ...repoKeys.flatMap(repoLookup())];
-  }
-
   const fileLookup = lazy(() =>
     byName([
       ...restricted(jobs, ({ place }) => place.file, ofJob),
-      ...[...parsed.jobs, ...parsed.tests, ...parsed.prowgen]
-        .filter(({ errors }) => errors.length > 0)
-        .flatMap((file) => ofBrokenFile(file).map((subject): Named => [file.path, subject])),
+      ...brokenFiles.flatMap(({ path, subject, repos }) =>
+        [...(subject ? [subject] : []), ...repos.flatMap(repoLookup())].map((one): Named => [path, one]),
+      ),
     ]),
   );
 

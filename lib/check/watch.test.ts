@@ -2,8 +2,10 @@ import { renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { eventually, scratchDir } from '@/e2e/support/berth';
+import { loadConfig } from '@/lib/config/load';
+import { isVisible } from '@/lib/domain/visibility';
 import { releaseRepoInputs } from './release-repo';
-import { MORE_JOBS, presubmits, releaseRepo } from './fixtures/release';
+import { MAIN, MORE_JOBS, OWNER, capacities, presubmits, releaseRepo } from './fixtures/release';
 import { watchCheck } from './watch';
 
 async function watching(inputs) {
@@ -41,4 +43,43 @@ it("git-sync's swapped link is followed, and a missing one keeps the last report
   symlinkSync(releaseRepo({ [MORE_JOBS]: presubmits({ name: 'b', job_queue_name: 'gpu' }) }), `${link}.new`);
   renameSync(`${link}.new`, link);
   expect((await until(({ error }) => !error)).report.queues[0].members).toHaveLength(2);
+});
+
+it.each(['a: b: c', '# blank', 'plank: {max_concurrency: many}'])(
+  'while the main config is %j, the last good hiding rules hold',
+  async (broken) => {
+    const vault = 'core-services/prow/02_config/vault/_prowconfig.yaml';
+    const dir = releaseRepo({
+      [MAIN]: 'deck: {hidden_repos: [vault]}',
+      [OWNER]: capacities('gpu: 0'),
+      [vault]: capacities('lab:'),
+    });
+    const { until } = await watching(releaseRepoInputs('.', dir));
+    writeFileSync(join(dir, MAIN), broken);
+    const { report } = await until((state) => state.report.findings[0].file === MAIN);
+    const isPublic = (subject) => isVisible(subject, { kind: 'public' }, new Set());
+    expect(report.findings.filter(({ about }) => about.every(isPublic)).map(({ file }) => file)).toEqual([
+      MAIN,
+      OWNER,
+    ]);
+    expect(report.queues[0].members.map(isPublic)).toEqual([true]);
+  },
+);
+
+it('a report covers the config that it was made from, and no other', async () => {
+  const inputs = releaseRepoInputs('.', releaseRepo());
+  const { until } = await watching(inputs);
+  let { report } = await until(() => true);
+  for (const [file, text] of [
+    [OWNER, capacities('gpu: 3')],
+    [OWNER, capacities('gpu: 3', 'lab: 1')],
+    [MAIN, 'plank: {max_concurrency: 5}'],
+  ]) {
+    const before = loadConfig(inputs);
+    writeFileSync(join(inputs.baseDir, file), text);
+    const after = loadConfig(inputs);
+    expect([report.covers(before), report.covers(after)]).toEqual([true, false]);
+    ({ report } = await until((state) => state.report.covers(after)));
+    expect(report.covers(before)).toBe(false);
+  }
 });

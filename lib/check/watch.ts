@@ -3,68 +3,104 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Feed } from '@/lib/domain/feed';
 import { messageOf } from '@/lib/domain/input-error';
 import { SECOND } from '@/lib/domain/time';
-import type { CheckInputs } from './inputs';
-import { runRules } from './run-rules';
-import { type Listing, listInputs, sameListing } from './listing';
-import { createYielder } from './yielding';
+import type { CheckInputs, RemoteConfig, RemoteInputs, TreeInputs } from './inputs';
+import { InputLister, type Listing, sameListing } from './listing';
+import { buildModel } from './model';
 import { createFileParser } from './read/all';
+import type { HidingRules } from './read/files';
 import type { CheckState } from './report';
-
-export type { CheckState };
-export { findingsOfConfig } from './run-rules';
+import { runRules } from './run-rules';
+import { createYielder } from './yielding';
 
 const MIN_POLL_MS = SECOND;
 const MAX_POLL_MS = 30 * SECOND;
-/** Rest this many times as long as a look took, so that a large tree costs a small share of a core. */
-const REST_FACTOR = 20;
+/** The pause between polls is this many times as long as a poll, so that a large tree costs a small share of a core. */
+const PAUSE_FACTOR = 20;
 const SETTLE_MS = 250;
-const MAX_UNSETTLED = 3;
+const MAX_SETTLES = 3;
+
+export interface CheckFeed extends Feed<CheckState> {
+  /** Cuts the pause between polls short, because the config is known to have changed. */
+  pollNow(): void;
+}
+
+/** The trees on disk beside a config from elsewhere. `readRemote` gives null until that config has arrived. */
+export interface WatchedRemoteInputs extends TreeInputs {
+  readonly readRemote: () => RemoteConfig | null;
+}
 
 /** Checks the inputs in the background, and again whenever a file changes. */
-export function watchCheck(given: CheckInputs): Feed<CheckState> {
-  const inputs = { ...given, baseDir: resolve(given.baseDir ?? '.') };
+export function watchCheck(given: CheckInputs | WatchedRemoteInputs): CheckFeed {
+  const watched = { ...given, baseDir: resolve(given.baseDir ?? '.') };
   const stopper = new AbortController();
   const { signal } = stopper;
   const yieldToEventLoop = createYielder(signal);
-  const read = createFileParser();
+  const lister = new InputLister(yieldToEventLoop);
+  const parse = createFileParser();
   let state: CheckState = { report: null, error: null };
-  let shown: Listing | null = null;
-  let restMs = MIN_POLL_MS;
+  let reported: Listing | null = null;
+  let lastGoodHiding: HidingRules | null = null;
+  let pauseMs = MIN_POLL_MS;
+  let pause = new AbortController();
 
-  async function look(): Promise<Listing> {
+  function currentInputs(): CheckInputs | RemoteInputs | null {
+    if (!('readRemote' in watched)) return watched;
+    const remote = watched.readRemote();
+    return remote && { ...watched, remote };
+  }
+
+  async function list(inputs: CheckInputs | RemoteInputs): Promise<Listing> {
     const start = performance.now();
-    const listing = await listInputs(inputs, yieldToEventLoop);
-    restMs = Math.min(MAX_POLL_MS, Math.max(MIN_POLL_MS, (performance.now() - start) * REST_FACTOR));
+    const listing = await lister.list(inputs);
+    pauseMs = Math.min(MAX_POLL_MS, Math.max(MIN_POLL_MS, (performance.now() - start) * PAUSE_FACTOR));
     return listing;
   }
 
-  async function refresh(): Promise<CheckState> {
-    let listing = await look();
-    if (shown && sameListing(listing, shown)) return state.error === null ? state : { ...state, error: null };
-    let parsed = await read(listing, yieldToEventLoop);
-    // Files read during a write or a symlink swap would raise a false alarm, so look again before telling.
-    for (let tries = 0; shown && tries < MAX_UNSETTLED; tries++) {
+  async function poll(): Promise<CheckState> {
+    const inputs = currentInputs();
+    if (!inputs) return state;
+    let listing = await list(inputs);
+    if (reported && sameListing(listing, reported)) return { ...state, error: null };
+    let parsed = await parse(listing, yieldToEventLoop);
+    // Files read during a write or a symlink swap would raise a false alarm, so list them again before reporting.
+    for (let settles = 0; reported && settles < MAX_SETTLES; settles++) {
       await sleep(SETTLE_MS, undefined, { signal });
-      const again = await look();
+      const again = await list(inputs);
       if (sameListing(again, listing)) break;
       listing = again;
-      parsed = await read(listing, yieldToEventLoop);
+      parsed = await parse(listing, yieldToEventLoop);
     }
-    const report = await runRules(inputs, listing, parsed, yieldToEventLoop);
-    shown = listing;
+    const model = await buildModel({ inputs, listing, parsed, lastGoodHiding }, yieldToEventLoop);
+    const report = await runRules(model, yieldToEventLoop);
+    reported = listing;
+    if (model.configLoads) lastGoodHiding = model.hiding;
     return { report, error: null };
   }
 
   async function follow(onChange: () => void): Promise<void> {
-    for (let waitMs = 0; !signal.aborted; waitMs = restMs) {
-      const next = await sleep(waitMs, undefined, { signal })
-        .then(refresh)
-        .catch((error: unknown) => ({ report: state.report, error: messageOf(error) }));
-      if (signal.aborted || (next.report === state.report && next.error === state.error)) continue;
-      state = next;
-      onChange();
+    while (!signal.aborted) {
+      // This is renewed before the poll, so that a change during the poll ends the pause after it.
+      pause = new AbortController();
+      const next = await poll().catch((error: unknown) => ({
+        report: state.report,
+        error: messageOf(error),
+      }));
+      if (signal.aborted) return;
+      if (next.report !== state.report || next.error !== state.error) {
+        state = next;
+        onChange();
+      }
+      await sleep(pauseMs, undefined, { signal: pause.signal }).catch(() => {});
     }
   }
 
-  return { start: (onChange) => void follow(onChange), stop: () => stopper.abort(), read: () => state };
+  return {
+    start: (onChange) => void follow(onChange),
+    stop() {
+      stopper.abort();
+      pause.abort();
+    },
+    read: () => state,
+    pollNow: () => pause.abort(),
+  };
 }

@@ -1,6 +1,5 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { startDeck } from '@/e2e/support/deck';
 import { releaseRepoInputs } from '@/lib/check/release-repo';
 import { E2E_JOB, MORE_JOBS, OWNER, capacities, presubmits, releaseRepo } from '@/lib/check/fixtures/release';
 import { InputError } from '@/lib/domain/input-error';
@@ -79,17 +78,26 @@ presubmits:
     name: new
 `;
 
+  async function against(text, changes) {
+    const deck = await startDeck({ jobs: [], config: text });
+    onTestFinished(() => deck.stop());
+    const { stdout } = await run(changes, { output: 'json', deployed: deck.url });
+    expect(deck.requests.map(({ path }) => path)).toEqual(['/config']);
+    return JSON.parse(stdout).findings;
+  }
+
   it('finds the queue that goes and the job that joins, and no job that is already a member', async () => {
-    const deck = createServer((_, response) => response.end(config)).listen(0, '127.0.0.1');
-    onTestFinished(() => void deck.close());
-    await once(deck, 'listening');
-    const { stdout } = await run(joining('gpu'), {
-      output: 'json',
-      deployed: `http://127.0.0.1:${deck.address().port}`,
-    });
-    expect(JSON.parse(stdout).findings).toMatchObject([
+    expect(await against(config, joining('gpu'))).toMatchObject([
       { code: 'not-deployed', queue: 'old' },
       { code: 'rehearsal-takes-slot', file: MORE_JOBS },
     ]);
   });
+
+  it.each([
+    ['lists the same jobs', config.replace('    old: 1\n', '')],
+    ['lists no jobs', capacities('gpu: 2')],
+    ['has empty job sections', `periodics: []\n${capacities('gpu: 2')}presubmits: {}\n`],
+  ])('finds nothing in an unchanged tree if Deck %s', async (_, text) =>
+    expect(await against(text, {})).toEqual([]),
+  );
 });

@@ -15,14 +15,16 @@ function nearestFolder(start: string, wanted: (folder: string) => boolean): stri
   return dirname(start) === start ? null : nearestFolder(dirname(start), wanted);
 }
 
+const checkoutOf = (folder: string): string | null =>
+  nearestFolder(folder, (candidate) => existsSync(join(candidate, '.git')));
+
 /** The folder that `--config-url` stands for: the release repo, else the checkout, else what holds the config. */
-function rootOf(
-  { releaseRepo }: Flags,
-  { configPath, supplementalDirs, baseDir = '.' }: CheckInputs,
-): string {
+function rootOf({ releaseRepo, jobConfigPath }: Flags, inputs: CheckInputs | null): string {
   if (releaseRepo) return resolve(releaseRepo);
+  if (!inputs) return checkoutOf(resolve(jobConfigPath ?? '.')) ?? resolve('.');
+  const { configPath, supplementalDirs, baseDir = '.' } = inputs;
   const home = dirname(resolve(baseDir, configPath));
-  const checkout = nearestFolder(home, (folder) => existsSync(join(folder, '.git')));
+  const checkout = checkoutOf(home);
   if (checkout) return checkout;
   if (resolve(configPath) !== configPath && isWithin(resolve(baseDir), home)) return resolve(baseDir);
   return (
@@ -33,9 +35,16 @@ function rootOf(
 export function configLinker(flags: Flags, inputs: CheckInputs | null): ConfigLinker {
   if (!flags.configUrl) return () => null;
   const base = flags.configUrl.replace(/[?#].*/, '').replace(/\/+$/, '');
-  const root = inputs && rootOf(flags, inputs);
+  const root = rootOf(flags, inputs);
+  const namedByFlags = [
+    inputs?.configPath,
+    flags.jobConfigPath,
+    flags.boskosConfig,
+    flags.clusterProfilesConfig,
+  ];
   return ({ file, line }) => {
-    const path = root === null ? file : relative(root, resolve(inputs?.baseDir ?? '.', file));
+    const isKey = !file.includes('/') && !namedByFlags.includes(file);
+    const path = isKey ? file : relative(root, resolve(inputs?.baseDir ?? '.', file));
     const segments = path.split(sep);
     // A path that was flattened into a ConfigMap's key cannot be split back, so the link stops at the repository.
     if (segments[0] === '..' || file.endsWith(`-${suffixOf(flags)}`)) return base;

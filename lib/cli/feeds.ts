@@ -1,15 +1,17 @@
-import type { CheckInputs } from '@/lib/check/inputs';
+import type { CheckInputs, RemoteConfig } from '@/lib/check/inputs';
 import { releaseRepoInputs } from '@/lib/check/release-repo';
 import type { CheckState } from '@/lib/check/report';
-import { findingsOfConfig, watchCheck } from '@/lib/check/watch';
+import { findingsOfConfig } from '@/lib/check/run';
+import { watchCheck } from '@/lib/check/watch';
 import { watchConfig } from '@/lib/config/watch';
 import { lazy, oncePer } from '@/lib/domain/collections';
 import type { ConfigFeed, Feed } from '@/lib/domain/feed';
 import { InputError } from '@/lib/domain/input-error';
 import type { JobSource } from '@/lib/domain/job-source';
 import type { ProwConfig } from '@/lib/domain/prow-config';
-import { configInputs, suffixOf } from './config-inputs';
+import { configInputs, hasTrees, suffixOf, treeInputs } from './config-inputs';
 import { type ConfigLinker, configLinker } from './config-links';
+import { deferredSource } from './deferred-source';
 import type { Flags } from './flags';
 import { DEMO_DIR } from './package-paths';
 import { startEarly } from './start-early';
@@ -28,11 +30,14 @@ export interface OpenedFeeds {
   readonly linkToConfig: ConfigLinker;
 }
 
-interface Chosen {
+/** Where the jobs and the config come from. */
+interface Origins {
   readonly source: JobSource;
   readonly config: ConfigFeed;
   /** Null if the config does not come from files. */
   readonly inputs: CheckInputs | null;
+  /** Gives the keys of `--config-map`. */
+  readonly readKeys?: () => RemoteConfig | null;
   /** The Deck that the jobs come from. */
   readonly deckUrl?: string;
 }
@@ -65,24 +70,24 @@ function refuseConflicts(flags: Flags, inputs: CheckInputs | null): void {
   if (problem) throw new InputError(problem);
 }
 
-/** Starts a config feed and waits for its first config, as bad config stops start-up. */
-async function loaded(feed: ConfigFeed): Promise<ConfigFeed> {
-  const started = await startEarly(feed, ({ config, error }) => Boolean(config ?? error));
-  const { config, error } = started.read();
-  if (!config) throw new InputError(String(error?.message));
-  return started;
+/** The same feed, which also calls `react` at each change. */
+function withReaction(feed: ConfigFeed, react: () => void): ConfigFeed {
+  const start = (onChange: () => void): void =>
+    feed.start(() => {
+      react();
+      onChange();
+    });
+  return { ...feed, start };
 }
 
-const firstConfig = (feed: ConfigFeed): ProwConfig => feed.read().config as ProwConfig;
-
-async function demoFeeds(): Promise<Chosen> {
+async function demoOrigins(): Promise<Origins> {
   const inputs = releaseRepoInputs('.', DEMO_DIR);
   const config = watchConfig(inputs);
   const { demoSource } = await import('@/lib/sources/demo');
-  return { source: demoSource(firstConfig(config)), config, inputs };
+  return { source: demoSource(config.read().config as ProwConfig), config, inputs };
 }
 
-async function chooseFeeds(flags: Flags): Promise<Chosen> {
+async function chooseOrigins(flags: Flags): Promise<Origins> {
   const inputs = configInputs(flags);
   refuseConflicts(flags, inputs);
   const cluster = lazy(async () => {
@@ -93,59 +98,79 @@ async function chooseFeeds(flags: Flags): Promise<Chosen> {
     };
   });
 
-  let config = inputs && watchConfig(inputs);
-  if (flags.configMap) {
+  async function followConfigMap(name: string): Promise<Omit<Origins, 'source'>> {
     const { configMapFeed, connection } = await cluster();
     const namespace = flags.namespace ?? connection.defaultNamespace;
-    config = await loaded(
-      configMapFeed(connection, { name: flags.configMap, namespace, supplementalSuffix: suffixOf(flags) }),
-    );
+    const config = configMapFeed(connection, { name, namespace, supplementalSuffix: suffixOf(flags) });
+    return { config, inputs: null, readKeys: config.files };
   }
+
+  const own = flags.configMap
+    ? await followConfigMap(flags.configMap)
+    : inputs && { config: watchConfig(inputs), inputs };
   if (flags.fromDeck) {
     const { deckFeeds } = await import('@/lib/sources/deck');
     const { deckAddress } = await import('@/lib/sources/deck/address');
     const deck = deckFeeds({ url: flags.fromDeck, tokenFile: flags.deckTokenFile });
-    return {
-      source: deck.source,
-      config: config ?? deck.config,
-      inputs,
-      deckUrl: deckAddress(flags.fromDeck).base,
-    };
+    return { ...deck, inputs, ...own, deckUrl: deckAddress(flags.fromDeck).base };
   }
-  if (!config) return demoFeeds();
+  if (!own) return demoOrigins();
   if (flags.prowjobs) {
     const { fileSource } = await import('@/lib/sources/file');
-    return { source: await fileSource(flags.prowjobs), config, inputs };
+    return { ...own, source: await fileSource(flags.prowjobs) };
   }
   const { clusterSource, connection } = await cluster();
-  return { source: clusterSource(connection, firstConfig(config).namespace), config, inputs };
+  // The namespace of the ProwJobs is in the config, which a ConfigMap may deliver late.
+  const source = deferredSource({ kind: 'kubernetes', label: connection.host }, () => {
+    const { config } = own.config.read();
+    return config && clusterSource(connection, config.namespace);
+  });
+  return { ...own, source, config: withReaction(own.config, source.retry) };
 }
 
-async function openCheck({ inputs, config }: Chosen): Promise<Feed<CheckState>> {
-  if (inputs) {
-    const hasTrees = Boolean(inputs.jobConfigPath ?? inputs.ciOperatorConfigDir);
-    const hasResult = ({ report, error }: CheckState): boolean => Boolean(report ?? error);
-    return startEarly(watchCheck(inputs), hasResult, hasTrees ? FIRST_REPORT_WAIT_MS : undefined);
-  }
-  const stateOf = oncePer((loaded: ProwConfig): CheckState => ({
-    report: findingsOfConfig(loaded),
+/** Deck's config alone takes no time to check, so its report is never behind. */
+function checkOfMergedConfig(feed: ConfigFeed): Feed<CheckState> {
+  const stateOf = oncePer((config: ProwConfig): CheckState => ({
+    report: findingsOfConfig(config),
     error: null,
   }));
   const read = (): CheckState => {
-    const loaded = config.read().config;
-    return loaded ? stateOf(loaded) : { report: null, error: null };
+    const { config } = feed.read();
+    return config ? stateOf(config) : { report: null, error: null };
   };
   return { start: () => {}, stop: () => {}, read };
 }
 
-/** Opens what the flags name. The caller starts and stops all three feeds. Throws an InputError. */
-export async function openFeeds(flags: Flags): Promise<OpenedFeeds> {
-  const chosen = await chooseFeeds(flags);
+async function withCheck(
+  { config, inputs, readKeys }: Origins,
+  flags: Flags,
+): Promise<Pick<OpenedFeeds, 'config' | 'check'>> {
+  const trees = inputs ?? treeInputs(flags);
+  if (!inputs && !readKeys && !hasTrees(trees)) return { config, check: checkOfMergedConfig(config) };
+  const readMerged = (): RemoteConfig | null => {
+    const merged = config.read().config;
+    return merged && { merged };
+  };
+  const check = watchCheck(inputs ?? { ...trees, readRemote: readKeys ?? readMerged });
+  const hasResult = ({ report, error }: CheckState): boolean => Boolean(report ?? error);
   return {
-    source: chosen.source,
-    config: chosen.config,
-    check: await openCheck(chosen),
-    deckUrl: flags.deckUrl ?? chosen.deckUrl ?? null,
-    linkToConfig: configLinker(flags, chosen.inputs),
+    config: withReaction(config, check.pollNow),
+    check: inputs
+      ? await startEarly(check, hasResult, hasTrees(trees) ? FIRST_REPORT_WAIT_MS : undefined)
+      : check,
+  };
+}
+
+/**
+ * Opens what the flags name. The caller starts and stops all three feeds. Bad flags and bad config files throw an
+ * InputError; a ConfigMap or a Deck that cannot be read shows in the config's state, and is tried again.
+ */
+export async function openFeeds(flags: Flags): Promise<OpenedFeeds> {
+  const origins = await chooseOrigins(flags);
+  return {
+    source: origins.source,
+    ...(await withCheck(origins, flags)),
+    deckUrl: flags.deckUrl ?? origins.deckUrl ?? null,
+    linkToConfig: configLinker(flags, origins.inputs),
   };
 }

@@ -72,9 +72,22 @@ const jobName = (text: string): string =>
 const url = (text: string): string => webUrl(text.trim()) ?? refuse('an http or https URL');
 const repeated = (text: string, earlier: readonly string[] = []): string[] => [...earlier, nonEmpty(text)];
 
-function flag<Value>(names: string, help: string, parse?: (text: string, earlier: Value) => Value): Option {
+/** Commander keeps the last of two values without a word, which would drop a whole job tree. */
+function onlyOnce(option: Option): Option {
+  const parse = option.parseArg ?? nonEmpty;
+  let given = false;
+  return option.argParser((text, earlier) => {
+    if (given) throw new InvalidArgumentError('This flag takes one value, and was given twice.');
+    given = true;
+    return parse(text, earlier);
+  });
+}
+
+function flag(names: string, help: string, parse: (text: string) => unknown = nonEmpty): Option {
   const option = new Option(names, help);
-  return option.required ? option.argParser<unknown>((parse ?? nonEmpty) as never) : option;
+  if (!option.required) return option;
+  option.argParser(parse);
+  return parse === repeated ? option : onlyOnce(option);
 }
 
 const group = (heading: string, options: Option[]): Option[] =>
@@ -104,7 +117,7 @@ export const configFileFlags = (): Option[] =>
       '--supplemental-prow-configs-filename-suffix <end>',
       'how their names end (default: _prowconfig.yaml)',
     ),
-    flag('--job-config-path <path>', 'job definitions, a file or a tree'),
+    flag('--job-config-path <path>', 'job definitions: a file, a tree or a ConfigMap manifest'),
     flag('--ci-operator-config-dir <dir>', "ci-operator's tests"),
     flag('--boskos-config <file>', "boskos's resources"),
     flag('--cluster-profiles-config <file>', 'the lease type of each cluster profile'),
@@ -134,7 +147,9 @@ export const listenFlags = (): Option[] => [
 ];
 
 export const outputFlag = (...more: string[]): Option =>
-  new Option('-o, --output <format>', 'how to print').choices(['text', 'json', ...more]).default('text');
+  onlyOnce(new Option('-o, --output <format>', 'how to print').choices(['text', 'json', ...more])).default(
+    'text',
+  );
 
 export const watchFlag = (): Option =>
   flag('-w, --watch', 'stay live; with -o json, print a line for each change');

@@ -17,6 +17,9 @@ export interface DiskFile extends Location {
   readonly modifiedAt: number;
 }
 
+/** A pipe never counts as changed. */
+const PIPE_VERSION = 'pipe';
+
 const CAUSES: Record<string, string> = {
   ENOENT: 'no such file or directory',
   ENOTDIR: 'no such file or directory',
@@ -51,8 +54,7 @@ export function fileAt(location: Location): DiskFile {
   const stats = stat(location);
   if (stats.isDirectory()) throw new ConfigError(location.path, null, CAUSES.EISDIR as string);
   const { ino, size, mtimeMs, ctimeMs } = stats;
-  // A pipe can be read only once, so it never counts as changed.
-  const version = stats.isFile() ? [ino, size, mtimeMs, ctimeMs].join() : 'stream';
+  const version = stats.isFile() ? [ino, size, mtimeMs, ctimeMs].join() : PIPE_VERSION;
   return { path: location.path, absolute: location.absolute, version, size, modifiedAt: Math.floor(mtimeMs) };
 }
 
@@ -70,15 +72,22 @@ function readBounded(descriptor: number, file: DiskFile): Uint8Array {
   throw new ConfigError(file.path, null, `the file is ${TOO_LARGE}`);
 }
 
-export function readFile(file: DiskFile): ConfigFile {
-  return onDisk(file, () => {
-    const descriptor = openSync(file.absolute, 'r');
-    try {
-      return { path: file.path, bytes: readBounded(descriptor, file) };
-    } finally {
-      closeSync(descriptor);
-    }
-  });
+/** A pipe can be read only once, yet both the config loader and the check need what it held. */
+const pipeContents = new Map<string, Uint8Array>();
+
+export function readDiskFile(file: DiskFile): ConfigFile {
+  const bytes =
+    pipeContents.get(file.absolute) ??
+    onDisk(file, () => {
+      const descriptor = openSync(file.absolute, 'r');
+      try {
+        return readBounded(descriptor, file);
+      } finally {
+        closeSync(descriptor);
+      }
+    });
+  if (file.version === PIPE_VERSION) pipeContents.set(file.absolute, bytes);
+  return { path: file.path, bytes };
 }
 
 /** In Go's order, and without the `..`-prefixed entries through which a mounted ConfigMap holds each key again. */

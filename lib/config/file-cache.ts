@@ -1,5 +1,5 @@
 import type { ConfigFile } from './decode';
-import { type DiskFile, readFile } from './disk';
+import { type InputFile, readFile } from './input-file';
 
 /** Remembers what was made of each file, so that a reload reads only those that changed. */
 export class FileCache<Value> {
@@ -7,7 +7,7 @@ export class FileCache<Value> {
 
   constructor(private readonly parse: (file: ConfigFile) => Value) {}
 
-  get(file: DiskFile): Value {
+  get(file: InputFile): Value {
     const known = this.known.get(file.path);
     if (known?.version === file.version) return known.value;
     const value = this.parse(readFile(file));
@@ -15,7 +15,7 @@ export class FileCache<Value> {
     return value;
   }
 
-  keepOnly(files: readonly DiskFile[]): void {
+  keepOnly(files: readonly InputFile[]): void {
     const paths = new Set(files.map(({ path }) => path));
     for (const path of this.known.keys()) if (!paths.has(path)) this.known.delete(path);
   }

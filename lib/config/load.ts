@@ -1,5 +1,7 @@
 import type { ProwConfig } from '@/lib/domain/prow-config';
-import { type DiskFile, type Location, fileAt, locate, readFile, walk } from './disk';
+import { type DiskFile, type Location, fileAt, locate, walk } from './disk';
+import { type MemoryFile, readFile } from './input-file';
+import { filesInManifest } from './manifest';
 import { mergeConfig } from './merge';
 
 export interface ConfigPaths {
@@ -17,6 +19,15 @@ export interface ConfigFiles {
   readonly supplemental: readonly DiskFile[];
 }
 
+/** The keys of the ConfigMap that Plank mounts. */
+export interface ConfigMapFiles {
+  readonly main: MemoryFile;
+  readonly others: readonly MemoryFile[];
+}
+
+export const supplementalKeys = (keys: readonly MemoryFile[] | null, suffix: string): MemoryFile[] =>
+  keys?.filter(({ path }) => path.endsWith(suffix)) ?? [];
+
 function* supplementalFiles(paths: ConfigPaths): Generator<Location, void> {
   for (const directory of paths.supplementalDirs) {
     for (const file of walk(locate(directory, paths.baseDir))) {
@@ -33,5 +44,7 @@ export const findConfigFiles = (paths: ConfigPaths): ConfigFiles => ({
 /** Reads and merges the config as Prow does. Throws an InputError. */
 export function loadConfig(paths: ConfigPaths): ProwConfig {
   const { main, supplemental } = findConfigFiles(paths);
-  return mergeConfig(readFile(main), supplemental.map(readFile));
+  const mainFile = readFile(main);
+  const keys = supplementalKeys(filesInManifest(mainFile), paths.supplementalSuffix);
+  return mergeConfig(mainFile, [...keys, ...supplemental.map(readFile)]);
 }

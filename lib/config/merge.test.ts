@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { DAY, MINUTE } from '@/lib/domain/time';
 import { mergeConfig } from './merge';
 
+const MAIN = 'prowjob_namespace: ci';
 const file = (text, path = 'config.yaml') => ({ path, bytes: Buffer.from(text) });
 const load = (text, ...supplemental) =>
   mergeConfig(
@@ -23,6 +24,8 @@ describe('answers recorded from Prow', () => {
 
   it.each(cases)('$name', ({ yaml, prow }) => {
     if (prow.error) return expect(() => load(yaml)).toThrow(/^config\.yaml:\d+: /);
+    // Prow loads an empty config, but Berth would then name every hidden job.
+    if (yaml === '') return expect(() => load(yaml)).toThrow('config.yaml: it is empty');
     const config = load(yaml);
     expect(capacities(config)).toEqual(new Map(Object.entries(prow.capacities)));
     expect(config).toMatchObject({ maxConcurrency: prow.maxConcurrency, namespace: prow.namespace });
@@ -52,14 +55,28 @@ describe('merging', () => {
   it.each([
     ['plank:\n  max_concurrency: 5', ':2: plank.max_concurrency may be set only in the main config'],
     ['tide:\n  sync_period: 1m', 'tide.sync_period'],
-    ['Deck:\n  hidden_repos: [a]', ':1: deck may be set only'],
-  ])('refuses %j in a supplemental file', (text, message) => expect(() => load('', text)).toThrow(message));
+    ['Deck:\n  hidden_repos: [a]', ':2: deck.hidden_repos may be set only'],
+    ['pipeline: {allow_concurrent_postsubmit_jobs: true}', 'pipeline.allow_concurrent_postsubmit_jobs'],
+    ['tide: {github_merge_blocks_policy: {acme: block}}', 'tide.github_merge_blocks_policy'],
+    ['plank: {max_revivals: 0}', 'plank.max_revivals'],
+    ['plank: {jobURLPrefixDisableAppendStorageProvider: true}', 'plank.jobURLPrefix'],
+    ['disabled_clusters: []', 'disabled_clusters'],
+    ['in_repo_config: {enabled: {}}', 'in_repo_config.enabled'],
+    ['deck: {branding: {}}', 'deck.branding'],
+    ['deck: {spyglass: {size_limit: 5}}', 'deck.spyglass.size_limit'],
+    ['sinker: 5', 'sinker must be a map'],
+  ])('refuses %j in a supplemental file', (text, message) => expect(() => load(MAIN, text)).toThrow(message));
 
   it.each([
     'tide:\n  queries: [{repos: [a/b]}]\n  merge_method: {a: squash}\n  context_options: {orgs: {a: {}}}',
     'branch-protection: {orgs: {a: {protect: true}}}\nslack_reporter_configs: {a: {channel: c}}',
     'unknown: 1\nplank: {max_concurrency: 0}\ndeck: {}',
-  ])('takes %j in a supplemental file', (text) => expect(load('', text).queues.size).toBe(0));
+    'deck: {unknown_key: 1, spyglass: {unknown: [a], size_limit: 0}}\npipeline: {unknown: 1}',
+    'plank: {max_revivals: null}\ndisabled_clusters:\nlog_level: ""',
+    'log_level: debug\nlog_level:',
+    'periodics: [name: a]',
+    '',
+  ])('takes %j in a supplemental file', (text) => expect(load(MAIN, text).queues.size).toBe(0));
 });
 
 describe('settings', () => {
@@ -87,7 +104,6 @@ sinker: {max_prowjob_age: 24h30m0s}`;
   it.each([
     ['sinker: {max_prowjob_age: 2d}', 'must be a duration'],
     ['deck: {hidden_repos: secret}', 'deck.hidden_repos must be a list, not text'],
-    ['<html>Sign in</html>', 'the config must be a map, not text'],
   ])('refuses %s', (text, message) => expect(() => load(text)).toThrow(message));
 });
 
@@ -146,4 +162,27 @@ describe('a ConfigMap manifest', () => {
   it('is refused without the config', () => {
     expect(() => load(`${head}data: {a: '', b: ''}`)).toThrow('no ConfigMap key named config.yaml');
   });
+});
+
+describe('a main config that is another kind of file', () => {
+  const configMap = (data) => JSON.stringify({ apiVersion: 'v1', kind: 'ConfigMap', data });
+
+  it.each([
+    ['<html>Sign in</html>', 'it is an HTML page'],
+    ['<!DOCTYPE html>\n<style>\na { color: red }\nb: c: d</style>', 'it is an HTML page'],
+    [Buffer.from(plank('gpu: 2')).toString('base64').replace(/.{20}/g, '$&\n'), 'it is base64 text'],
+    ['404 page not found', 'it is plain text'],
+    ['- a', 'it is a YAML list'],
+    ['plugins: {acme: {plugins: [trigger]}}', "it is Prow's plugin config"],
+    [configMap({ 'plugins.yaml': 'plugins: {acme: {}}', VERSION: 'abc' }), "it is Prow's plugin config"],
+    [configMap({ 'config.yaml': '' }), 'it is empty'],
+    ['resources: [type: gpu]', 'it is a boskos config'],
+    ['tests: [as: e2e]', 'it is a ci-operator config'],
+    ['{"items": []}', 'it is a list of ProwJobs'],
+    ['apiVersion: v1\nkind: List\nitems: [kind: ProwJob]', 'it holds ProwJobs'],
+    ['apiVersion: v1\nkind: Config', 'it is a kubeconfig'],
+    ['replicaCount: 2', 'none of its keys is a setting of Prow'],
+  ])('%j is named for what it is, beside what is wanted', (text, found) =>
+    expect(() => load(text)).toThrow(new RegExp(`^config.yaml: ${found}.*Berth needs Prow's main config`)),
+  );
 });

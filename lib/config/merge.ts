@@ -10,8 +10,6 @@ import {
 } from './parts';
 import { DuplicateQueueError, uniteQueues } from './queues';
 
-export type { ConfigFile };
-
 export const readMain = (file: ConfigFile): MainPart => mainPart(parseMain(file));
 
 export const readSupplemental = (file: ConfigFile): ConfigPart => supplementalPart(parseSupplemental(file));

@@ -1,10 +1,11 @@
 import { type ConfigError, collectError } from './config-error';
 import type { ConfigFile } from './decode';
+import { WANTED_MAIN_CONFIG, refuseUnlessMainConfig } from './file-kind';
 import { parseGoYaml } from './go-yaml';
 import { mainOnlyFields } from './prow-fields';
 import { type DeclaredQueue, queuesOf } from './queues';
 import { DEFAULT_SETTINGS, type Settings, settingsOf } from './settings';
-import { parseUnwrapped } from './manifest';
+import { parseYamlOrManifest } from './manifest';
 import type { YamlNode } from './yaml-node';
 
 /** What one file adds to the config. */
@@ -17,8 +18,17 @@ export interface MainPart extends ConfigPart {
   readonly settings: Settings;
 }
 
-export const parseMain = (file: ConfigFile): YamlNode =>
-  parseUnwrapped(file, ['config.yaml', '_config.yaml', 'config']).mapping('the config');
+export const MAIN_CONFIG_KEY = {
+  names: ['config.yaml', '_config.yaml', 'config'],
+  pattern: /(?<!prow|plugin)config\.ya?ml(\.gz)?$/,
+  description: WANTED_MAIN_CONFIG,
+};
+
+export function parseMain(file: ConfigFile): YamlNode {
+  const root = parseYamlOrManifest(file, MAIN_CONFIG_KEY);
+  refuseUnlessMainConfig(root);
+  return root;
+}
 
 export const parseSupplemental = (file: ConfigFile): YamlNode => parseGoYaml(file).mapping('the config');
 

@@ -6,6 +6,7 @@ import { DEFAULT_SUPPLEMENTAL_SUFFIX, loadConfig } from './load';
 import { watchConfig } from './watch';
 
 const PROMISED_MS = 3000;
+const MAIN = 'prowjob_namespace: ci\n';
 const queue = (line) => `plank:\n  job_queue_capacities:\n    ${line}\n`;
 const capacities = ({ queues }) => [...queues.values()].map(({ name, capacity }) => `${name}: ${capacity}`);
 const pathsIn = (baseDir) => ({
@@ -33,7 +34,7 @@ function mount(dir, version, keys) {
 
 describe('loading', () => {
   it('walks at any depth, but not through a link to a folder', () => {
-    const dir = scratchDir({ 'config.yaml': '', 'a/b/_prowconfig.yaml': queue('gpu: 1'), 'a/x.yaml': '[' });
+    const dir = scratchDir({ 'config.yaml': MAIN, 'a/b/_prowconfig.yaml': queue('gpu: 1'), 'a/x.yaml': '[' });
     symlinkSync('a', join(dir, 'again'));
     expect(loadConfig(pathsIn(dir)).queues.get('gpu').definedAt).toEqual({
       file: './a/b/_prowconfig.yaml',
@@ -46,7 +47,7 @@ describe('loading', () => {
     [{ configPath: '.' }, '.: it is a directory, and a file is needed'],
     [{ supplementalDirs: ['none'] }, 'none: no such file or directory'],
   ])('refuses %j', (paths, message) => {
-    expect(() => watchConfig({ ...pathsIn(scratchDir({ 'config.yaml': '' })), ...paths })).toThrow(message);
+    expect(() => watchConfig({ ...pathsIn(scratchDir({ 'config.yaml': MAIN })), ...paths })).toThrow(message);
   });
 });
 
@@ -84,9 +85,9 @@ describe('watching', () => {
 
   it('a mounted ConfigMap is read once, and followed through a swap', () => {
     const dir = scratchDir();
-    mount(dir, 1, { 'config.yaml': '', 'a-_prowconfig.yaml': queue('a: 1') });
+    mount(dir, 1, { 'config.yaml': MAIN, 'a-_prowconfig.yaml': queue('a: 1') });
     const { seen } = watching(dir);
-    mount(dir, 2, { 'config.yaml': '', 'a-_prowconfig.yaml': queue('a: 0') });
+    mount(dir, 2, { 'config.yaml': MAIN, 'a-_prowconfig.yaml': queue('a: 0') });
     vi.advanceTimersByTime(PROMISED_MS);
     expect(seen).toEqual([['a: 0']]);
   });
@@ -104,15 +105,40 @@ describe('watching', () => {
     expect(seen).toEqual([['a: 2']]);
   });
 
-  it('a main file that stays empty is a failed load, and so reveals no hidden repository', () => {
-    const dir = scratchDir({ 'config.yaml': 'deck:\n  hidden_repos: [vault]\n' });
-    const { feed } = watching(dir);
-    write('config.yaml', '')(dir);
-    vi.advanceTimersByTime(10_000);
-    expect(feed.read()).toMatchObject({
-      config: { hiddenRepos: ['vault'] },
-      error: { message: expect.stringContaining('has become empty'), files: ['config.yaml'] },
-    });
+  describe.each(['', '\n', '# deck: {}\n', '{}', 'null', '---\n', '\ufeff'])('a main file of %j', (blank) => {
+    const error = { message: expect.stringContaining('config.yaml: it is empty'), files: ['config.yaml'] };
+
+    it('stops start-up', () =>
+      expect(() => watching(scratchDir({ 'config.yaml': blank }))).toThrow('config.yaml: it is empty'));
+
+    it.each([[[]], [['a: b: c']], [['']]])(
+      'is a failed load after %j, and so reveals no hidden repository',
+      (earlier) => {
+        const dir = scratchDir({ 'config.yaml': 'deck:\n  hidden_repos: [vault]\n' });
+        const { feed } = watching(dir);
+        for (const text of [...earlier, blank]) {
+          write('config.yaml', text)(dir);
+          vi.advanceTimersByTime(10_000);
+        }
+        expect(feed.read()).toMatchObject({ config: { hiddenRepos: ['vault'] }, error });
+      },
+    );
+  });
+
+  it("follows the supplemental keys of a manifest, and dates them by the manifest's time", () => {
+    const manifest = (line) =>
+      JSON.stringify({
+        apiVersion: 'v1',
+        kind: 'ConfigMap',
+        data: { 'config.yaml': MAIN, 'a-_prowconfig.yaml': queue(line) },
+      });
+    const dir = scratchDir({ 'config.yaml': manifest('a: 1') });
+    const { feed, seen } = watching(dir);
+    write('config.yaml', manifest('a: 2'))(dir);
+    vi.advanceTimersByTime(PROMISED_MS);
+    expect(seen).toEqual([['a: 2']]);
+    const { main, byFile } = feed.read().modifiedAt;
+    expect(byFile.get('a-_prowconfig.yaml')).toBe(main);
   });
 
   it('a bad reload keeps the last good config until the file is mended', () => {

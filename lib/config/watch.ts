@@ -2,25 +2,29 @@ import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { ConfigFeed, ConfigState } from '@/lib/domain/feed';
 import { messageOf } from '@/lib/domain/input-error';
-import { ConfigError, toConfigFailure } from './config-error';
+import { toConfigFailure } from './config-error';
 import { FileCache } from './file-cache';
-import { type ConfigFiles, type ConfigPaths, findConfigFiles } from './load';
+import { type ConfigFiles, type ConfigPaths, findConfigFiles, supplementalKeys } from './load';
+import { filesInManifest } from './manifest';
 import { mergeParts, readMain, readSupplemental } from './merge';
 
 const POLL_MS = 1000;
-/** A change counts once the files have stood still this long. */
+/** A change counts once the files have not changed for this long. */
 const SETTLE_MS = 250;
 /** How many times to wait for files that keep changing, or that look half-written. */
 const MAX_SETTLES = 5;
 
-interface Look {
+/** The config files as one poll found them. */
+interface FileScan {
   /** Each file's path and version, or the reason why they cannot be listed. */
   readonly versions: ReadonlySet<string>;
+  /** The versions of the files that have no bytes. */
   readonly empty: readonly string[];
+  /** Throws if the files could not be listed. */
   readonly files: () => ConfigFiles;
 }
 
-function look(paths: ConfigPaths): Look {
+function scanFiles(paths: ConfigPaths): FileScan {
   try {
     const files = findConfigFiles(paths);
     const all = [files.main, ...files.supplemental];
@@ -35,7 +39,7 @@ function look(paths: ConfigPaths): Look {
   }
 }
 
-const same = (a: Look, b: Look): boolean =>
+const sameVersions = (a: FileScan, b: FileScan): boolean =>
   a.versions.size === b.versions.size && [...a.versions].every((version) => b.versions.has(version));
 
 /**
@@ -44,25 +48,24 @@ const same = (a: Look, b: Look): boolean =>
  */
 export function watchConfig(given: ConfigPaths): ConfigFeed {
   const paths = { ...given, baseDir: resolve(given.baseDir ?? '.') };
-  const mainCache = new FileCache(readMain);
+  const mainCache = new FileCache((file) => ({ part: readMain(file), keys: filesInManifest(file) }));
   const supplementalCache = new FileCache(readSupplemental);
   let timer: NodeJS.Timeout | undefined;
-  let mainHadText = false;
-  let loaded = look(paths);
-  let state: ConfigState = load();
+  let loaded = scanFiles(paths);
+  let state = load();
 
   function load(): ConfigState {
-    const { main, supplemental } = loaded.files();
-    // Prow would take it, but it is far more likely a failed write, and it would reveal every hidden repository.
-    if (main.size === 0 && mainHadText)
-      throw new ConfigError(main.path, null, 'it has become empty. Restart Berth if that is meant.');
-    mainHadText = main.size > 0;
+    const { main, supplemental: onDisk } = loaded.files();
+    const { part, keys } = mainCache.get(main);
+    const supplemental = [...supplementalKeys(keys, paths.supplementalSuffix), ...onDisk];
     supplementalCache.keepOnly(supplemental);
     const config = mergeParts(
-      mainCache.get(main),
+      part,
       supplemental.map((file) => supplementalCache.get(file)),
     );
-    const byFile = new Map([main, ...supplemental].map(({ path, modifiedAt }) => [path, modifiedAt]));
+    const byFile = new Map(
+      [main, ...supplemental].map((file) => [file.path, ('modifiedAt' in file ? file : main).modifiedAt]),
+    );
     return { config, error: null, modifiedAt: { main: main.modifiedAt, byFile } };
   }
 
@@ -75,12 +78,12 @@ export function watchConfig(given: ConfigPaths): ConfigFeed {
     }
   }
 
-  function poll(onChange: () => void, previous: Look, settles: number): void {
-    const current = look(paths);
-    const changed = !same(current, loaded);
-    // An editor empties a file before it writes it, and an empty file is a valid config with no queues.
+  function poll(onChange: () => void, previous: FileScan, settles: number): void {
+    const current = scanFiles(paths);
+    const changed = !sameVersions(current, loaded);
+    // An editor empties a file before it writes it, and an empty supplemental file is valid.
     const emptied = current.empty.some((version) => !loaded.versions.has(version));
-    if (changed && settles < MAX_SETTLES && (emptied || !same(current, previous))) {
+    if (changed && settles < MAX_SETTLES && (emptied || !sameVersions(current, previous))) {
       timer = setTimeout(poll, SETTLE_MS, onChange, current, settles + 1);
       return;
     }

@@ -40,7 +40,7 @@ function indentContinuation(source: YamlSource, offset: number): YamlSource | nu
 function describe(source: YamlSource, { reason, mark }: YAMLException): ConfigError {
   const offset = mark?.position ?? 0;
   if (reason.startsWith('nesting exceeded')) return source.errorAt(offset, `the YAML is ${TOO_DEEP}`);
-  // A job's script may well mention Helm, but only a template starts a line with an action.
+  // A job's script may well mention Helm, but only a template starts a line with `{{`.
   if (/^ *\{\{/m.test(source.text) && looksLikeHelm(source.text))
     return new ConfigError(source.file, source.lineAt(offset), UNRENDERED_HELM);
   // The parser's messages about tags quote the file.

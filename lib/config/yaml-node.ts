@@ -13,7 +13,7 @@ export interface Entry {
 const NONE: YamlNode[] = [];
 const INT64_LIMIT = 2 ** 63;
 
-/** V8 keeps a whole file alive for the sake of one slice of it; a copy lets it go. */
+/** V8 keeps a whole file in memory while one slice of it is in use, so strings that are kept are copied. */
 export const copyString = (text: string): string => ` ${text}`.slice(1);
 
 /**

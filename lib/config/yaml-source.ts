@@ -1,7 +1,7 @@
 import { ConfigError } from './config-error';
 
 const HELM_EXPRESSION = /\{\{[^{}\n]{0,200}(\.(Values|Release|Chart|Files)\b|\b(include|toYaml) )/;
-/** Left by pasting from a web page or a chat. */
+/** Pasting from a web page or a chat leaves these behind. */
 const PASTE_ARTIFACT_HINTS = [
   [/\u00a0/, ' (there is a no-break space here or just above)'],
   [/^```/m, ' (there is a Markdown code fence here or just above)'],
@@ -40,7 +40,7 @@ export class YamlSource {
   errorAt(offset: number, reason: string): ConfigError {
     const start = this.startOfLine(offset);
     const line = this.restOfLine(start);
-    // The parser often notices a slip one line late.
+    // The parser often notices a mistake one line late.
     const nearby = `${this.restOfLine(this.startOfLine(start - 1))}\n${line}`;
     const hint = PASTE_ARTIFACT_HINTS.find(([pattern]) => pattern.test(nearby))?.[1] ?? '';
     return new ConfigError(

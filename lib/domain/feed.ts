@@ -22,7 +22,7 @@ export interface ConfigState {
   readonly error: ConfigFailure | null;
   /** When the main config, and each file as `Place.file` names it, last changed. Absent for Deck. */
   readonly modifiedAt?: { readonly main: number; readonly byFile: ReadonlyMap<string, number> };
-  /** True if that is a failure to fetch the config, and no fault in it. */
+  /** True if `error` is a failure to fetch the config, and no fault in it. */
   readonly unreachable?: boolean;
 }
 

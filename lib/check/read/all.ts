@@ -1,6 +1,6 @@
 import { ConfigError } from '@/lib/config/config-error';
-import type { DiskFile } from '@/lib/config/disk';
 import { FileCache } from '@/lib/config/file-cache';
+import type { InputFile } from '@/lib/config/input-file';
 import type { Listing, FileRole } from '../listing';
 import type { YieldToEventLoop } from '../yielding';
 import { PARSERS, type ParsedFile } from './files';
@@ -9,7 +9,7 @@ export type ParsedFiles = { readonly [Key in FileRole]: readonly ReturnType<(typ
 
 export type OnProgress = (done: number, total: number) => void;
 
-function read(cache: FileCache<ParsedFile<unknown>>, file: DiskFile): ParsedFile<unknown> {
+function read(cache: FileCache<ParsedFile<unknown>>, file: InputFile): ParsedFile<unknown> {
   try {
     return cache.get(file);
   } catch (error) {
@@ -18,7 +18,7 @@ function read(cache: FileCache<ParsedFile<unknown>>, file: DiskFile): ParsedFile
   }
 }
 
-/** Reads listing after listing, each time only the files that changed. */
+/** Gives a function that parses a listing, and on later calls only the files that have changed. */
 export function createFileParser(): (
   listing: Listing,
   yieldToEventLoop: YieldToEventLoop,

@@ -11,20 +11,21 @@ import {
 import { type DeclaredQueue, capacityEntries } from '@/lib/config/queues';
 import { hiddenReposOf } from '@/lib/config/settings';
 import { tenantRulesOf } from '@/lib/config/tenants';
-import { parseUnwrapped } from '@/lib/config/manifest';
+import { parseYamlOrManifest } from '@/lib/config/manifest';
 import type { YamlNode } from '@/lib/config/yaml-node';
 import type { ProwConfig } from '@/lib/domain/prow-config';
 import { leaseTypesOf, poolSizesOf } from './boskos';
 import {
   type IgnoredSetting,
   ignoredCapacities,
+  ignoredHiddenRepos,
   mentionsCapacities,
   capacitiesInWrongFile,
 } from './ignored-settings';
 import { type JobDefinition, jobsOf } from './jobs';
 import { privacyOf, testsOf } from './tests';
 
-export interface CheckedDefinition extends DeclaredQueue {
+interface CheckedDefinition extends DeclaredQueue {
   /** Its value is empty, which Prow reads as 0. */
   readonly implicit: boolean;
 }
@@ -52,11 +53,11 @@ export interface ParsedFile<Value> {
   readonly path: string;
   readonly value: Value | null;
   readonly errors: readonly ConfigError[];
-  /** Kept only with errors, to tell what the unread part might say. Null if the file is not even text. */
+  /** Kept only with errors, to tell what the part that did not parse might say. Null if the file is not even text. */
   readonly text: string | null;
 }
 
-export type Parser<Value> = (file: ConfigFile) => ParsedFile<Value>;
+type Parser<Value> = (file: ConfigFile) => ParsedFile<Value>;
 
 const parser =
   <Value>(read: (file: ConfigFile, errors: ConfigError[]) => Value): Parser<Value> =>
@@ -82,9 +83,18 @@ function queueFile(file: ConfigFile, root: YamlNode, part: ConfigPart, errors: C
   const empty = new Set(entries.filter(({ value }) => value.isNull).map(({ name }) => name));
   return {
     queues: part.queues.map((queue) => ({ ...queue, implicit: empty.has(queue.name) })),
-    ignored: [...collectError(errors, [], () => ignoredCapacities(root)), ...inLaterDocuments(file, root)],
+    ignored: [
+      ...collectError(errors, [], () => [...ignoredCapacities(root), ...ignoredHiddenRepos(root)]),
+      ...inLaterDocuments(file, root),
+    ],
   };
 }
+
+const BOSKOS_KEY = {
+  names: ['config', 'boskos.yaml', 'boskos-resources.yaml'],
+  description: "boskos's resources",
+};
+const PROFILES_KEY = { names: ['cluster-profiles-config.yaml'], description: 'the cluster profiles config' };
 
 export const PARSERS = {
   main: parser((file, errors): MainFile => {
@@ -116,8 +126,6 @@ export const PARSERS = {
   }),
   tests: parser((file, errors) => testsOf(parseGoYaml(file), errors)),
   prowgen: parser((file) => privacyOf(parseGoYaml(file))),
-  boskos: parser((file) =>
-    poolSizesOf(parseUnwrapped(file, ['config', 'boskos.yaml', 'boskos-resources.yaml'])),
-  ),
-  profiles: parser((file) => leaseTypesOf(parseUnwrapped(file, ['cluster-profiles-config.yaml']))),
+  boskos: parser((file) => poolSizesOf(parseYamlOrManifest(file, BOSKOS_KEY))),
+  profiles: parser((file) => leaseTypesOf(parseYamlOrManifest(file, PROFILES_KEY))),
 };

@@ -3,7 +3,7 @@ import { CAPACITIES } from '@/lib/config/queues';
 import { type Entry, type YamlNode, copyString, isField } from '@/lib/config/yaml-node';
 import type { Place } from '@/lib/domain/prow-config';
 
-/** A queue setting that Prow loads without complaint and never uses. */
+/** A setting that Prow loads without complaint and never uses. */
 export interface IgnoredSetting {
   readonly cause:
     | 'misspelt'
@@ -12,17 +12,25 @@ export interface IgnoredSetting {
     | 'outside-plank'
     | 'unindented'
     | 'repeated'
-    | 'wrong-file';
+    | 'wrong-file'
+    | 'hidden-repos';
   readonly key: string;
   readonly place: Place;
   /** Set where the key may have a use of its own: it is then a mistake only if this value is a queue's name. */
   readonly ifQueue?: string;
+  /** The queues that it was meant to define. */
+  readonly queues?: readonly string[];
 }
 
 export const ignoredAt = (cause: IgnoredSetting['cause'], { name, key }: Entry): IgnoredSetting => ({
   cause,
   key: copyString(name),
   place: key.place,
+});
+
+const ignoredMap = (cause: IgnoredSetting['cause'], entry: Entry): IgnoredSetting => ({
+  ...ignoredAt(cause, entry),
+  queues: entry.value.allEntries().map(({ name }) => copyString(name)),
 });
 
 export const lettersOf = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');
@@ -71,13 +79,17 @@ export function ignoredCapacities(root: YamlNode): IgnoredSetting[] {
     const queues = entry.value.allEntries();
     if (queues.length === 0 || queues.some(({ key }) => used.has(key))) return [];
     const [parent, ...deeper] = path;
-    if (!parent || deeper.length > 0 || !isField(parent, 'plank')) return [ignoredAt('outside-plank', entry)];
-    return [ignoredAt(isField(entry, CAPACITIES) ? 'repeated' : 'misspelt', entry)];
+    if (!parent || deeper.length > 0 || !isField(parent, 'plank'))
+      return [ignoredMap('outside-plank', entry)];
+    return [ignoredMap(isField(entry, CAPACITIES) ? 'repeated' : 'misspelt', entry)];
   });
   return [
     ...found,
     ...overridden(effective).map((entry) => ignoredAt('repeated', entry)),
-    ...unindented(plank).map((entry) => ignoredAt('unindented', entry)),
+    ...unindented(plank).map((entry) => ({
+      ...ignoredAt('unindented', entry),
+      queues: [copyString(entry.name)],
+    })),
   ];
 }
 
@@ -86,5 +98,23 @@ export const mentionsCapacities = (text: string): boolean => /queue_?capacit/i.t
 /** The capacities in YAML from which Prow takes none: a job file, a misnamed file or a later document. */
 export function capacitiesInWrongFile(root: YamlNode): IgnoredSetting[] {
   if (!mentionsCapacities(root.source.text)) return [];
-  return [...capacityMaps(root, new Set())].map(([entry]) => ignoredAt('wrong-file', entry));
+  return [...capacityMaps(root, new Set())].map(([entry]) => ignoredMap('wrong-file', entry));
+}
+
+function meansHiddenRepos(name: string): boolean {
+  const word = name.length < 40 ? lettersOf(name) : '';
+  return /^hid(den|e)(repo|org)/.test(word) || distance(word, 'hiddenrepos') <= 2;
+}
+
+/** The lists of repositories to hide that do not count, because they are misspelt, misplaced or overridden. */
+export function ignoredHiddenRepos(root: YamlNode): IgnoredSetting[] {
+  const effective = root.field('deck').field('hidden_repos');
+  // Wrong indentation moves a key by a level or so, and deeper keys belong to other settings.
+  const below = (entries: readonly Entry[]): Entry[] => entries.flatMap(({ value }) => value.allEntries());
+  const sections = below(root.allEntries());
+  const withinDeck = below(root.field('deck').allEntries());
+  return [...root.allEntries(), ...sections, ...withinDeck]
+    .filter(({ name, value }) => value !== effective && value.kind !== 'mapping' && meansHiddenRepos(name))
+    .filter(({ value }) => value.children.length > 0 || typeof value.scalar() === 'string')
+    .map((entry) => ignoredAt('hidden-repos', entry));
 }

@@ -71,8 +71,9 @@ function metadataOf(root: YamlNode): Metadata {
 }
 
 function typesOf(test: YamlNode): JobType[] {
-  const periodic = ['cron', 'interval', 'minimum_interval'].some((field) => !test.field(field).isNull);
-  if (periodic) return flag(test, 'presubmit') ? ['periodic', 'presubmit'] : ['periodic'];
+  const scheduled = ['cron', 'interval', 'minimum_interval'].some((field) => !test.field(field).isNull);
+  if (scheduled || flag(test, 'release_controller'))
+    return flag(test, 'presubmit') ? ['periodic', 'presubmit'] : ['periodic'];
   return [flag(test, 'postsubmit') ? 'postsubmit' : 'presubmit'];
 }
 

@@ -12,7 +12,7 @@ describe('invalid-config', () => {
   it.each([
     ['a config that does not parse', OWNER, `${capacities('gpu: 2')}\tx: 1`, 4, 'invalid YAML'],
     ['a quoted capacity', OWNER, capacities('gpu: "2"'), 3, 'job queue gpu must be a whole number'],
-    ['a main-only field', OTHER, 'deck:\n  hidden_repos: [a]', 1, 'only in the main config'],
+    ['a main-only field', OTHER, 'deck:\n  hidden_repos: [a]', 2, 'only in the main config'],
     ['a negative global limit', MAIN, 'plank:\n  max_concurrency: -1', 2, 'must not be negative'],
     ['a Helm template', MAIN, '{{- if .Values.on }}\nplank: {}\n{{- end }}', 1, 'unrendered Helm template'],
     ['a broken job file', JOBS, 'a: b: c\n# pull-ci-acme-app-main-e2e', 1, 'invalid YAML'],

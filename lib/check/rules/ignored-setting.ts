@@ -1,6 +1,8 @@
 import { formatPlace } from '@/lib/config/queues';
 import type { Subject } from '@/lib/domain/visibility';
-import type { RuleFinding, Rule } from '../finding';
+import { count } from '@/lib/domain/words';
+import type { Rule, RuleFinding } from '../finding';
+import type { CheckModel } from '../model';
 import type { IgnoredSetting } from '../read/ignored-settings';
 
 function explain(
@@ -8,7 +10,7 @@ function explain(
   suffix: string,
   holder: 'job' | 'test' = 'job',
 ): RuleFinding {
-  const [cause, fix] = {
+  const [reason, fix] = {
     misspelt: ['no setting has that name', 'Rename it to job_queue_capacities.'],
     'misspelt-name': [
       `no ${holder} field has that name, so the ${holder} joins no queue`,
@@ -25,34 +27,42 @@ function explain(
       `capacities count only in the first YAML document of the main config or of a *${suffix} file`,
       'Move the capacities there, or correct the name of this file.',
     ],
+    'hidden-repos': [
+      'only deck.hidden_repos of the main config hides repositories, so Deck and Berth show the jobs of these',
+      'List them under hidden_repos, directly under a single deck key of the main config.',
+    ],
   }[cause] as [string, string];
   const ignores = holder === 'job' ? 'Prow silently ignores' : 'prowgen does not copy';
-  return { code: 'ignored-setting', message: `${ignores} ${key}: ${cause}`, fix, place };
+  return { code: 'ignored-setting', message: `${ignores} ${key}: ${reason}`, fix, place };
 }
 
-export const ignoredSetting: Rule = ({
-  ignored,
-  jobs,
-  tests,
-  queues,
-  subjects,
-  inputs: { supplementalSuffix },
-}) => {
+/** An ignored capacity is the root cause of a rejected config if jobs name its queue. */
+function ofConfigFile(setting: IgnoredSetting, { inputs, queues, members }: CheckModel): RuleFinding {
+  const finding = explain(setting, inputs.supplementalSuffix);
+  const lost = (setting.queues ?? []).filter((name) => members.has(name) && !queues.has(name));
+  const [first] = lost;
+  if (first === undefined) return { ...finding, queue: queues.has(setting.key) ? setting.key : null };
+  const which =
+    lost.length === 1 ? `job queue ${first}` : `${count(lost.length, 'job queue')}, such as ${first},`;
+  return {
+    ...finding,
+    message: `${finding.message}. That leaves ${which} undefined, so Plank refuses the whole config`,
+    queue: lost.length === 1 ? first : null,
+    rejects: 'ignored-capacity',
+  };
+}
+
+export const ignoredSetting: Rule = (model) => {
+  const { ignored, jobs, tests, queues, subjects, inputs } = model;
   // One key can reach several jobs or tests, through an anchor or from the top of the file.
   const byPlace = new Map<string, RuleFinding>();
   function add(name: IgnoredSetting, holder: 'job' | 'test', subject: Subject): void {
     if (name.ifQueue !== undefined && !queues.has(name.ifQueue)) return;
     const place = formatPlace(name.place);
     const about = [...(byPlace.get(place)?.about ?? []), subject];
-    byPlace.set(place, { ...explain(name, supplementalSuffix, holder), about });
+    byPlace.set(place, { ...explain(name, inputs.supplementalSuffix, holder), about });
   }
   for (const job of jobs) if (job.ignored) add(job.ignored, 'job', subjects.ofJob(job));
   for (const test of tests) if (test.ignored) add(test.ignored, 'test', subjects.ofTest(test));
-  return [
-    ...ignored.map((setting) => ({
-      ...explain(setting, supplementalSuffix),
-      queue: queues.has(setting.key) ? setting.key : null,
-    })),
-    ...byPlace.values(),
-  ];
+  return [...ignored.map((setting) => ofConfigFile(setting, model)), ...byPlace.values()];
 };

@@ -1,3 +1,5 @@
+import type { ConfigError } from '@/lib/config/config-error';
+import { WrongFileError } from '@/lib/config/file-kind';
 import { UNRENDERED_HELM } from '@/lib/config/yaml-source';
 import type { RuleFinding, Rule } from '../finding';
 import type { FileRole } from '../listing';
@@ -19,11 +21,29 @@ const EFFECTS: Record<Exclude<FileRole, 'misnamed'>, Pick<RuleFinding, 'fix' | '
   profiles: { fix: POOLS_UNCHECKED },
 };
 
-export const invalidConfig: Rule = ({ errors }) =>
-  errors.flatMap(({ role, error: { file, line, reason, otherFiles } }): RuleFinding[] => {
+export const invalidConfig: Rule = ({ errors, queues, members }) => {
+  function effectOf(role: keyof typeof EFFECTS, error: ConfigError): Pick<RuleFinding, 'fix' | 'rejects'> {
+    if (error.reason === UNRENDERED_HELM) return { fix: 'Render the chart, and check the result.' };
+    if (!(error instanceof WrongFileError)) return EFFECTS[role];
+    // Prow loads an empty or foreign main config, and fails only on the queues that its jobs then lack.
+    const losesQueues = role === 'main' && [...members.keys()].some((queue) => !queues.has(queue));
+    return {
+      fix: 'Name the right file, or restore its content.',
+      ...(losesQueues && { rejects: 'config-file' }),
+    };
+  }
+  return errors.flatMap(({ role, error }): RuleFinding[] => {
     // Prow never opens a misnamed file, so one that cannot be read is no fault.
     if (role === 'misnamed') return [];
-    const effect =
-      reason === UNRENDERED_HELM ? { fix: 'Render the chart, and check the result.' } : EFFECTS[role];
-    return [{ code: 'invalid-config', message: reason, place: { file, line }, otherFiles, ...effect }];
+    const { file, line, reason, otherFiles } = error;
+    return [
+      {
+        code: 'invalid-config',
+        message: reason,
+        place: { file, line },
+        otherFiles,
+        ...effectOf(role, error),
+      },
+    ];
   });
+};

@@ -73,6 +73,8 @@ describe('stale-generated-job', () => {
     ['a cron periodic', { cron: '@daily' }, [periodic]],
     ['an interval periodic', { minimum_interval: '2h' }, [periodic]],
     ['a periodic that is also a presubmit', { interval: '2h', presubmit: true }, [periodic, presubmit]],
+    ["a release controller's periodic", { release_controller: true }, [periodic]],
+    ['a presubmit with release_controller off', { release_controller: false }, [presubmit]],
     ['shards', { shard_count: 2 }, [`${presubmit}-1of2`, `${presubmit}-2of2`]],
   ])('%s of a variant', (_, fields, names) => {
     const repo = (testQueue, jobQueue) => {

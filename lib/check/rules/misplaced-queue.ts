@@ -1,8 +1,8 @@
 import type { Rule } from '../finding';
 
-export const misplacedQueue: Rule = ({ inputs, queues }) =>
+export const misplacedQueue: Rule = ({ inputs, mainPath, queues }) =>
   [...queues.values()]
-    .filter(({ definedAt }) => inputs.releaseLayout && definedAt.file === inputs.configPath)
+    .filter(({ definedAt }) => inputs.releaseLayout && definedAt?.file === mainPath)
     .map(({ name, definedAt }) => ({
       code: 'misplaced-queue',
       message: `job queue ${name} is defined in the shared main config, not in its owner's file`,

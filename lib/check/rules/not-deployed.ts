@@ -2,11 +2,19 @@ import type { RuleFinding, Rule } from '../finding';
 
 const code = 'not-deployed';
 
-export const notDeployed: Rule = ({ inputs, queues, members, tests, hasJobs, namedInBrokenFile }) => {
-  const { deployed, configPath } = inputs;
+export const notDeployed: Rule = ({
+  inputs,
+  mainPath,
+  queues,
+  members,
+  tests,
+  hasJobs,
+  namedInBrokenFile,
+}) => {
+  const { deployed } = inputs;
   if (!deployed) return [];
   const named = new Set([...members.keys(), ...tests.map(({ queue }) => queue)]);
-  // A new queue that nothing names yet is a capacity landing first, as it should.
+  // A capacity should land before its jobs, so a new queue that nothing names yet is fine.
   const added = [...queues.values()].filter(
     ({ name }) => !deployed.queues.has(name) && (named.has(name) || !hasJobs),
   );
@@ -25,7 +33,7 @@ export const notDeployed: Rule = ({ inputs, queues, members, tests, hasJobs, nam
       code,
       message: `deployed job queue ${name} is being removed or renamed, which strands the jobs that wait in it`,
       fix: 'Keep its capacity until its jobs have moved and none waits, and remove it in a later change.',
-      place: definedAt ?? { file: configPath, line: null },
+      place: definedAt ?? (mainPath === null ? null : { file: mainPath, line: null }),
       queue: name,
     })),
   ];

@@ -6,7 +6,7 @@ import { leastRestricted } from '../subjects';
 
 const EXAMPLES = 3;
 
-/** `claims` are held back by no capacity: their jobs are in the queue `unlimited`, or else in none. */
+/** Reports `claims` that no capacity limits, because their jobs are in the queue `unlimited` or, if that is null, in none. */
 function bypass(
   pool: PoolUse,
   claims: readonly Claim[],

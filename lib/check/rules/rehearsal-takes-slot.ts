@@ -4,7 +4,7 @@ export const rehearsalTakesSlot: Rule = ({ inputs: { deployed }, jobs, subjects 
   jobs.flatMap((job): RuleFinding[] => {
     const live = job.queue === null ? undefined : deployed?.queues.get(job.queue);
     if (!live || live.capacity < 0 || job.agent !== 'kubernetes') return [];
-    if (deployed?.members.get(live.name)?.has(job.name)) return [];
+    if (!deployed?.members || deployed.members.get(live.name)?.has(job.name)) return [];
     const effect =
       live.capacity === 0
         ? 'which is paused, so a rehearsal of it will wait until the queue resumes'

@@ -12,7 +12,7 @@ const inQueue = (queue: string | null): string => (queue === null ? 'no queue' :
 function disagreement(job: JobDefinition, { pairing, testedRepos, subjects }: CheckModel): RuleFinding[] {
   const test = pairing.get(job);
   if (!job.generated || job.queue === (test?.queue ?? null)) return [];
-  // With its ci-operator config unread or not given, a job's test is unknown rather than missing.
+  // If its ci-operator config is broken or not given, a job's test is unknown rather than missing.
   if (!test && !testedRepos.has(job.repo ?? '')) return [];
   const source = test
     ? `its test ${test.name} (${formatPlace(test.place)}) has ${inQueue(test.queue)}`

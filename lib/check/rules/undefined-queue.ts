@@ -1,8 +1,10 @@
 import { distance } from 'fastest-levenshtein';
 import { resolvePlain, scalarToString } from '@/lib/config/go-scalars';
+import { formatPlace } from '@/lib/config/queues';
 import type { RuleFinding, Rule } from '../finding';
+import type { IgnoredSetting } from '../read/ignored-settings';
 
-/** The nearest defined name, as a suggestion if it is near enough to be a slip. */
+/** The nearest defined name, as a suggestion if it is near enough to be a typo. */
 function hint(name: string, defined: readonly string[]): string {
   const gaps = defined.map((other) => distance(name.toLowerCase(), other.toLowerCase()));
   const least = gaps.reduce((a, b) => Math.min(a, b), Infinity);
@@ -16,12 +18,21 @@ function hint(name: string, defined: readonly string[]): string {
 interface Advice {
   readonly hint: string;
   readonly fix: string;
+  readonly otherFiles?: readonly string[];
 }
 
 const unquoted = (name: string): string => scalarToString(resolvePlain(name));
 
-/** Without quotes YAML changes some names, such as 4.20 to 4.2 and `on` to true, on the job or in the definition. */
-function advise(name: string, defined: readonly string[]): Advice {
+function advise(name: string, defined: readonly string[], ignored: readonly IgnoredSetting[]): Advice {
+  const lost = ignored.find(({ queues }) => queues?.includes(name));
+  if (lost) {
+    return {
+      hint: 'its capacity is written where Prow ignores it',
+      fix: `Correct ${lost.key} at ${formatPlace(lost.place)}. Nothing needs to change here.`,
+      otherFiles: [lost.place.file],
+    };
+  }
+  // Without quotes YAML changes some names, such as 4.20 to 4.2 and `on` to true, on the job or in the definition.
   const meant = defined.find((other) => unquoted(other) === name);
   if (meant !== undefined) {
     return {
@@ -37,7 +48,7 @@ function advise(name: string, defined: readonly string[]): Advice {
   };
 }
 
-export const undefinedQueue: Rule = ({ queues, jobs, tests, subjects, namedInBrokenFile }) => {
+export const undefinedQueue: Rule = ({ queues, ignored, jobs, tests, subjects, namedInBrokenFile }) => {
   const advices = new Map<string, Advice | null>();
   function check(
     queue: string | null,
@@ -45,12 +56,14 @@ export const undefinedQueue: Rule = ({ queues, jobs, tests, subjects, namedInBro
   ): RuleFinding[] {
     if (queue === null || queues.has(queue)) return [];
     if (!advices.has(queue))
-      advices.set(queue, namedInBrokenFile.config(queue) ? null : advise(queue, [...queues.keys()]));
+      advices.set(queue, namedInBrokenFile.config(queue) ? null : advise(queue, [...queues.keys()], ignored));
     const advice = advices.get(queue);
     if (!advice) return [];
     const { label, ...details } = user();
     const message = `invalid job queue name ${queue} on ${label}; ${advice.hint}`;
-    return [{ code: 'undefined-queue', message, fix: advice.fix, queue, ...details }];
+    return [
+      { code: 'undefined-queue', message, fix: advice.fix, otherFiles: advice.otherFiles, queue, ...details },
+    ];
   }
   return [
     ...jobs.flatMap((job) =>

@@ -1,9 +1,13 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { toConfigFailure } from '@/lib/config/config-error';
-import { type ConfigFile, mergeConfig } from '@/lib/config/merge';
+import { type MemoryFile, memoryFile } from '@/lib/config/input-file';
+import { type ConfigMapFiles, supplementalKeys } from '@/lib/config/load';
+import { inMountOrder } from '@/lib/config/manifest';
+import { mergeConfig } from '@/lib/config/merge';
+import { MAIN_CONFIG_KEY } from '@/lib/config/parts';
 import type { ConfigFeed, ConfigState } from '@/lib/domain/feed';
 import { InputError } from '@/lib/domain/input-error';
-import type { ProwConfig } from '@/lib/domain/prow-config';
 import { count } from '@/lib/domain/words';
 import type { Cluster } from './connect';
 import { WatchedCollection } from './watched-collection';
@@ -26,12 +30,17 @@ const contentsSchema = z.object({
 });
 type Contents = z.infer<typeof contentsSchema>;
 
+export interface ConfigMapFeed extends ConfigFeed {
+  /** The keys as last seen, whether or not they load. Null until the ConfigMap is seen with a main config. */
+  files(): ConfigMapFiles | null;
+}
+
 /** Follows the ConfigMap that Plank mounts. */
 export function configMapFeed(
   cluster: Cluster,
   options: ConfigMapOptions,
   settings: WatchSettings = DEFAULT_WATCH_SETTINGS,
-): ConfigFeed {
+): ConfigMapFeed {
   const { name, namespace, supplementalSuffix } = options;
   const title = `ConfigMap "${name}" in namespace "${namespace}" of cluster ${cluster.host}`;
   const collection = new WatchedCollection(
@@ -52,22 +61,23 @@ export function configMapFeed(
 
   let loaded: ConfigState = { config: null, error: null };
   let loadedRevision = 0;
+  let files: ConfigMapFiles | null = null;
 
   function load(contents: Contents | undefined): ConfigState {
-    const failed = (message: string, files: readonly string[] = []): ConfigState => ({
+    const failed = (message: string, named: readonly string[] = []): ConfigState => ({
       ...loaded,
-      error: { message, files },
+      error: { message, files: named },
     });
     if (!contents) return failed(`There is no ${title}. Check --config-map and --namespace.`);
     try {
-      return {
-        config: configOf(contents, supplementalSuffix),
-        error: null,
-        modifiedAt: modificationTimes(contents),
-      };
+      files = filesOf(contents, supplementalSuffix);
+      const config = mergeConfig(files.main, supplementalKeys(files.others, supplementalSuffix));
+      // The config updater rewrites the ConfigMap for any file, which is no change to what Berth uses.
+      if (isDeepStrictEqual(config, loaded.config)) return { ...loaded, error: null };
+      return { config, error: null, modifiedAt: modificationTimes(contents) };
     } catch (error) {
-      const { message, files } = toConfigFailure(error);
-      return failed(`${title}: ${message}`, files);
+      const failure = toConfigFailure(error);
+      return failed(`${title}: ${failure.message}`, failure.files);
     }
   }
 
@@ -79,6 +89,7 @@ export function configMapFeed(
         onChange();
       }),
     stop: () => collection.stop(),
+    files: () => files,
     read: () => {
       const { error } = collection.health();
       return error ? { ...loaded, error: { message: error, files: [] }, unreachable: true } : loaded;
@@ -93,25 +104,20 @@ function modificationTimes({ metadata, data, binaryData }: Contents): ConfigStat
   return { main, byFile: new Map(Object.keys({ ...data, ...binaryData }).map((key) => [key, main])) };
 }
 
-function configOf({ data, binaryData }: Contents, supplementalSuffix: string): ProwConfig {
-  const files = [...filesOf(data, 'utf8'), ...filesOf(binaryData, 'base64')];
-  // In the order that Prow would walk the mounted keys.
-  files.sort((a, b) => (a.path < b.path ? -1 : 1));
-  const isSupplemental = ({ path }: ConfigFile): boolean => path.endsWith(supplementalSuffix);
+function filesOf({ data, binaryData }: Contents, supplementalSuffix: string): ConfigMapFiles {
+  const files = inMountOrder([...decodeKeys(data, 'utf8'), ...decodeKeys(binaryData, 'base64')]);
   const main =
-    files.find(({ path }) => path === MAIN_KEY) ?? soleConfig(files.filter((file) => !isSupplemental(file)));
-  return mergeConfig(
-    main,
-    files.filter((file) => file !== main && isSupplemental(file)),
-  );
+    files.find(({ path }) => path === MAIN_KEY) ??
+    soleConfig(files.filter(({ path }) => !path.endsWith(supplementalSuffix)));
+  return { main, others: files.filter((file) => file !== main) };
 }
 
-const filesOf = (values: Contents['data'], encoding: BufferEncoding): ConfigFile[] =>
-  Object.entries(values ?? {}).map(([path, value]) => ({ path, bytes: Buffer.from(value, encoding) }));
+const decodeKeys = (values: Contents['data'], encoding: BufferEncoding): MemoryFile[] =>
+  Object.entries(values ?? {}).map(([path, value]) => memoryFile(path, Buffer.from(value, encoding)));
 
-/** Prow's other ConfigMaps hold one YAML file too, such as plugins.yaml, and would load as a config without queues. */
-function soleConfig(files: readonly ConfigFile[]): ConfigFile {
-  const [sole, ...others] = files.filter(({ path }) => /config\.ya?ml(\.gz)?$/.test(path));
+/** Prow's other ConfigMaps hold one YAML file too, such as plugins.yaml, so only a key named like a config will do. */
+function soleConfig(files: readonly MemoryFile[]): MemoryFile {
+  const [sole, ...others] = files.filter(({ path }) => MAIN_CONFIG_KEY.pattern.test(path));
   if (sole && others.length === 0) return sole;
   // Keys go unnamed, because they can spell a hidden repository.
   const instead = sole

@@ -17,14 +17,16 @@ const NEEDED = /^(deck|plank|prowjob_default_entries|prowjob_namespace|sinker):/
 /** A list under a top-level key has its dashes in column 0 too. */
 const TOP_LEVEL_KEY = /^[^\s#-]/;
 
-/** The config that a Deck serves, fetched once. Rejects with an InputError. */
-export async function fetchDeckConfig(url: string, tokenFile?: string): Promise<ProwConfig> {
-  return loadConfig({ address: deckAddress(url, tokenFile), timing: TIMING });
+type OnLine = (line: string) => void;
+
+/** The config that a Deck serves, fetched once. `onLine` sees the whole text. Rejects with an InputError. */
+export async function fetchDeckConfig(url: string, tokenFile?: string, onLine?: OnLine): Promise<ProwConfig> {
+  return loadConfig({ address: deckAddress(url, tokenFile), timing: TIMING }, onLine);
 }
 
-export function loadConfig(connection: Connection): Promise<ProwConfig> {
+export function loadConfig(connection: Connection, onLine?: OnLine): Promise<ProwConfig> {
   return getFromDeck(connection, '/config', async (body) => {
-    const config = parse(await neededSections(body));
+    const config = parse(await neededSections(body, onLine));
     const queues = [...config.queues.values()].map((queue) => ({ ...queue, definedAt: null, comment: null }));
     return {
       ...config,
@@ -34,12 +36,13 @@ export function loadConfig(connection: Connection): Promise<ProwConfig> {
   });
 }
 
-async function neededSections(body: Chunks): Promise<Buffer> {
+async function neededSections(body: Chunks, onLine?: OnLine): Promise<Buffer> {
   const kept: Buffer[] = [];
   let size = 0;
   let section: string | undefined;
   let hasPlank = false;
   const lines = lineSplitter((line) => {
+    onLine?.(line);
     if (TOP_LEVEL_KEY.test(line)) {
       if (line.startsWith('<'))
         throw new InputError('it is an HTML page, perhaps a login page, not a Prow config');
