@@ -80,9 +80,12 @@ describe.skipIf(clusterToolsMissing || !findPlank()).concurrent('Berth beside a 
     await prow.startBerth();
     await expectReasons(prow, reasons);
 
+    // Once Plank is back it gives the abort a completion time, from which Berth counts 2 minutes anew. The
+    // replacement is free to start whether or not Berth has seen that yet.
     await prow.startPlank();
-    const started = await expectStep(prow, reasons);
-    expect(started).toEqual([expect.any(String), expect.any(String), 'replacement']);
+    await prow.jobs.expectEnd('aborted', 'aborted');
+    expect(await expectPlankToAgree(prow)).toEqual([expect.any(String), expect.any(String), 'replacement']);
+    expect((await prow.overview()).attention).toEqual([]);
   });
 
   it('raises no alarm for old jobs that a finish or a resume has only just freed', async (context) => {
