@@ -3,13 +3,11 @@ import { connection } from 'next/server';
 import type { CSSProperties, ReactNode } from 'react';
 import { Providers } from '@/components/data/providers';
 import { Header } from '@/components/shell/header';
-import { BASE_PATH } from '@/lib/api/paths';
 import { pageBridge } from '@/lib/server/page-bridge';
 import './globals.css';
 
 export const metadata: Metadata = {
   description: "Prow's job queues: why each job waits, and until when.",
-  icons: `${BASE_PATH}/icon.svg`,
 };
 
 /** Config is text, and only a plain colour may become CSS. */

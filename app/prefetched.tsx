@@ -22,16 +22,30 @@ export async function loadOnServer<Name extends EndpointName>(
   return { query, result: await loadResult(request, query, pageBridge().answer) };
 }
 
-interface Props {
-  readonly request: ApiRequest;
+interface Props<Name extends EndpointName> {
+  readonly request: ApiRequest<Name>;
+  /** What else the page will ask for, once it has that answer. */
+  readonly further?: (answer: AnswerOf<Name>) => readonly ApiRequest[];
   readonly searchParams: SearchParams;
   readonly children: ReactNode;
 }
 
 /** Renders a page on the server from the same answer that the browser then keeps fetching. */
-export async function Prefetched({ request, searchParams, children }: Props): Promise<ReactNode> {
-  const { query, result } = await loadOnServer(request, searchParams);
+export async function Prefetched<Name extends EndpointName>({
+  request,
+  further,
+  searchParams,
+  children,
+}: Props<Name>): Promise<ReactNode> {
   const client = new QueryClient();
-  client.setQueryData(cacheKey(request, query), result);
+  const prefetch = async <One extends EndpointName>(
+    one: ApiRequest<One>,
+  ): Promise<ApiResult<AnswerOf<One>>> => {
+    const { query, result } = await loadOnServer(one, searchParams);
+    client.setQueryData(cacheKey(one, query), result);
+    return result;
+  };
+  const { answer } = await prefetch(request);
+  if (answer && further) await Promise.all(further(answer).map(prefetch));
   return <HydrationBoundary state={dehydrate(client)}>{children}</HydrationBoundary>;
 }

@@ -20,6 +20,8 @@ interface Props {
   readonly columns: readonly Column<JobRow>[];
   /** With these columns, superseded runs are folded away in a table of their own. */
   readonly earlierRunColumns?: readonly Column<JobRow>[];
+  /** Says what the rows share, above them. */
+  readonly intro?: ReactNode;
   /** What to say if there are no jobs at all, as opposed to none that match. */
   readonly empty: string;
   /** Without this, the filters appear only once the URL has had one. */
@@ -32,6 +34,7 @@ export function JobList({
   page,
   columns,
   earlierRunColumns,
+  intro,
   empty,
   filterable = false,
 }: Props): ReactNode {
@@ -51,6 +54,7 @@ export function JobList({
       title={title}
       note={filtered ? `${matched.toLocaleString('en-US')} matching of ${totalText}` : total > 0 && totalText}
     >
+      {intro}
       {showFilters && <FilterBar facets={facets} />}
       {pager}
       {current.length > 0 && (

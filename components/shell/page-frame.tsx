@@ -143,6 +143,8 @@ interface Props<Answer> {
   readonly state: AnswerState<Answer>;
   /** The title of the browser's tab. */
   readonly title: string;
+  /** The URL of the tab's icon, if it is not Berth's own. */
+  readonly icon?: string | null;
   readonly notFoundTitle?: string;
   readonly children: (answer: Answer) => ReactNode;
 }
@@ -151,6 +153,7 @@ interface Props<Answer> {
 export function PageFrame<Answer extends Context>({
   state,
   title,
+  icon,
   notFoundTitle = 'Not found',
   children,
 }: Props<Answer>): ReactNode {
@@ -168,7 +171,7 @@ export function PageFrame<Answer extends Context>({
     <PageStateContext value={pageState}>
       {answer ? (
         <>
-          <TabTitle title={title} now={answer.now} />
+          <TabTitle title={title} now={answer.now} icon={icon} />
           <Banners context={answer} state={state} />
           <div
             aria-busy={outdated && !failure}

@@ -9,7 +9,7 @@ import { useRewind } from '../data/url-state';
 import { useAnswer } from '../data/use-answer';
 import { Banner } from '../ui/banner';
 import { CARD_CLASSES } from '../ui/card';
-import { Time } from '../ui/time';
+import { Time, toInputValue } from '../ui/time';
 
 const STEP_MS = 15 * MINUTE;
 const JUMPS_MS = [STEP_MS, HOUR, 6 * HOUR];
@@ -17,10 +17,6 @@ const JUMPS_MS = [STEP_MS, HOUR, 6 * HOUR];
 /** The latest time that Berth has data for. The browser's clock says nothing about a saved list. */
 const endOfData = ({ now, past, source }: Context): number =>
   Date.parse(past || source.kind === 'file' ? (source.observedAt ?? now) : now);
-
-/** Writes a time as a `datetime-local` input does. */
-const toInputValue = (time: number): string =>
-  toTimestamp(time - new Date(time).getTimezoneOffset() * MINUTE).slice(0, 16);
 
 export function BackToNow(): ReactNode {
   const { at, rewindTo } = useRewind();

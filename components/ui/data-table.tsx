@@ -3,6 +3,8 @@ import type { ReactNode } from 'react';
 
 export interface Column<Row> {
   readonly title: string;
+  /** Takes the title's place on screen, as an axis does. */
+  readonly heading?: ReactNode;
   readonly cell: (row: Row) => ReactNode;
   /** A Tailwind width. Columns without one share what is left. */
   readonly width?: string;
@@ -32,9 +34,10 @@ export function DataTable<Row>({ caption, columns, rows, keyOf, current }: Props
       <caption className="sr-only">{caption}</caption>
       <thead>
         <tr className="bg-subtle border-divider border-t">
-          {shown.map(({ title, width, numeric }) => (
+          {shown.map(({ title, heading, width, numeric }) => (
             <th key={title} scope="col" className={clsx('label', width, numeric && 'text-right')}>
-              {title}
+              {heading ? <span className="sr-only">{title}</span> : title}
+              {heading}
             </th>
           ))}
         </tr>

@@ -2,6 +2,7 @@
 
 import { type ReactNode, useSyncExternalStore } from 'react';
 import { between } from '@/lib/api/format';
+import { MINUTE, toTimestamp } from '@/lib/domain/time';
 
 const subscribeToNothing = (): (() => void) => () => {};
 
@@ -29,6 +30,10 @@ export function localTime(time: string | number, style?: TimeStyle): string {
   const date = new Date(time);
   return FORMATS[style ?? shortestStyle(date)].format(date);
 }
+
+/** Writes a time as a `datetime-local` input does. */
+export const toInputValue = (time: number): string =>
+  toTimestamp(time - new Date(time).getTimezoneOffset() * MINUTE).slice(0, 16);
 
 function serverTime(time: string, style?: TimeStyle): string {
   const clockOnly = style ? style === 'clock' : time.startsWith(new Date().toISOString().slice(0, 10));
