@@ -76,14 +76,14 @@ async function longQueue(page: Page, url: string, instance: Instance): Promise<M
     return Math.round(performance.now() - began);
   };
   await page.goto(`${url}/queues/queue-0`);
-  await page.getByText('Waits at each capacity').first().waitFor();
+  await page.getByTestId('liveness').getByText('live').waitFor();
   const next = await page.getByRole('button', { name: 'Next page' }).first().elementHandle();
   const pages: number[] = [];
   for (let turn = 1; turn <= 9; turn++) pages.push(await timed(async () => next?.click(), `${turn}01–`));
   const filter = await timed(() => page.getByLabel('Filter jobs').fill('*suite-3'), 'matching of');
   const link = await timed(
     () => page.goto(`${url}/queues/queue-0?focus=${instance.jobs[0]?.id}`),
-    'in line for',
+    instance.jobs[0]?.name ?? '',
   );
   return {
     name: 'a queue with 10,000 waiting',

@@ -7,13 +7,13 @@ import type { ReplayPoint, WhatIf } from '@/lib/api/history';
 import { PlotArea, ChartHeading, ChartTable, GridLines, Tooltip } from './chart-parts';
 
 const LEGEND = [
-  ['p50 wait', 'border-running border-t-2'],
-  ['p90 wait', 'border-waiting border-t-2'],
+  ['p50 wait', 'border-waiting border-t-2'],
+  ['p90 wait', 'border-waiting border-t-2 border-dotted'],
 ] as const;
 
 const LINES = [
-  { field: 'p90', stroke: 'stroke-waiting' },
-  { field: 'p50', stroke: 'stroke-running' },
+  { field: 'p90', dashes: '3 4' },
+  { field: 'p50', dashes: undefined },
 ] as const;
 
 /** Round waits, in seconds, for the axis. */
@@ -102,12 +102,13 @@ export function CapacityCurve({
           not started
         </p>
         <PlotArea>
-          {LINES.map(({ field, stroke }) => (
+          {LINES.map(({ field, dashes }) => (
             <path
               key={field}
               d={pathOf(field)}
               strokeLinejoin="round"
-              className={`${stroke} fill-none stroke-2`}
+              strokeDasharray={dashes}
+              className="stroke-waiting fill-none stroke-2"
             />
           ))}
         </PlotArea>

@@ -1,25 +1,26 @@
 import { scaleTime } from 'd3-scale';
 import { type ReactNode, useState } from 'react';
 import { localTime } from '../ui/time';
+import { useInBrowser } from './use-in-browser';
 
 // Charts are laid out in percentages, so they fit any width with no measuring. Labels are HTML, so they never stretch.
 
-export function ChartHeading({
-  title,
-  legend,
-}: {
-  title: string;
-  legend: readonly (readonly [string, string])[];
-}): ReactNode {
+type LegendEntries = readonly (readonly [label: string, swatch: string])[];
+
+export function Legend({ entries }: { entries: LegendEntries }): ReactNode {
+  return entries.map(([label, swatch]) => (
+    <span key={label} className="text-muted flex items-center gap-1.5 text-xs">
+      <span aria-hidden className={`w-3 ${swatch}`} />
+      {label}
+    </span>
+  ));
+}
+
+export function ChartHeading({ title, legend }: { title: string; legend: LegendEntries }): ReactNode {
   return (
     <div className="mb-3 flex flex-wrap items-center gap-x-4 gap-y-1">
       <h3 className="label mr-auto">{title}</h3>
-      {legend.map(([label, swatch]) => (
-        <span key={label} className="text-muted flex items-center gap-1.5 text-xs">
-          <span aria-hidden className={`w-3 ${swatch}`} />
-          {label}
-        </span>
-      ))}
+      <Legend entries={legend} />
     </div>
   );
 }
@@ -55,10 +56,11 @@ export function GridLines({ ticks }: { ticks: readonly { top: number; label: str
 
 export function TimeAxis({ from, to }: { from: number; to: number }): ReactNode {
   const x = scaleTime([from, to], [0, 100]);
+  // Round times depend on the reader's zone.
+  const ticks = useInBrowser() ? x.ticks(8) : [];
   return (
     <div aria-hidden className="text-muted relative h-5 text-[11px]">
-      {x
-        .ticks(8)
+      {ticks
         .filter((tick) => x(tick) > 2 && x(tick) < 98 && tick.getSeconds() === 0)
         .map((tick) => (
           <span
@@ -74,12 +76,20 @@ export function TimeAxis({ from, to }: { from: number; to: number }): ReactNode 
 }
 
 /** Sits beside `left`, on whichever side has more room. */
-export function Tooltip({ left, children }: { left: number; children: ReactNode }): ReactNode {
+export function Tooltip({
+  left,
+  top = 0,
+  children,
+}: {
+  left: number;
+  top?: number;
+  children: ReactNode;
+}): ReactNode {
   return (
     <div
       role="tooltip"
-      className="bg-card border-divider pointer-events-none absolute top-0 z-10 mx-3 w-max max-w-[min(22rem,45vw)] rounded-md border px-2.5 py-1.5 text-xs leading-relaxed shadow-lg"
-      style={left < 50 ? { left: `${left}%` } : { right: `${100 - left}%` }}
+      className="bg-card border-divider pointer-events-none absolute z-10 mx-3 w-max max-w-[min(22rem,45vw)] rounded-md border px-2.5 py-1.5 text-xs leading-relaxed shadow-lg"
+      style={left < 50 ? { top, left: `${left}%` } : { top, right: `${100 - left}%` }}
     >
       {children}
     </div>

@@ -1,9 +1,9 @@
 import { scaleLinear } from 'd3-scale';
 import { area, curveStepAfter } from 'd3-shape';
-import { type KeyboardEvent, type MouseEvent, type ReactNode, memo, useState } from 'react';
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useState } from 'react';
 import type { History } from '@/lib/api/history';
-import { useRewind } from '../data/url-state';
-import { localTime } from '../ui/time';
+import { toTimestamp } from '@/lib/domain/time';
+import { localTime, useLocalTime } from '../ui/time';
 import { PlotArea, ChartHeading, ChartTable, GridLines, TimeAxis, Tooltip } from './chart-parts';
 
 const LEGEND = [
@@ -21,12 +21,17 @@ const STEPS: Readonly<Record<string, number>> = {
   End: Infinity,
 };
 
-/** Running and waiting jobs against the capacity. A click or Enter rewinds the page to that time. */
-export const OccupancyChart = memo(function OccupancyChart({ history }: { history: History }): ReactNode {
+interface Props {
+  readonly history: History;
+  /** Hears of a click or Enter on a time. */
+  readonly onPick: (time: number) => void;
+}
+
+/** Running and waiting jobs against the capacity. */
+export function OccupancyChart({ history, onPick }: Props): ReactNode {
   const { series, window } = history;
   const [from, to] = [Date.parse(window.from), Date.parse(window.to)];
   const capacity = (history.capacity ?? -1) >= 0 ? history.capacity : null;
-  const { rewindTo } = useRewind();
   const last = series.length - 1;
   const [active, setActive] = useState<number | null>(null);
 
@@ -48,11 +53,12 @@ export const OccupancyChart = memo(function OccupancyChart({ history }: { histor
   const timeAt = (index: number): number => from + ((index + 0.5) * (to - from)) / series.length;
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = STEPS[event.key];
-    if (event.key === 'Enter') rewindTo(timeAt(active ?? last));
+    if (event.key === 'Enter') onPick(timeAt(active ?? last));
     if (step === undefined) return;
     event.preventDefault();
     setActive(clampIndex((active ?? last) + step));
   };
+  const chosenTime = useLocalTime(toTimestamp(timeAt(active ?? last)));
   const point = series[active ?? last];
   const reading = `at most ${point?.running} running and ${point?.waiting} waiting`;
 
@@ -67,13 +73,13 @@ export const OccupancyChart = memo(function OccupancyChart({ history }: { histor
           aria-valuemin={0}
           aria-valuemax={last}
           aria-valuenow={active ?? last}
-          aria-valuetext={`${localTime(timeAt(active ?? last))}: ${reading}`}
-          className="relative h-44 cursor-pointer"
+          aria-valuetext={`${chosenTime}: ${reading}`}
+          className="relative h-36 cursor-pointer"
           onMouseMove={(event) => setActive(indexAt(event))}
           onMouseLeave={() => setActive(null)}
           onBlur={() => setActive(null)}
           onKeyDown={onKeyDown}
-          onClick={(event) => rewindTo(timeAt(indexAt(event)))}
+          onClick={(event) => onPick(timeAt(indexAt(event)))}
         >
           <GridLines
             ticks={y
@@ -117,4 +123,4 @@ export const OccupancyChart = memo(function OccupancyChart({ history }: { histor
       </div>
     </div>
   );
-});
+}

@@ -12,7 +12,7 @@ import { ChartHeading, ChartTable, TimeAxis, Tooltip } from './chart-parts';
 const HATCHED = 'bg-[repeating-linear-gradient(135deg,transparent_0_3px,#0007_3px_5px)]';
 const SWATCH = 'h-3 rounded-xs bg-(--status-accent)';
 const LEGEND = [
-  ['Running', `${SWATCH} status-warning`],
+  ['Running', `${SWATCH} status-running`],
   ['Succeeded', `${SWATCH} status-fine`],
   ['Failed', `${SWATCH} status-wrong`],
   ['Aborted', `${SWATCH} status-neutral`],
@@ -20,7 +20,7 @@ const LEGEND = [
 ] as const;
 
 const LANE_PX = 20;
-const MAX_HEIGHT_PX = 320;
+const MAX_HEIGHT_PX = 200;
 
 const stateLabel = ({ state, rehearsal }: Hold): string =>
   stateStyle(state).label + (rehearsal ? ', rehearsal' : '');
@@ -37,7 +37,7 @@ export const SlotTimeline = memo(function SlotTimeline({
   const scale = scaleLinear([from, to], [0, 100]);
   const x = (time: string): number => scale(Date.parse(time));
   const lanes = Math.max(...holds.map(({ lane }) => lane)) + 1;
-  const lanePx = Math.max(2, Math.min(LANE_PX, MAX_HEIGHT_PX / lanes));
+  const lanePx = Math.max(1, Math.min(LANE_PX, MAX_HEIGHT_PX / lanes));
   return (
     <div>
       <ChartHeading

@@ -1,6 +1,6 @@
 'use client';
 
-import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
+import { QueryClient, QueryClientProvider, focusManager } from '@tanstack/react-query';
 import { type ReactNode, createContext, useContext, useEffect, useMemo, useState } from 'react';
 import { followEvents } from './event-stream';
 import { type PageStatus, type StreamState, pageStateOf } from './page-state';
@@ -40,10 +40,20 @@ export function ConnectionProvider({
   const [client] = useState(
     () =>
       new QueryClient({
-        defaultOptions: { queries: { staleTime: 2000, retry, retryDelay: 300, networkMode: 'always' } },
+        defaultOptions: {
+          queries: {
+            staleTime: 2000,
+            retry,
+            retryDelay: 300,
+            networkMode: 'always',
+            refetchOnWindowFocus: false,
+          },
+        },
       }),
   );
   useEffect(() => {
+    // React Query would hold back polls and retries in a hidden tab, where notifications depend on them.
+    focusManager.setFocused(true);
     const refetch = createRefetch(client);
     // Fetching when the stream is lost, too, keeps pages current behind a proxy that blocks streams.
     return followEvents((connected) => {

@@ -1,5 +1,7 @@
+import type { LineDetail } from '@/lib/api/answers';
 import { ENDPOINTS, type EndpointName } from '@/lib/api/endpoints';
-import { type PullAddress, jobPath, pullPath, queuePath, withQuery } from '@/lib/api/paths';
+import { type PullAddress, jobPath, linePath, pullPath, queuePath, withQuery } from '@/lib/api/paths';
+import type { LineLink } from '@/lib/api/rows';
 import { SECOND } from '@/lib/domain/time';
 import type { Query } from './api-result';
 
@@ -12,7 +14,11 @@ export interface ApiRequest<Name extends EndpointName = EndpointName> {
   readonly maxAgeMs?: number;
   /** A change to this value fetches the answer again at once. */
   readonly revision?: unknown;
+  /** How often to fetch it while the tab is hidden, and so has no events. */
+  readonly pollMs?: number;
 }
+
+const HIDDEN_POLL_MS = 10 * SECOND;
 
 export const requests = {
   overview: { endpoint: 'overview', path: '/overview' },
@@ -21,26 +27,40 @@ export const requests = {
   lookup: { endpoint: 'lookup', path: '/lookup', maxAgeMs: 5 * SECOND },
   /** The smallest answer there is. It gives Berth's clock when the page is not rewound. */
   present: { endpoint: 'queues', path: '/queues', query: { limit: 0, at: null }, maxAgeMs: 5 * SECOND },
-  queue: (name: string): ApiRequest<'queue'> => ({ endpoint: 'queue', path: queuePath(name) }),
-  job: (id: string): ApiRequest<'job'> => ({ endpoint: 'job', path: jobPath(id) }),
-  pull: (address: PullAddress): ApiRequest<'pull'> => ({ endpoint: 'pull', path: pullPath(address) }),
-  history: (name: string, revision: unknown): ApiRequest<'history'> => ({
-    endpoint: 'history',
-    path: `${queuePath(name)}/history`,
-    maxAgeMs: 15 * SECOND,
-    revision,
+  job: (id: string): ApiRequest<'job'> => ({ endpoint: 'job', path: jobPath(id), pollMs: HIDDEN_POLL_MS }),
+  jobLanes: (id: string): ApiRequest<'jobLanes'> => ({ endpoint: 'jobLanes', path: `${jobPath(id)}/lanes` }),
+  pull: (address: PullAddress): ApiRequest<'pull'> => ({
+    endpoint: 'pull',
+    path: pullPath(address),
+    pollMs: HIDDEN_POLL_MS,
   }),
-  whatIf: (name: string, capacity: number, revision: unknown): ApiRequest<'whatIf'> => ({
+  // A job's limit gives the same answers as a queue, under its own path.
+  line: (line: LineLink): ApiRequest<'queue'> => ({ endpoint: 'queue', path: linePath(line) }),
+  lanes: (line: LineLink): ApiRequest<'lanes'> => ({ endpoint: 'lanes', path: `${linePath(line)}/lanes` }),
+  history: (line: LineDetail): ApiRequest<'history'> => ({
+    endpoint: 'history',
+    path: `${linePath(line)}/history`,
+    maxAgeMs: 15 * SECOND,
+    revision: line.capacity,
+  }),
+  whatIf: (line: LineDetail, capacity: number): ApiRequest<'whatIf'> => ({
     endpoint: 'whatIf',
-    path: `${queuePath(name)}/what-if`,
+    path: `${linePath(line)}/what-if`,
     query: { capacity },
     maxAgeMs: 5 * SECOND,
-    revision,
+    revision: line.capacity,
+  }),
+  pause: (line: LineDetail, maintenance: string): ApiRequest<'pause'> => ({
+    endpoint: 'pause',
+    path: `${linePath(line)}/pause`,
+    query: { maintenance },
+    maxAgeMs: 5 * SECOND,
+    revision: line.capacity,
   }),
   members: (name: string, offset: number): ApiRequest<'members'> => ({
     endpoint: 'members',
     path: `${queuePath(name)}/members`,
-    query: { offset },
+    query: { offset: Math.max(0, offset) },
     maxAgeMs: 2 * SECOND,
   }),
 } as const;

@@ -30,6 +30,8 @@ export function useAnswer<Name extends EndpointName>(request: ApiRequest<Name>):
   const { data, error, isSuccess, isFetchedAfterMount } = useQuery({
     queryKey: cacheKey(request, query),
     meta: { maxAgeMs: request.maxAgeMs },
+    // Each fetch restarts this timer, so it seldom runs out while events arrive.
+    refetchInterval: request.pollMs,
     queryFn: async ({ signal }) => {
       const result = await loadResult(request, query, (target) => fetchApi(target, signal));
       const { code, message } = result.error ?? {};

@@ -3,12 +3,20 @@ import type { NoForecast } from '@/lib/api/rows';
 const OUT_OF_DATE: NoForecast = { code: 'stale', message: 'This page is out of date.' };
 
 /** The fields that hold a forecast, each with the field that says why it is missing. */
-const REASON_FIELDS: Readonly<Record<string, string>> = { forecast: 'noForecast', drainSeconds: 'noDrain' };
+const REASON_FIELDS: Readonly<Record<string, string>> = {
+  forecast: 'noForecast',
+  finish: 'noFinish',
+  emptyBy: 'noEmptyBy',
+  idleBy: 'noIdleBy',
+  resultsBy: 'noResultsBy',
+  pauseBy: 'noForecast',
+  drainSeconds: 'noDrain',
+};
 
 const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
 
 /**
- * Copies an answer without its predictions: every range that has a `p10`, and every promise of a free slot.
+ * Copies an answer without its predictions: every range that has a `p10`, a time to pause by, and every promise of a free slot.
  * Doing this to the data means that no view can show a forecast on a page that is out of date.
  */
 export function withoutForecasts<Value>(value: Value): Value {
@@ -17,7 +25,7 @@ export function withoutForecasts<Value>(value: Value): Value {
   const copy: Record<string, unknown> = {};
   const reasons: Record<string, NoForecast> = {};
   for (const [name, field] of Object.entries(value)) {
-    const isForecast = isObject(field) && 'p10' in field;
+    const isForecast = name === 'pauseBy' ? field !== null : isObject(field) && 'p10' in field;
     copy[name] = isForecast ? null : name === 'admitsNow' ? false : withoutForecasts(field);
     if (isForecast && REASON_FIELDS[name]) reasons[REASON_FIELDS[name]] = OUT_OF_DATE;
   }

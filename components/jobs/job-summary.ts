@@ -1,5 +1,5 @@
 import type { JobDetail } from '@/lib/api/answers';
-import { forecastText, pullName, seconds } from '@/lib/api/format';
+import { forecastText, inRange, pullName, seconds } from '@/lib/api/format';
 import { BASE_PATH, jobPath, webUrl, withQuery } from '@/lib/api/paths';
 import type { JobRef, JobRow, Pull } from '@/lib/api/rows';
 import { count, listOf } from '@/lib/domain/words';
@@ -62,7 +62,20 @@ function caveats({ source }: JobDetail, { status, notices }: PageState): string[
 
 /** A few lines about a job that read the same in a GitHub comment and in Slack. */
 export function jobSummary(job: JobDetail, page: PageState, origin: string): string {
-  const { reason, message, forecast, noForecast, replacedBy, source, past, now } = job;
+  const {
+    instance,
+    reason,
+    message,
+    forecast,
+    noForecast,
+    finish,
+    noFinish,
+    queueComment,
+    replacedBy,
+    source,
+    past,
+    now,
+  } = job;
   const names = new Set([job.queue, job.job, ...job.inTheWay.map((other) => other.job)]);
   // An age in the address would mean another time to a later reader, so the link gives the time itself.
   const linkTo = ({ id }: JobRef): string =>
@@ -76,10 +89,17 @@ export function jobSummary(job: JobDetail, page: PageState, origin: string): str
     plainSentence(message, names),
     forecast && `${past ? 'It was then expected' : 'Expected'} to start ${forecastText(forecast, now)}.`,
     noForecast && `No forecast. ${plainSentence(noForecast.message, names)}`,
+    finish &&
+      `${past ? 'The result was then expected' : 'Result expected'} ${inRange(finish, now)}, by about ${utcText(finish.p50).replace(/:\d\d UTC/, ' UTC')}.`,
+    noFinish && !noForecast && `No forecast of its end. ${plainSentence(noFinish.message, names)}`,
+    queueComment && `The config says: ${plainSentence(queueComment)}`,
     replacedBy && `Replaced by a newer run: ${linkTo(replacedBy)}`,
     holdersLine(job),
     ...pullLines(job),
     `As of ${utcText(past ? now : (source.observedAt ?? now))}: ${linkTo(job)}`,
   ];
-  return [`${name}${waited}`, ...lines.filter(Boolean).map((line) => `- ${line}`)].join('\n');
+  return [
+    `${name}${instance ? ` on ${codeSpan(instance)}` : ''}${waited}`,
+    ...lines.filter(Boolean).map((line) => `- ${line}`),
+  ].join('\n');
 }

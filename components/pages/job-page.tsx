@@ -5,16 +5,24 @@ import type { ReactNode } from 'react';
 import type { JobDetail, Obstacle } from '@/lib/api/answers';
 import { pullName, shortId } from '@/lib/api/format';
 import { jobPath } from '@/lib/api/paths';
-import type { JobRef } from '@/lib/api/rows';
+import type { JobRef, LineLink } from '@/lib/api/rows';
 import { count } from '@/lib/domain/words';
+import { isActive } from '../charts/job-bar';
+import { JobHighlight } from '../charts/job-highlight';
 import { usePageState, useTense } from '../data/page-state';
 import { requests } from '../data/requests';
 import { useAnswer } from '../data/use-answer';
 import { GateList } from '../jobs/gate-list';
 import { idOf, jobColumns } from '../jobs/job-columns';
-import { JobLink, JobOrigin } from '../jobs/job-parts';
+import { JobLink, JobOrigin, StatusBadge } from '../jobs/job-parts';
 import { jobSummary } from '../jobs/job-summary';
 import { VerdictCard } from '../jobs/verdict-card';
+import { LanesCard } from '../lines/lanes-card';
+import { ForecastCell, RunProgress, jobColumn } from '../lines/line-columns';
+import { NotifyButton, RefusalBanner } from '../notifications/notify-button';
+import { tabIcon } from '../notifications/tab-icon';
+import { useFollowedJob } from '../notifications/use-followed-job';
+import type { Notifications } from '../notifications/use-notifications';
 import { PageFrame } from '../shell/page-frame';
 import { Banner } from '../ui/banner';
 import { Card, CardNote, PageTitle } from '../ui/card';
@@ -44,15 +52,31 @@ function MoreJobsNote({ shown, total }: { shown: number; total: number }): React
   return total > shown && <CardNote>And {count(total - shown, 'more job')}.</CardNote>;
 }
 
-function InTheWay({ job: { inTheWay, inTheWayTotal, now } }: { job: JobDetail }): ReactNode {
-  const { job, why, position, waited, ran } = jobColumns(now);
+/** A running job shows its progress, and a waiting one when it should start. */
+function ObstacleProgress({ job, now }: { job: Obstacle; now: string }): ReactNode {
+  if (!job.reason) return <RunProgress job={job} now={now} />;
+  return (
+    <>
+      {job.forecast && 'Starts at '}
+      <ForecastCell range={job.forecast} why={job.noForecast} now={now} />
+    </>
+  );
+}
+
+function InTheWay({ job: { inTheWay, inTheWayTotal, reason, now } }: { job: JobDetail }): ReactNode {
+  const { position, waited } = jobColumns(now);
   const tense = useTense();
-  const whyWithBlockers: Column<Obstacle> = {
-    ...why,
+  const status: Column<Obstacle> = {
     title: 'Status',
+    width: 'w-[30%]',
+    phone: 'inline',
     cell: (obstacle) => (
       <>
-        {why.cell(obstacle)}
+        <StatusBadge job={obstacle} />{' '}
+        {/* A job that waits for the same reason would only repeat the sentence above. */}
+        {(obstacle.overdue || (obstacle.reason && obstacle.reason !== reason)) && (
+          <span className="text-muted text-[13px]">{obstacle.message}</span>
+        )}
         {obstacle.blockedBy.map((blocker) => (
           <p key={blocker.id} className="mt-1 text-[13px]">
             Blocked by <JobLink job={blocker} />{' '}
@@ -62,17 +86,28 @@ function InTheWay({ job: { inTheWay, inTheWayTotal, now } }: { job: JobDetail })
       </>
     ),
   };
+  const progress: Column<Obstacle> = {
+    title: 'Progress',
+    width: 'w-52',
+    phone: 'own-row',
+    cell: (obstacle) => <ObstacleProgress job={obstacle} now={now} />,
+  };
   return (
     <Card title={tense('In the way', 'In the way then')} note={count(inTheWayTotal, 'job')}>
       <DataTable
         caption="Jobs in the way"
-        columns={[job, whyWithBlockers, position, waited, ran]}
+        columns={[jobColumn('queue'), status, position, waited, progress]}
         rows={inTheWay}
         keyOf={idOf}
       />
       <MoreJobsNote shown={inTheWay.length} total={inTheWayTotal} />
     </Card>
   );
+}
+
+function JobLanes({ id, line }: { id: string; line: LineLink }): ReactNode {
+  const note = line.kind === 'queue' ? `Queue ${line.name}` : "The job's own max_concurrency";
+  return <LanesCard state={useAnswer(requests.jobLanes(id))} note={note} marked={id} />;
 }
 
 function HeldMeanwhile({ job: { heldMeanwhile, heldMeanwhileTotal, now } }: { job: JobDetail }): ReactNode {
@@ -104,18 +139,21 @@ function ReplacedBanner({ replacement }: { replacement: JobRef }): ReactNode {
   );
 }
 
-function JobContent({ job }: { job: JobDetail }): ReactNode {
+function JobContent({ job, notifications }: { job: JobDetail; notifications: Notifications }): ReactNode {
   const [pull] = job.pulls;
   const page = usePageState();
   return (
     <>
       <div className="flex flex-wrap items-end justify-between gap-3">
-        <PageTitle title={job.job ?? 'A hidden job'}>
-          <JobOrigin job={job} />
-          {job.cluster && <span>on {job.cluster}</span>}
-          <code className="text-xs">{job.id}</code>
-        </PageTitle>
+        <div className="min-w-0 grow basis-96">
+          <PageTitle title={job.job ?? 'A hidden job'}>
+            <JobOrigin job={job} />
+            {job.cluster && <span>on {job.cluster}</span>}
+            <code className="text-xs">{job.id}</code>
+          </PageTitle>
+        </div>
         <div className="flex flex-wrap gap-1.5">
+          <NotifyButton notifications={notifications} active={isActive(job)} />
           <CopyButton text={() => jobSummary(job, page, window.location.origin)}>Copy summary</CopyButton>
           <ExternalLink href={pull?.url} className="button">
             {pull && job.pulls.length > 1 ? pullName(pull) : 'Pull request'}
@@ -131,25 +169,36 @@ function JobContent({ job }: { job: JobDetail }): ReactNode {
           </ExternalLink>
         </div>
       </div>
+      <RefusalBanner notifications={notifications} />
       {job.replacedBy && <ReplacedBanner replacement={job.replacedBy} />}
       <VerdictCard job={job} />
-      {job.reason && (
-        <div className="grid gap-4 md:auto-cols-fr md:grid-flow-col">
-          {job.gates.length > 0 && <GateList gates={job.gates} />}
-          <Advice job={job} />
-        </div>
-      )}
-      {job.inTheWay.length > 0 && <InTheWay job={job} />}
-      {job.heldMeanwhile.length > 0 && <HeldMeanwhile job={job} />}
+      <JobHighlight>
+        {job.line && isActive(job) && <JobLanes id={job.id} line={job.line} />}
+        {job.reason && (
+          <div className="grid gap-4 md:auto-cols-fr md:grid-flow-col">
+            {job.gates.length > 0 && <GateList job={job} />}
+            <Advice job={job} />
+          </div>
+        )}
+        {job.inTheWay.length > 0 && <InTheWay job={job} />}
+        {job.heldMeanwhile.length > 0 && <HeldMeanwhile job={job} />}
+      </JobHighlight>
     </>
   );
 }
 
 export function JobPage({ id }: { id: string }): ReactNode {
   const state = useAnswer(requests.job(id));
+  const { progress, notifications } = useFollowedJob(id);
+  const name = state.answer?.job ?? 'Job';
   return (
-    <PageFrame state={state} title={state.answer?.job ?? 'Job'} notFoundTitle="Job not found">
-      {(job) => <JobContent job={job} />}
+    <PageFrame
+      state={state}
+      title={progress ? `${progress.label} · ${name}` : name}
+      icon={progress && tabIcon(progress.phase)}
+      notFoundTitle="Job not found"
+    >
+      {(job) => <JobContent job={job} notifications={notifications} />}
     </PageFrame>
   );
 }

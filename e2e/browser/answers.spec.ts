@@ -126,7 +126,7 @@ test('a capacity that Plank has rejected is shown beside the one in force', asyn
   for (const [path, name, expected] of [
     ['/', 'All queues', /1 running of 1.*5 is not in force/],
     ['/config', 'Queues', /1 5 is not in force/],
-    ['/queues/gpu', 'What if', /Currently 1 5 is not in force/],
+    ['/queues/gpu?tab=plan', 'What if', /Currently 1 5 is not in force/],
   ] as const) {
     await open(page, berth.url + path);
     await expect(card(page, name)).toContainText(expected);

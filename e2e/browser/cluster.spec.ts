@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type TestCluster, clusterToolsMissing, startCluster } from '../support/apiserver';
 import { scratchDir } from '../support/berth';
-import { card, expect, open, rowsOf, test, watchForReload } from './fixtures';
+import { card, expect, open, openTab, rowsOf, test, watchForReload } from './fixtures';
 
 test.skip(clusterToolsMissing, 'etcd or kube-apiserver is missing');
 
@@ -39,15 +39,14 @@ test('follows three jobs through a queue, and then its pause', async ({ page, se
     await sleep(1100);
   }
   await expect(rowsOf(page, 'Running')).toHaveText([/promote-one/]);
-  await expect(rowsOf(page, 'Waiting')).toHaveText([
-    /promote-two.*Queue full.*held by promote-one/,
-    /promote-three.*Queue full.*2nd in line/,
-  ]);
+  await expect(rowsOf(page, 'Waiting')).toHaveText([/^1promote-two/, /^2promote-three/]);
+  await expect(page.getByTestId('shared')).toContainText(/Queue full.*held by promote-one/);
 
   const second = card(page, 'Waiting').getByRole('link', { name: 'promote-two' });
   await second.focus();
   await cluster.setStatus('one', { state: 'success' }, namespace);
-  await expect(rowsOf(page, 'Waiting')).toHaveText([/promote-two.*Ready/, /promote-three.*Behind older/]);
+  await expect(rowsOf(page, 'Waiting')).toHaveText([/promote-two.*Ready/, /promote-three/]);
+  await expect(page.getByTestId('shared')).toContainText('Behind older');
   await expect(second).toBeFocused();
   await cluster.setStatus('two', { state: 'pending' }, namespace);
   await expect(card(page, 'Running').getByRole('link', { name: 'promote-two' })).toBeFocused();
@@ -74,8 +73,11 @@ test('shows forecasts, history, rewind and what-if from a real cluster', async (
   await expect.poll(async () => (await berth.json('/api/v1/jobs/waiter')).reason).toBe('queue-full');
 
   await open(page, `${berth.url}/queues/${job.queue}`);
-  await expect(rowsOf(page, 'Waiting')).toHaveText([/in under \d+ min.*from 4 runs/]);
+  await expect(rowsOf(page, 'Waiting')).toHaveText([/in under \d+ min/]);
+  await expect(rowsOf(page, 'Waiting').locator('time').first()).toHaveAttribute('title', /from 4 runs/);
+  await openTab(page, 'History');
   await expect(card(page, 'History')).toContainText(/Started5.*push 0.0 h in 5 runs/);
+  await openTab(page, 'Plan');
   await card(page, 'What if').getByRole('spinbutton').fill('2');
   await expect(card(page, 'What if')).toContainText('1 of 1 waiting job would start at once');
 

@@ -1,5 +1,5 @@
 import { AxeBuilder } from '@axe-core/playwright';
-import { card, copySummary, expect, open, rowsOf, test } from './fixtures';
+import { card, copySummary, expect, open, openTab, rowsOf, test } from './fixtures';
 
 const waitingIn = async (demo, query) => (await demo.json(`/api/v1/waiting?${query}`)).items.at(-1);
 
@@ -15,6 +15,7 @@ for (const [look, options] of Object.entries({
       const job = await waitingIn(demo, 'queue=gpu&type=presubmit');
       const { org, repo, number } = job.pulls[0];
       const finished = (await demo.json('/api/v1/queues/gpu/history')).holds.find(({ hidden }) => !hidden);
+      const limit = (await demo.json('/api/v1/limits')).items.find(({ job }) => job);
       const paths = [
         '/',
         '/?at=1h',
@@ -22,6 +23,10 @@ for (const [look, options] of Object.entries({
         '/waiting?queue=gpu&job=*e2e*&reason=que',
         '/config',
         '/queues/gpu',
+        '/queues/gpu?tab=history',
+        '/queues/gpu?maintenance=3h',
+        '/queues/gpu?tab=config',
+        `/limits/${limit.job}`,
         '/queues/lab-metal',
         `/jobs/${job.id}`,
         `/jobs/${finished.id}`,
@@ -62,7 +67,7 @@ test('the keyboard alone reaches an explanation, which can be copied', async ({ 
 });
 
 test('the history chart has tooltips and a table, and a click on it rewinds', async ({ page, demo }) => {
-  await open(page, `${demo.url}/queues/gpu`);
+  await open(page, `${demo.url}/queues/gpu?tab=history`);
   const history = card(page, 'History');
   await history.getByText('Show as a table').first().click();
   await expect(history.getByRole('table').first().getByRole('row')).toHaveCount(97);
@@ -80,7 +85,7 @@ test('the history chart has tooltips and a table, and a click on it rewinds', as
 });
 
 test('what-if resumes a paused queue, and gives the YAML', async ({ page, demo }) => {
-  await open(page, `${demo.url}/queues/lab-metal`);
+  await open(page, `${demo.url}/queues/lab-metal?tab=plan`);
   const whatIf = card(page, 'What if');
   await whatIf.getByRole('slider').press('ArrowRight');
   await expect(whatIf.getByLabel('Resume at')).toHaveValue('2');
@@ -90,7 +95,7 @@ test('what-if resumes a paused queue, and gives the YAML', async ({ page, demo }
   await whatIf.getByRole('button', { name: 'Try capacity 3' }).click();
   await expect(whatIf).toContainText('lab-metal: 3');
   await whatIf.getByLabel('Resume at').fill('-1');
-  await expect(page).toHaveURL(/\?capacity=-1$/);
+  await expect(page).toHaveURL(/\?tab=plan&capacity=-1$/);
   await page.reload();
   await expect(whatIf).toContainText(/with no limit.*lab-metal: -1/s);
 });
@@ -103,6 +108,7 @@ test('config, pools and members are shown, but no hidden repository', async ({ p
   );
   await expect(page.locator('html')).not.toContainText('embargo');
   await card(page, 'Queues').getByRole('link', { name: 'gpu', exact: true }).click();
+  await openTab(page, 'Config');
   await expect(card(page, 'Members')).toContainText(/acme\/vision.*presubmit.*And 1 hidden job/);
   expect(await page.content()).not.toContain('embargo');
 });

@@ -46,6 +46,13 @@ export async function open(page, url) {
   await expect(page.getByTestId('liveness')).not.toHaveText('connecting');
 }
 
+/** Opens one of a line's tabs. */
+export async function openTab(page, name) {
+  const tab = page.getByRole('navigation', { name: 'Views of this line' }).getByRole('link', { name });
+  await tab.click();
+  await expect(tab).toHaveAttribute('aria-current', 'page');
+}
+
 /** Marks the document, and gives a check that it has not been loaded again since. */
 export async function watchForReload(page) {
   await page.evaluate(() => (document.body.dataset.kept = 'yes'));

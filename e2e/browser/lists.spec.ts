@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { AxeBuilder } from '@axe-core/playwright';
 import { prowJob } from '../support/deck-jobs';
 import { configWith, savedProw, threeJobs } from '../support/saved-prow';
-import { card, expect, open, rowsOf, test, watchForReload } from './fixtures';
+import { card, expect, open, openTab, rowsOf, test, watchForReload } from './fixtures';
 
 test('a queue of 10,000 can be paged, filtered and linked into', async ({ page, serve }) => {
   const jobs = Array.from({ length: 10_000 }, (_, index) =>
@@ -14,14 +14,14 @@ test('a queue of 10,000 can be paged, filtered and linked into', async ({ page, 
   await open(page, `${berth.url}/jobs/n9150`);
   const notReloaded = await watchForReload(page);
   await page.getByRole('link', { name: 'gpu', exact: true }).click();
-  await expect(page.locator('tr[aria-current]')).toContainText('9150th in line');
+  await expect(page.locator('tr[aria-current]')).toContainText(/^9150job-n9150/);
   await expect(page.locator('tr[aria-current]')).toBeInViewport();
   await expect(rowsOf(page, 'Waiting')).toHaveCount(100);
 
   await page.getByRole('button', { name: 'Next page' }).first().click();
   await expect(card(page, 'Waiting')).toContainText('9,201–9,300 of 10,000');
   await page.getByLabel('Filter jobs').pressSequentially('N7777');
-  await expect(rowsOf(page, 'Waiting')).toHaveText([/7777th in line/]);
+  await expect(rowsOf(page, 'Waiting')).toHaveText([/^7777job-n7777/]);
   await expect(card(page, 'Waiting')).toContainText('1 matching of 10,000 jobs');
   await expect(page).toHaveURL(/\?find=N7777$/);
   await expect(page.getByLabel('Filter jobs')).toBeFocused();
@@ -45,6 +45,7 @@ test('queues with odd names can be opened', async ({ page, serve }) => {
     await expect(page.getByRole('heading', { level: 1 })).toHaveText(name);
     await page.reload();
     await expect(rowsOf(page, 'Waiting')).toHaveText([new RegExp(`job-j${index}`)]);
+    await openTab(page, 'Plan');
     await expect(card(page, 'What if')).toContainText('1 of 1 waiting job would start');
   }
 });

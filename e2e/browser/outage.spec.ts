@@ -36,12 +36,20 @@ test('when answers fail while events arrive, the light, banner, forecast and sum
 
 test('while Berth is down, links, search and controls keep the last page', async ({ page, serve }) => {
   const berth = await serve(flags);
+  const plan = await page.context().newPage();
+  await open(plan, `${berth.url}/queues/gpu?maintenance=6h`);
+  await expect(plan.getByRole('main')).toContainText(/Merge the pause by.*would clear in/);
   await open(page, `${berth.url}/queues/gpu`);
   const notReloaded = await watchForReload(page);
-  await expect(card(page, 'What if')).toContainText('would clear in');
+  const forecastBars = card(page, 'Slots').getByRole('link', { name: /(starts|ends) in/ });
+  await expect(forecastBars).toHaveCount(3);
   await berth.stop();
   await expect(page.getByTestId('liveness')).toHaveText('offline');
-  await expect(page.getByRole('main')).not.toContainText(/would clear in|in \d+–\d+ min/);
+  await expect(plan.getByTestId('liveness')).toHaveText('offline');
+  for (const tab of [page, plan])
+    await expect(tab.getByRole('main')).not.toContainText(/pause by|would clear in|by about|\d+–\d+ min/);
+  await expect(forecastBars).toHaveCount(0);
+  await expect(card(page, 'Slots')).toContainText('Not drawn: 2 waiting jobs with no forecast.');
 
   await page.getByRole('link', { name: 'job-first' }).first().click();
   await expect(page.getByText('That page cannot be opened.')).toBeInViewport();

@@ -8,7 +8,7 @@ import { deckConfig } from '../support/deck-jobs';
 import { nginxExamples, startNginx } from '../support/nginx';
 import { configWith, savedProw, threeJobs } from '../support/saved-prow';
 import { findTool } from '../support/tools';
-import { card, expect, open, rowsOf, test, watchForReload } from './fixtures';
+import { card, expect, open, test, watchForReload } from './fixtures';
 
 test.skip(!findTool('nginx'), 'nginx is missing');
 
@@ -69,7 +69,7 @@ test("built for /berth, it works on Deck's own host", async ({ page, serve }) =>
   await expect(page.getByTestId('liveness')).toHaveText('snapshot');
   const notReloaded = await watchForReload(page);
   writeFileSync(configPath, configWith({ gpu: 0, 'team/aws east': 1 }));
-  await expect(rowsOf(page, 'Waiting').first()).toContainText('Queue paused');
+  await expect(card(page, 'Waiting')).toContainText('Queue paused');
   await page.getByRole('link', { name: 'Queues', exact: true }).click();
   await card(page, 'All queues').getByRole('link', { name: 'team/aws east' }).click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('team/aws east');

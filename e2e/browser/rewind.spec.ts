@@ -1,6 +1,6 @@
 import { prowJob } from '../support/deck-jobs';
 import { at, savedProw, threeJobs } from '../support/saved-prow';
-import { card, expect, open, rowsOf, test } from './fixtures';
+import { card, expect, open, openTab, rowsOf, test } from './fixtures';
 
 test.use({ timezoneId: 'UTC', locale: 'en-US' });
 
@@ -21,9 +21,12 @@ test('a rewound page is the past in its title, in a bar that stays in view, and 
   await page.getByRole('button', { name: '15m earlier' }).click();
   await expect(page).toHaveTitle('Past: Dec 1, 11:35 · gpu · Berth');
   await expect(rowsOf(page, 'Waiting then')).toHaveCount(2);
+  await expect(page.getByRole('main')).not.toContainText(/paused now|\bago\b/);
+  await openTab(page, 'Plan');
   await expect(card(page, 'What if')).toContainText(/Back on Dec 1, 11:35.*would have started/);
   await expect(page.getByRole('main')).not.toContainText(/Right now|Currently|\bago\b/);
-  await card(page, 'Members').scrollIntoViewIfNeeded();
+  await page.setViewportSize({ width: 1280, height: 500 });
+  await page.getByText('Namespace ci, as of').scrollIntoViewIfNeeded();
   await expect(page.getByRole('heading', { level: 1 })).not.toBeInViewport();
   await expect(page.getByText('This is the past')).toBeInViewport();
 
@@ -33,7 +36,7 @@ test('a rewound page is the past in its title, in a bar that stays in view, and 
   }
   await expect(card(page, 'Gates then')).toContainText('Blocked');
   await page.getByRole('button', { name: 'Back to now' }).click();
-  await expect(page).toHaveTitle('job-first · Berth');
+  await expect(page).toHaveTitle('Waiting · job-first · Berth');
 });
 
 test('the controls stop at the end of a saved list', async ({ page, serve }) => {

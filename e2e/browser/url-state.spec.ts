@@ -1,6 +1,6 @@
 import { prowJob } from '../support/deck-jobs';
 import { at, configWith, savedProw } from '../support/saved-prow';
-import { card, expect, open, rowsOf, test } from './fixtures';
+import { card, expect, open, openTab, rowsOf, test } from './fixtures';
 
 const job = (name, queue, repo, author, number, spec = {}) =>
   prowJob(name, {
@@ -79,8 +79,11 @@ test('a bad parameter keeps the page, and says what is wrong', async ({ page, se
     await expect(page).toHaveURL(/\?queue=gpu$/);
     await expect(alerts).toHaveCount(0);
   }
-  await open(page, `${berth.url}/queues/gpu?hours=soon&capacity=2.5`);
-  await expect(alerts).toHaveText([/hours=soon in the address is ignored/, /whole number.*“2.5” is ignored/]);
+  await open(page, `${berth.url}/queues/gpu?hours=soon`);
+  await expect(alerts).toHaveText([/hours=soon in the address is ignored/]);
+  await open(page, `${berth.url}/queues/gpu?capacity=2.5&maintenance=noon`);
+  await expect(alerts).toHaveText([/whole number.*“2.5” is ignored/]);
+  await expect(card(page, 'Maintenance')).toContainText('maintenance must be a time with its zone');
 });
 
 test('paging brings the top of the list into view, and members are paged in the URL', async ({
@@ -102,10 +105,10 @@ test('paging brings the top of the list into view, and members are paged in the 
   await expect(rowsOf(page, 'Oldest first').first()).toContainText('n1100');
   await expect(rowsOf(page, 'Oldest first').first()).toBeInViewport();
 
-  await open(page, `${berth.url}/queues/gpu`);
+  await open(page, `${berth.url}/queues/gpu?tab=config`);
   const members = card(page, 'Members');
   await members.getByRole('button', { name: 'Next page' }).click();
-  await expect(page).toHaveURL(/\?membersOffset=100$/);
+  await expect(page).toHaveURL(/\?tab=config&membersOffset=100$/);
   await expect(members.getByText('n1100')).toBeInViewport();
   await page.reload();
   await expect(members).toContainText('101–200 of 250');
@@ -114,18 +117,20 @@ test('paging brings the top of the list into view, and members are paged in the 
 test('a what-if link opens at the what-if, whose controls follow Back', async ({ page, demo }) => {
   await open(page, `${demo.url}/queues/gpu?capacity=7`);
   const whatIf = card(page, 'What if');
-  await expect(card(page, 'History').getByRole('slider')).toBeVisible();
   await expect(whatIf.getByText('at capacity 7')).toBeInViewport();
 
   await whatIf.getByRole('spinbutton').fill('9');
   await expect(page).toHaveURL(/capacity=9$/);
-  await page.getByRole('button', { name: '6 h' }).click();
+  await openTab(page, 'History');
+  await page.getByRole('button', { name: '6h' }).click();
   await expect(page).toHaveURL(/hours=6$/);
   await page.goBack();
   await expect(page.getByRole('button', { name: 'All', exact: true })).toHaveAttribute(
     'aria-pressed',
     'true',
   );
+  await page.goBack();
+  await expect(whatIf.getByRole('spinbutton')).toHaveValue('9');
   await page.goBack();
   await expect(whatIf.getByRole('spinbutton')).toHaveValue('7');
   await expect(whatIf.getByRole('slider')).toHaveValue('7');

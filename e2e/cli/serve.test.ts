@@ -27,7 +27,16 @@ describe('a running server', () => {
 
   it.each([
     ['/', 200, 'is paused: 1 waiting'],
-    ['/queues/gpu', 200, 'its only slot is held by job-holder'],
+    ['/queues/gpu', 200, 'Its only slot is held by job-holder'],
+    ['/queues/gpu?focus=first', 200, 'job-holder. Running for 10m'],
+    ['/queues/gpu?tab=history', 200, 'Slot-hours by job'],
+    ['/queues/gpu?hours=6', 200, 'Slot-hours by job'],
+    ['/queues/gpu?tab=plan', 200, 'gpu: 1'],
+    ['/queues/gpu?capacity=2', 200, '1 of 2 waiting jobs would start at once'],
+    ['/queues/gpu?maintenance=3h', 200, 'No forecast for'],
+    ['/queues/gpu?tab=config', 200, 'to list the jobs that name this queue'],
+    ['/limits/nothing', 404, 'Job limit not found'],
+    ['/jobs/first', 200, 'job-holder. Running for 10m'],
     [`/queues/${encodeURIComponent(odd)}`, 200, 'a hidden job'],
     ['/jobs/second', 200, '2nd in line for gpu'],
     ['/waiting?job=*first', 200, '1 matching of 3 jobs'],

@@ -9,7 +9,11 @@ type Props = PageProps<{ id: string }>;
 export default async function Page({ params, searchParams }: Props): Promise<ReactNode> {
   const id = nameFromSegments([(await params).id]);
   return (
-    <Prefetched request={requests.job(id)} searchParams={searchParams}>
+    <Prefetched
+      request={requests.job(id)}
+      further={({ line }) => (line ? [requests.jobLanes(id)] : [])}
+      searchParams={searchParams}
+    >
       <JobPage id={id} />
     </Prefetched>
   );

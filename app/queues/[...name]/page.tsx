@@ -1,16 +1,6 @@
 import type { ReactNode } from 'react';
-import { type PageProps, Prefetched } from '@/app/prefetched';
-import { requests } from '@/components/data/requests';
-import { QueuePage } from '@/components/pages/queue-page';
-import { nameFromSegments } from '@/lib/api/paths';
+import { LineRoute, type LineRouteProps } from '@/app/line-route';
 
-type Props = PageProps<{ name: string[] }>;
-
-export default async function Page({ params, searchParams }: Props): Promise<ReactNode> {
-  const name = nameFromSegments((await params).name);
-  return (
-    <Prefetched request={requests.queue(name)} searchParams={searchParams}>
-      <QueuePage name={name} />
-    </Prefetched>
-  );
+export default function Page({ params, searchParams }: LineRouteProps): ReactNode {
+  return <LineRoute kind="queue" params={params} searchParams={searchParams} />;
 }

@@ -11,7 +11,10 @@ import { Card, CardNote } from '../ui/card';
 import { PlaceLink } from '../ui/links';
 import { Pager } from '../ui/pager';
 import { CardBody } from './card-body';
-import { FindingList } from './finding-list';
+import { FindingList } from '../queues/finding-list';
+
+/** The first page keeps its parameter, as that may be all that names the tab. */
+const OFFSET = parseAsInteger.withDefault(0).withOptions({ clearOnDefault: false });
 
 const keyOf = ({ job, type, definedAt }: Member): string =>
   [job, type, definedAt?.file, definedAt?.line].join();
@@ -47,8 +50,8 @@ function Repository({ repo, members }: { repo: string; members: readonly Member[
 }
 
 export function MembersCard({ name }: { name: string }): ReactNode {
-  const [offset, setOffset] = useQueryState('membersOffset', parseAsInteger.withDefault(0));
-  const state = useAnswer(requests.members(name, Math.max(0, offset)));
+  const [offset, setOffset] = useQueryState('membersOffset', OFFSET);
+  const state = useAnswer(requests.members(name, offset));
   const { jobTree, total = 0, findings = [] } = state.answer ?? {};
   return (
     <>

@@ -6,38 +6,24 @@ import type { LineDetail } from '@/lib/api/answers';
 import { MAX_CAPACITY } from '@/lib/api/history';
 import { useTense } from '../data/page-state';
 import { DEBOUNCED } from '../data/url-state';
-import { CapacityNotInForce } from './queue-parts';
+import { CapacityNotInForce } from '../queues/queue-parts';
+import { NO_LIMIT, type TriedCapacity, triedCapacity } from './tried-capacity';
 
-const NO_LIMIT = -1;
 const MIN_SLIDER_RANGE = 10;
 
-interface CapacityChoice {
+interface CapacityChoice extends TriedCapacity {
   /** What the URL holds, which may be half typed. */
   readonly text: string | null;
-  readonly valid: boolean;
-  /** The capacity to try. It is the default unless the text is valid. */
-  readonly capacity: number;
-  readonly defaultCapacity: number;
   readonly choose: (capacity: number | string) => void;
 }
 
 /** The what-if's capacity, which is kept in the URL. */
-export function useCapacityChoice({ capacity, freeSlots, running }: LineDetail): CapacityChoice {
+export function useCapacityChoice(line: LineDetail): CapacityChoice {
   const [text, setText] = useQueryState('capacity', DEBOUNCED);
-  const defaultCapacity = Math.min(MAX_CAPACITY, freeSlots === null ? Math.max(1, running) : (capacity ?? 1));
-  const number = text?.trim() ? Number(text) : defaultCapacity;
-  const valid = Number.isInteger(number) && number <= MAX_CAPACITY;
-  return {
-    text,
-    valid,
-    // Plank reads every negative capacity as no limit.
-    capacity: valid ? Math.max(NO_LIMIT, number) : defaultCapacity,
-    defaultCapacity,
-    choose: (chosen) => void setText(String(chosen)),
-  };
+  return { ...triedCapacity(line, text), text, choose: (chosen) => void setText(String(chosen)) };
 }
 
-export function CapacityControl({ queue, choice }: { queue: LineDetail; choice: CapacityChoice }): ReactNode {
+export function CapacityControl({ line, choice }: { line: LineDetail; choice: CapacityChoice }): ReactNode {
   const { text, valid, capacity, defaultCapacity, choose } = choice;
   const id = useId();
   const tense = useTense();
@@ -49,16 +35,16 @@ export function CapacityControl({ queue, choice }: { queue: LineDetail; choice: 
     <div className="border-divider flex flex-wrap items-center gap-x-4 gap-y-2 border-t px-4 pt-4">
       <div className="flex max-w-xl grow basis-72 items-center gap-3">
         <label htmlFor={id} className="font-medium whitespace-nowrap">
-          {queue.state === 'paused' ? 'Resume at' : 'Capacity'}
+          {line.kind === 'job' ? 'max_concurrency' : line.state === 'paused' ? 'Resume at' : 'Capacity'}
         </label>
         <input
           id={id}
           type="number"
           min={0}
           max={MAX_CAPACITY}
-          title="0 pauses the queue"
+          title={line.kind === 'job' ? '0 means no limit' : '0 pauses the queue'}
           placeholder={unlimited ? '∞' : String(defaultCapacity)}
-          value={unlimited ? '' : (text ?? capacity)}
+          value={Number(text) < 0 ? '' : (text ?? capacity)}
           onChange={({ target }) => choose(target.value)}
           aria-invalid={!valid}
           aria-describedby={valid ? undefined : `${id}-error`}
@@ -66,7 +52,7 @@ export function CapacityControl({ queue, choice }: { queue: LineDetail; choice: 
         />
         <input
           type="range"
-          min={0}
+          min={line.kind === 'job' ? 1 : 0}
           max={range}
           disabled={unlimited}
           value={unlimited ? range : capacity}
@@ -86,8 +72,8 @@ export function CapacityControl({ queue, choice }: { queue: LineDetail; choice: 
       </label>
       <span className="text-muted">
         {tense('Currently', 'At that time')}{' '}
-        {queue.state === 'unlimited' ? 'unlimited' : (queue.capacity ?? 'undefined')}{' '}
-        <CapacityNotInForce queue={queue} />
+        {line.state === 'unlimited' ? 'unlimited' : (line.capacity ?? 'undefined')}{' '}
+        <CapacityNotInForce queue={line} />
       </span>
       {!valid && (
         <p

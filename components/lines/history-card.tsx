@@ -1,6 +1,6 @@
 'use client';
 
-import { useQueryState } from 'nuqs';
+import { parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import type { LineDetail } from '@/lib/api/answers';
 import { between, percent, seconds } from '@/lib/api/format';
@@ -9,6 +9,7 @@ import { count } from '@/lib/domain/words';
 import { OccupancyChart } from '../charts/occupancy-chart';
 import { SlotTimeline } from '../charts/slot-timeline';
 import { requests } from '../data/requests';
+import { useRewind } from '../data/url-state';
 import { useAnswer } from '../data/use-answer';
 import { RehearsalBadge } from '../jobs/job-parts';
 import { Card, CardNote, Stat } from '../ui/card';
@@ -16,8 +17,8 @@ import { Time } from '../ui/time';
 import { CardBody } from './card-body';
 
 const RANGES = [
-  { label: '6 h', hours: '6' },
-  { label: '24 h', hours: '24' },
+  { label: '6h', hours: '6' },
+  { label: '24h', hours: '24' },
   { label: 'All', hours: null },
 ];
 
@@ -65,14 +66,20 @@ function UsageList({
   );
 }
 
-function HistoryDetails({ history }: { history: History }): ReactNode {
+function HistoryDetails({
+  history,
+  onPick,
+}: {
+  history: History;
+  onPick: (time: number) => void;
+}): ReactNode {
   const { window, capacity, utilisation, started, abortedWaiting, slotHours, holds, series, byJob, byRepo } =
     history;
   if (window.from === window.to || series.every(({ running, waiting }) => running + waiting === 0)) {
-    return <CardNote>No job ran or waited in this queue in this time.</CardNote>;
+    return <CardNote>No job ran or waited here in this time.</CardNote>;
   }
   return (
-    <div className="border-divider flex flex-col gap-6 border-t p-4">
+    <div className="border-divider flex flex-col gap-4 border-t p-4">
       <dl className="grid grid-cols-2 gap-4 md:grid-cols-5">
         <SpreadStat label="Wait, p50" spread={history.waitSeconds} />
         <SpreadStat label="Run time, p50" spread={history.runSeconds} />
@@ -85,7 +92,7 @@ function HistoryDetails({ history }: { history: History }): ReactNode {
         <Stat label="Started">{started.toLocaleString('en-US')}</Stat>
         <Stat label="Aborted while waiting">{abortedWaiting.toLocaleString('en-US')}</Stat>
       </dl>
-      <OccupancyChart history={history} />
+      <OccupancyChart history={history} onPick={onPick} />
       {holds.length > 0 && (
         <>
           <SlotTimeline history={history} />
@@ -99,9 +106,15 @@ function HistoryDetails({ history }: { history: History }): ReactNode {
   );
 }
 
-export function HistoryCard({ queue: { name, capacity } }: { queue: LineDetail }): ReactNode {
-  const [hours, setHours] = useQueryState('hours');
-  const state = useAnswer(requests.history(name, capacity));
+export function HistoryCard({ line }: { line: LineDetail }): ReactNode {
+  // A link may name this tab by `hours` alone, so a change of range names the tab outright.
+  const [{ hours }, setView] = useQueryStates({ tab: parseAsString, hours: parseAsString });
+  const { rewindTo } = useRewind();
+  const openAt = (time: number): void => {
+    void setView(null);
+    rewindTo(time);
+  };
+  const state = useAnswer(requests.history(line));
   const window = state.answer?.window;
   const covered = window && (
     <>
@@ -114,14 +127,14 @@ export function HistoryCard({ queue: { name, capacity } }: { queue: LineDetail }
       type="button"
       className="button"
       aria-pressed={range.hours === hours}
-      onClick={() => void setHours(range.hours)}
+      onClick={() => void setView({ tab: 'history', hours: range.hours })}
     >
       {range.label}
     </button>
   ));
   return (
     <Card title="History" note={covered} actions={ranges}>
-      <CardBody state={state}>{(history) => <HistoryDetails history={history} />}</CardBody>
+      <CardBody state={state}>{(history) => <HistoryDetails history={history} onPick={openAt} />}</CardBody>
     </Card>
   );
 }

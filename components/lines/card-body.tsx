@@ -15,7 +15,8 @@ export function CardBody<Answer>({
   children,
 }: Props<Answer>): ReactNode {
   const page = usePageState();
-  if (!answer) return <CardNote>{failure ?? error?.message ?? 'Loading…'}</CardNote>;
+  if (!answer)
+    return <CardNote>{failure ?? ignored.at(-1)?.message ?? error?.message ?? 'Loading…'}</CardNote>;
   return (
     <div aria-busy={outdated && !failure}>
       {failure && page.status !== 'offline' && (

@@ -14,12 +14,11 @@ import { Card, Stat } from '../ui/card';
 import { CopyButton } from '../ui/copy-button';
 import { PlaceLink } from '../ui/links';
 import { Time } from '../ui/time';
-import { useScrollOnOpen } from '../ui/use-scroll-on-open';
 import { CapacityControl, useCapacityChoice } from './capacity-control';
 import { CardBody } from './card-body';
 
 function Backlog({ answer }: { answer: WhatIf }): ReactNode {
-  const { capacity, waiting, wouldStart, wouldStartTotal, yaml, definedAt, past, now } = answer;
+  const { capacity, waiting, wouldStart, wouldStartTotal, yaml, definedAt, job: limitOf, past, now } = answer;
   return (
     <div className="flex min-w-0 flex-col gap-3">
       <div aria-live="polite">
@@ -31,7 +30,10 @@ function Backlog({ answer }: { answer: WhatIf }): ReactNode {
           ) : (
             'Right now'
           )}
-          , {capacity < 0 ? 'with no limit' : `at capacity ${capacity}`}
+          ,{' '}
+          {capacity < 0
+            ? 'with no limit'
+            : `at ${limitOf === null ? 'capacity' : 'max_concurrency'} ${capacity}`}
         </h3>
         <p className="mt-0.5 text-lg leading-snug font-semibold">{wouldStartText(answer)}</p>
         {waiting > 0 && <p className="text-muted">{clearText(answer)}</p>}
@@ -48,7 +50,9 @@ function Backlog({ answer }: { answer: WhatIf }): ReactNode {
       </ul>
       <div className="mt-2">
         <p className="text-muted mb-1.5 text-[13px]">
-          {definedAt ? 'To apply it, edit' : "To apply it, put this in Prow's config"}
+          {definedAt
+            ? 'To apply it, edit'
+            : `To apply it, put this in ${limitOf === null ? "Prow's config" : "the job's definition"}`}
           <span className="block">{definedAt && <PlaceLink place={definedAt} />}</span>
         </p>
         <div className="bg-subtle flex items-start justify-between gap-2 rounded-md p-3">
@@ -69,7 +73,7 @@ function ReplayResults({
 }): ReactNode {
   const { jobs, waitSeconds, utilisation, neverStarted } = answer;
   if (jobs === 0)
-    return <p className="text-muted">No job has used this queue lately, so there is nothing to replay.</p>;
+    return <p className="text-muted">No job has run here lately, so there is nothing to replay.</p>;
   return (
     <div className="flex min-w-0 flex-col gap-4">
       <dl className="grid grid-cols-2 gap-4 sm:grid-cols-4">
@@ -96,28 +100,28 @@ function ReplayResults({
   );
 }
 
-export function WhatIfCard({ queue }: { queue: LineDetail }): ReactNode {
-  const choice = useCapacityChoice(queue);
-  const state = useAnswer(requests.whatIf(queue.name, choice.capacity, queue.capacity));
-  const card = useScrollOnOpen(choice.text !== null, Boolean(state.answer ?? state.error ?? state.failure));
+export function WhatIfCard({ line }: { line: LineDetail }): ReactNode {
+  const choice = useCapacityChoice(line);
+  const state = useAnswer(requests.whatIf(line, choice.capacity));
   return (
-    <div ref={card}>
-      <Card title="What if" note="Try a capacity first. Berth changes nothing.">
-        <CapacityControl queue={queue} choice={choice} />
-        <CardBody state={state}>
-          {(answer) => (
-            <div className="flex flex-col gap-4 p-4">
-              {answer.caveats.map((caveat) => (
-                <Banner key={caveat} color="status-warning" icon={TriangleAlert} title={caveat} />
-              ))}
-              <div className="grid gap-x-10 gap-y-6 lg:grid-cols-[2fr_3fr]">
-                <Backlog answer={answer} />
-                <ReplayResults answer={answer} onPick={choice.choose} />
-              </div>
+    <Card
+      title="What if"
+      note={`Try a ${line.kind === 'job' ? 'limit' : 'capacity'} first. Berth changes nothing.`}
+    >
+      <CapacityControl line={line} choice={choice} />
+      <CardBody state={state}>
+        {(answer) => (
+          <div className="flex flex-col gap-4 p-4">
+            {answer.caveats.map((caveat) => (
+              <Banner key={caveat} color="status-warning" icon={TriangleAlert} title={caveat} />
+            ))}
+            <div className="grid gap-x-10 gap-y-6 lg:grid-cols-[2fr_3fr]">
+              <Backlog answer={answer} />
+              <ReplayResults answer={answer} onPick={choice.choose} />
             </div>
-          )}
-        </CardBody>
-      </Card>
-    </div>
+          </div>
+        )}
+      </CardBody>
+    </Card>
   );
 }
