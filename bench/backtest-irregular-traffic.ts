@@ -20,7 +20,7 @@ export interface Irregularities {
   /** Most names are rare, and a fifth of the runs have a name that never comes again. */
   readonly rareNames?: boolean;
   /** The runs of one push may all fail fast, or all run long. */
-  readonly sharedFates?: boolean;
+  readonly correlatedBursts?: boolean;
   /** All runs are of one job, and wait under its `max_concurrency` instead of in a queue. */
   readonly oneJob?: boolean;
 }
@@ -30,7 +30,7 @@ const SUPERSEDED = 0.1;
 const ONE_OFF_NAMES = 0.2;
 const BURSTS_THAT_FAIL = 0.15;
 const BURSTS_THAT_RUN_LONG = 0.12;
-const RUNS_THAT_DRAG = 0.05;
+const RUNS_THAT_OVERRUN = 0.05;
 
 /** One `spec.job`. */
 interface Definition {
@@ -108,10 +108,10 @@ function definitionOf(
   };
 }
 
-function burstOf(pull: number, { sharedFates }: Irregularities, random: Random): Burst {
-  const fate = sharedFates ? random() : 1;
-  if (fate < BURSTS_THAT_FAIL) return { pull, failAfterMs: MINUTE / 2 + 3 * MINUTE * random(), slowdown: 1 };
-  const long = fate < BURSTS_THAT_FAIL + BURSTS_THAT_RUN_LONG;
+function burstOf(pull: number, { correlatedBursts }: Irregularities, random: Random): Burst {
+  const draw = correlatedBursts ? random() : 1;
+  if (draw < BURSTS_THAT_FAIL) return { pull, failAfterMs: MINUTE / 2 + 3 * MINUTE * random(), slowdown: 1 };
+  const long = draw < BURSTS_THAT_FAIL + BURSTS_THAT_RUN_LONG;
   return { pull, failAfterMs: null, slowdown: long ? 2 + 2 * random() : 1 };
 }
 
@@ -128,7 +128,7 @@ function runOf(
   });
   if (failAfterMs !== null) return ended(failAfterMs * (0.8 + 0.4 * random()), 'failure');
   // A Pareto tail with no variance, which only the timeout cuts off.
-  const drag = heavyTails && random() < RUNS_THAT_DRAG ? 2 * (1 - random()) ** (-1 / 1.2) : 1;
-  const fullMs = usualMs * slowdown * drag * Math.exp(deviation * normal(random));
+  const overrun = heavyTails && random() < RUNS_THAT_OVERRUN ? 2 * (1 - random()) ** (-1 / 1.2) : 1;
+  const fullMs = usualMs * slowdown * overrun * Math.exp(deviation * normal(random));
   return random() < earlyFailures ? ended(0.3 * fullMs * random(), 'failure') : ended(fullMs, 'success');
 }

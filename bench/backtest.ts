@@ -29,9 +29,9 @@ const TRAFFIC: Record<string, Traffic> = {
   'steady jobs of 40m to 6h': steady(40 * MINUTE, 6 * HOUR),
   'heavy tails': irregular({ heavyTails: true }),
   'rare names': irregular({ rareNames: true }),
-  'shared fates': irregular({ sharedFates: true }),
-  'all three': irregular({ heavyTails: true, rareNames: true, sharedFates: true }),
-  "one job's own limit": irregular({ heavyTails: true, sharedFates: true, oneJob: true }),
+  'correlated bursts': irregular({ correlatedBursts: true }),
+  'all three': irregular({ heavyTails: true, rareNames: true, correlatedBursts: true }),
+  "one job's own limit": irregular({ heavyTails: true, correlatedBursts: true, oneJob: true }),
 };
 
 export async function run(): Promise<Measure[]> {

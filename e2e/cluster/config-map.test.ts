@@ -42,8 +42,7 @@ describe.skipIf(clusterToolsMissing)('--config-map', () => {
     proxy.heal();
     await loadingBecause('There is no ConfigMap "config"');
     await put({ 'config.yaml': '' });
-    // Until a config has loaded, any key may name a hidden repository, so only the log names one.
-    await loadingBecause('The config fails to load');
+    await loadingBecause('config.yaml: it is empty');
     await eventually(() => berth.output.stderr.includes('config.yaml: it is empty'));
     expect(await runBerth(['status', ...flags])).toMatchObject({
       code: 2,

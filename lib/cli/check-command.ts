@@ -5,6 +5,7 @@ import type { CheckReport } from '@/lib/check/report';
 import { runCheck } from '@/lib/check/run';
 import { count } from '@/lib/domain/words';
 import { asJson, asJunit, asText, fails } from './check-output';
+import { CLEAR_LINE, isTerminal } from './terminal';
 
 export interface CheckOptions {
   readonly output: 'text' | 'json' | 'junit';
@@ -16,10 +17,6 @@ export interface CheckOptions {
 
 const QUIET_MS = 500;
 const REDRAW_MS = 100;
-const CLEAR_LINE = '\r\x1b[K';
-
-const isTerminal = (stream: NodeJS.WriteStream): boolean =>
-  stream.isTTY === true && process.env.TERM !== 'dumb';
 
 /** Shows how far a long run has come, on a terminal only, and leaves no trace. */
 async function withProgress<Value>(

@@ -16,7 +16,7 @@ import type { Flags } from './flags';
 import { DEMO_DIR } from './package-paths';
 import { startEarly } from './start-early';
 
-// Each source is imported only when chosen: the Kubernetes client alone costs 75 MB and half a second.
+// Each source is imported only when chosen, so that a command loads no more than it needs.
 
 /** A small job tree is read by the time the server listens. A large one is not waited for. */
 const FIRST_REPORT_WAIT_MS = 500;

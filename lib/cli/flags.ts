@@ -168,9 +168,9 @@ export const maintenanceFlag = (): Option =>
   );
 
 export const waitFlags = (): Option[] => [
-  new Option('--for <goal>', 'how far the jobs must get; idle takes a queue')
-    .choices(WAIT_GOALS)
-    .default('start'),
+  onlyOnce(
+    new Option('--for <goal>', 'how far the jobs must get; idle takes a queue').choices(WAIT_GOALS),
+  ).default('start'),
   flag(
     '--timeout <duration>',
     'give up after this long, such as 90m',

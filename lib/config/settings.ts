@@ -16,6 +16,7 @@ export const DEFAULT_SETTINGS: Settings = {
   deckUrl: null,
   branding: { headerColor: null, backgroundColor: null },
   maxJobAgeMs: 7 * DAY,
+  podRunningTimeoutMs: 2 * DAY,
 };
 
 function globalLimit(node: YamlNode): number {
@@ -35,11 +36,11 @@ export const hiddenReposOf = (deck: YamlNode): string[] =>
     .items('deck.hidden_repos')
     .map((repo) => repo.string('each of deck.hidden_repos'));
 
-function maxJobAge(node: YamlNode): number {
-  if (node.isNull) return DEFAULT_SETTINGS.maxJobAgeMs;
-  const age = parseDuration(node.string('sinker.max_prowjob_age'));
-  if (age === null) throw node.error('sinker.max_prowjob_age must be a duration such as 48h or 90m');
-  return age;
+function duration(node: YamlNode, field: string): number | null {
+  if (node.isNull) return null;
+  const ms = parseDuration(node.string(field));
+  if (ms === null) throw node.error(`${field} must be a duration such as 48h or 90m`);
+  return ms;
 }
 
 export function settingsOf(root: YamlNode, errors: ConfigError[]): Settings {
@@ -63,6 +64,16 @@ export function settingsOf(root: YamlNode, errors: ConfigError[]): Settings {
       headerColor: color('header_color'),
       backgroundColor: color('background_color'),
     })),
-    maxJobAgeMs: read('maxJobAgeMs', () => maxJobAge(sinker.field('max_prowjob_age'))),
+    maxJobAgeMs: read(
+      'maxJobAgeMs',
+      () =>
+        duration(sinker.field('max_prowjob_age'), 'sinker.max_prowjob_age') ?? DEFAULT_SETTINGS.maxJobAgeMs,
+    ),
+    podRunningTimeoutMs: read(
+      'podRunningTimeoutMs',
+      () =>
+        duration(plank.field('pod_running_timeout'), 'plank.pod_running_timeout') ??
+        DEFAULT_SETTINGS.podRunningTimeoutMs,
+    ),
   };
 }

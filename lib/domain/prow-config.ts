@@ -36,6 +36,8 @@ export interface ProwConfig {
   readonly branding: { readonly headerColor: string | null; readonly backgroundColor: string | null };
   /** `sinker.max_prowjob_age`, or Prow's default: how far back finished jobs are complete. */
   readonly maxJobAgeMs: number;
+  /** `plank.pod_running_timeout`, or Prow's default. */
+  readonly podRunningTimeoutMs: number;
 }
 
 /** The config's limits, each dated `now` if it differs from the `previous` one. */

@@ -83,8 +83,11 @@ describe("a line's ranges", () => {
 });
 
 it("scores a job's own limit as it does a queue", () => {
-  const own = recordOf((at) => 10 + 20 * chance(at), { queue: null, maxConcurrency: 1 });
-  expect(scoreIn(inputOf(own), jobLine('e2e'))).toEqual(scoreIn(inputOf(independent)));
+  // A line's name seeds its draws, so the job is named as the queue is.
+  const own = recordOf((at) => 10 + 20 * chance(at), { name: 'gpu', queue: null, maxConcurrency: 1 });
+  const queued = independent.map((job) => ({ ...job, name: 'gpu' }));
+  expect(scoreIn(inputOf(own), jobLine('gpu')).forecasts).toBeGreaterThan(40);
+  expect(scoreIn(inputOf(own), jobLine('gpu'))).toEqual(scoreIn(inputOf(queued)));
 });
 
 it('gives no score from a short record', () => {

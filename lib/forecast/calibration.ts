@@ -81,7 +81,7 @@ export function* scoreOf(input: CalibrationInput, line: LineRef): Generator<void
   return null;
 }
 
-/** It doubles in steps, so that it seldom changes. */
+/** How many of a line's finished jobs earn it one scored moment. It doubles in steps, so it seldom changes. */
 export function jobsPerMoment({ admission, finishedRuns }: CalibrationInput): number {
   const known = spacings.get(admission);
   if (known?.finishedRuns === finishedRuns) return known.jobs;
@@ -99,15 +99,17 @@ function* calibrationOf(input: CalibrationInput, line: LineRef): Generator<void,
   const members = admission.lines[line.kind].get(line.name) ?? NO_MEMBERS;
   const moments = Math.min(MAX_MOMENTS, Math.floor(finished.length / jobsPerMoment(input)));
   if (moments < MIN_MOMENTS || (line.kind === 'job' && jobLimitOf(members) === null)) return UNCALIBRATED;
-  const { running, waiting } = members;
-  const oldestWaiting = waiting.slice(0, MAX_PAST_WAITING);
+  const recent = recentOf(finished);
+  // A job that was created since the last one ended is in no scored moment, so it need not cause a new score.
+  const active = [...members.running, ...members.waiting.slice(0, MAX_PAST_WAITING)].filter(
+    ({ createdAt }) => createdAt < endOf(recent.at(-1) as Job),
+  );
   const limits = limitsOfOnly(line, admission.limits);
-  const key = `${lineKey(line)} ${moments} ${JSON.stringify([...limits.queues.values()])} ${hashOfJobs(running)} ${hashOfJobs(oldestWaiting)}`;
+  const key = `${lineKey(line)} ${moments} ${JSON.stringify([...limits.queues.values()])} ${hashOfJobs(active)}`;
   const known = cache.get(finished);
   if (known?.key === key) return known.calibration;
 
-  const record = { line, finished: recentOf(finished), active: [...running, ...oldestWaiting], limits };
-  const calibration = yield* calibrate(record, moments);
+  const calibration = yield* calibrate({ line, finished: recent, active, limits }, moments);
   cache.set(finished, { key, calibration });
   return calibration;
 }

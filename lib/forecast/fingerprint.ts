@@ -14,8 +14,8 @@ export function fingerprintOf(group: Group, admission: Admission, history: RunHi
   // A sum, so that the order of the parts does not matter.
   let sum = 0;
   let borrows = false;
-  const add = (job: Job, standing: number): void => {
-    sum += mix(mix(hashJob(job), hashOfJobs(ownRuns(job, finishedRuns).jobs)), standing);
+  const add = (job: Job, status: number): void => {
+    sum += mix(mix(hashJob(job), hashOfJobs(ownRuns(job, finishedRuns).jobs)), status);
     const line = mainLineOf(job);
     lines.set(lineKey(line), line);
     borrows ||= needsOtherRuns(job, finishedRuns);

@@ -28,14 +28,14 @@ const WHY_NO_END: Record<NoEnd, NoForecastReason> = {
 
 /** The finish of a running job, or of a waiting one whose start has a forecast that rests on `startSamples` runs. */
 export function finishForecastOf(
-  { jobs, finishedRuns, now }: SimulationInput,
+  input: SimulationInput,
   simulated: Simulations,
   index: number,
   startSamples: number,
 ): FinishForecast {
-  const job = jobs[index] as Job;
+  const job = input.jobs[index] as Job;
   const model = simulated.models[index] as RunModel | NoEnd;
-  if (model !== 'abandoned' && pastTimeoutBy(job, finishedRuns, elapsedOf(job, now)) >= 0) {
+  if (model !== 'abandoned' && pastTimeoutBy(job, input, elapsedOf(job, input.now)) >= 0) {
     return noForecast('past-timeout');
   }
   if (typeof model === 'string') return noForecast(WHY_NO_END[model]);

@@ -26,8 +26,8 @@ const jobs = [
 ];
 
 describe('the tasks to run again', () => {
-  const prints = (input) => new Map(forecastTasks(input).map((task) => [task.key, task.fingerprint]));
-  const before = prints(forecastInput(jobs, given));
+  const fingerprints = (input) => new Map(forecastTasks(input).map((task) => [task.key, task.fingerprint]));
+  const before = fingerprints(forecastInput(jobs, given));
 
   it.each([
     ['none for new copies of the jobs, in another order', structuredClone(jobs).reverse(), given, NOW, []],
@@ -45,8 +45,8 @@ describe('the tasks to run again', () => {
     ['that of a changed capacity', jobs, limits({ gpu: 1, arm: 1, off: 0 }), NOW, ['queue:gpu']],
     ['none for a job that runs elsewhere', [...jobs, holder('k', 0, { queue: null })], given, NOW, []],
   ])('are %s', (_, after, limitsAfter, now, expected) => {
-    const changed = [...prints(forecastInput(after, limitsAfter, now))].filter(
-      ([key, print]) => before.get(key) !== print,
+    const changed = [...fingerprints(forecastInput(after, limitsAfter, now))].filter(
+      ([key, fingerprint]) => before.get(key) !== fingerprint,
     );
     expect(changed.map(([key]) => key)).toEqual(expected);
   });
@@ -58,7 +58,7 @@ it('leaves the figures of other jobs alone when one more joins the line', () => 
   expect(after).toEqual(forecastsFor(forecastInput(jobs, given)));
 });
 
-it('pauses many times in a long line', () => {
+it('yields many times in a long line', () => {
   const line = Array.from({ length: 3000 }, (_, at) => waiter(`w${at}`, at));
   const task = forecastTasks(forecastInput([...jobs, ...line], given)).find(({ key }) => key === 'queue:gpu');
   expect([...task.run()].length).toBeGreaterThan(20);
@@ -79,7 +79,7 @@ describe('any cluster', () => {
       'failure',
     ),
     age: fc.constantFrom(0, 1, 1, 5, 20, 45, 3000),
-    abandoned: fc.nat(19).map((roll) => roll === 0),
+    abandoned: fc.nat(19).map((draw) => draw === 0),
   });
   const build = ({ age, abandoned, ...fields }, index) => {
     if (fields.state === 'success' || fields.state === 'failure')

@@ -140,7 +140,12 @@ export function forecastTask(given: ForecastInput, group: Group): ForecastTask {
       lineForecasts.set(lineKey(line), { ...times, score: yield* scoreOf(given, line) });
       if (lineForecasts.size % LINES_PER_SLICE === 0 || line.waiting.length > JOBS_PER_SLICE) yield;
     }
-    return { starts, finishes, lines: lineForecasts, typical: typicalFuture(input, simulated, finishes) };
+    return {
+      starts,
+      finishes,
+      lines: lineForecasts,
+      typical: yield* typicalFuture(input, simulated, finishes),
+    };
   }
 
   const readsClock = needsSimulation || group.holders.length > 0;

@@ -84,7 +84,7 @@ export const profileOf = oncePer((finished: readonly Job[]): LineProfile => {
   return {
     ratios: ratios.length,
     ratioPoints: lazy(() => POINT_FRACTIONS.map((fraction) => quantile(sortedRatios, fraction))),
-    newJob: lazy(() => oneVoteForEachName(byName)),
+    newJob: lazy(() => quantilesOverJobs(byName)),
     burstCorrelation: correlationWithin(burstScores.values()),
     burstScores,
   };
@@ -100,13 +100,13 @@ export function medianOf(sorted: ArrayLike<number>, skipped = Infinity): number 
 }
 
 /** A new job is more like any other job than like any other run, since a few jobs make most of the runs. */
-function oneVoteForEachName(byName: readonly (readonly Run[])[]): number[] {
-  const votes = byName.flatMap((runs) =>
+function quantilesOverJobs(byName: readonly (readonly Run[])[]): number[] {
+  const weighted = byName.flatMap((runs) =>
     runs.map(({ ms }) => ({ ms, share: 1 / runs.length / byName.length })),
   );
   const points = Array<number>(POINTS);
   let below = 0;
-  for (const { ms, share } of votes.sort((a, b) => a.ms - b.ms)) {
+  for (const { ms, share } of weighted.sort((a, b) => a.ms - b.ms)) {
     points.fill(ms, Math.round(below * POINTS), Math.round((below + share) * POINTS));
     below += share;
   }

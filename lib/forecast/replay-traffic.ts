@@ -37,7 +37,7 @@ export function trafficOf({ jobs, namespace, line, capacityOf, window }: Traffic
     return job.createdAt <= window.to && (end > from || (end === from && startOf(job) === from));
   };
   const counted = (job: Job): boolean =>
-    isPlankJob(job, namespace) && present(job, window.from) && tookPart(job);
+    isPlankJob(job, namespace) && present(job, window.from) && waitedOrRan(job);
 
   const queues = new Set<string | null>();
   if (line.kind === 'job' && capacityOf) {
@@ -77,7 +77,7 @@ export function trafficOf({ jobs, namespace, line, capacityOf, window }: Traffic
 }
 
 /** Leaves out jobs that never took a place: those still scheduling, say. */
-const tookPart = (job: Job): boolean => startOf(job) !== null || endOf(job) > job.createdAt;
+const waitedOrRan = (job: Job): boolean => startOf(job) !== null || endOf(job) > job.createdAt;
 
 function creationTimes(jobs: readonly Job[]): Float64Array {
   const times = new Float64Array(jobs.length);

@@ -43,7 +43,7 @@ interface ReplayedJob {
   /** How long Plank really took to notice that the job could start. */
   readonly lag: number;
   /** For a job that never started: a slot that frees after this comes too late for Plank to notice. */
-  readonly lastChance: number;
+  readonly lastUsableSlotAt: number;
   readonly guessed: boolean;
   endIfStartedAt(start: number): number;
 }
@@ -69,10 +69,10 @@ export function prepareReplay(input: Omit<ReplayInput, 'capacity'>): (capacity: 
     const begin = (index: number, time: number): number => {
       const entry = entries[index] as ReplayedJob;
       const { job } = entry;
-      // Plank looks at a new job at once, so one that finds a free slot is spared the lag of its real wait.
-      const spared = time === job.createdAt && (startOf(job) ?? Infinity) - time > PLANK_RECHECK;
-      const start = entry.replayed && !spared ? time + entry.lag : time;
-      if (time > job.createdAt && time > entry.lastChance) return Infinity;
+      // Plank looks at a new job at once, so one that finds a free slot does not get the lag of its real wait.
+      const startsAtOnce = time === job.createdAt && (startOf(job) ?? Infinity) - time > PLANK_RECHECK;
+      const start = entry.replayed && !startsAtOnce ? time + entry.lag : time;
+      if (time > job.createdAt && time > entry.lastUsableSlotAt) return Infinity;
       const end = entry.replayed ? entry.endIfStartedAt(start) : endOf(job);
       if (isOfLine(job, line)) heldMs += Math.max(0, Math.min(end, window.to) - start);
       if (unstarted.delete(entry)) {
@@ -120,8 +120,8 @@ function replayedJobsOf(
     const ran = started === null ? 0 : Math.max(0, Math.min(ended, now) - started);
     const freedAt = Math.max(job.createdAt, ends[countUpTo(ends, started ?? 0) - 1] ?? -Infinity);
     const lag = started === null ? 0 : Math.max(0, Math.min(PLANK_RECHECK, started - freedAt));
-    const lastChance = started === null ? Math.min(ended, now) - PLANK_RECHECK : Infinity;
-    const guessed = isCutShort(job);
+    const lastUsableSlotAt = started === null ? Math.min(ended, now) - PLANK_RECHECK : Infinity;
+    const guessed = lacksFullRun(job);
     const endIfStartedAt = (start: number): number => {
       if (!guessed) return start + ran;
       if (isRunning(job) && job.completedAt !== null) return Infinity;
@@ -129,12 +129,13 @@ function replayedJobsOf(
       // With nothing to go by, the job is not counted on to have ended yet.
       return Math.min(ended, drawn === undefined ? Math.max(now, start + ran) : start + drawn);
     };
-    return { job, replayed, lag, lastChance, guessed, endIfStartedAt };
+    return { job, replayed, lag, lastUsableSlotAt, guessed, endIfStartedAt };
   });
 }
 
 /** Whether the record lacks the job's full run time. */
-const isCutShort = (job: Job): boolean => isRunning(job) || startOf(job) === null || job.state === 'aborted';
+const lacksFullRun = (job: Job): boolean =>
+  isRunning(job) || startOf(job) === null || job.state === 'aborted';
 
 function fixedEventsOf(
   { job, replayed }: ReplayedJob,
@@ -156,6 +157,6 @@ function fixedEventsOf(
     events.push(event('run', Math.max(job.createdAt, started - PLANK_RECHECK)));
   // An abort comes from outside, so it keeps its time. A job that still waits has no wait on record past now.
   else if (isTriggered(job)) events.push(event('leave', Math.max(now, job.createdAt)));
-  else if (isCutShort(job) && ended < Infinity) events.push(event('leave', ended));
+  else if (lacksFullRun(job) && ended < Infinity) events.push(event('leave', ended));
   return events;
 }

@@ -13,7 +13,7 @@ import { capOf } from './timeouts';
 import { widen, wideningOf } from './widening';
 
 /** Fills `runTimes` with one whole run time for each simulation. */
-export type RunDrawer = (job: Job, model: RunModel, runTimes: Float64Array) => void;
+type RunDrawer = (job: Job, model: RunModel, runTimes: Float64Array) => void;
 
 /** How alike the runs of a job with no record are taken to be. */
 const NEW_JOB_CORRELATION = 0.6;
@@ -22,15 +22,15 @@ const RUNS_PER_BURST = 4;
 /** The normal scores at which a burst's likelihood is worked out. */
 const GRID = { from: -3.5, step: 0.25, points: 28 };
 
-/** The longest-running few are evidence enough. */
-const MAX_RUNNING_MATES = 20;
+/** The oldest few running jobs of a burst are evidence enough. */
+const MAX_RUNNING_EVIDENCE = 20;
 
 const byBurst = oncePer((running: readonly Job[]) => groupBy(running, burstOf));
 
 /**
- * Draws run times that go together as real ones do, by a Gaussian copula. A run's normal score is the sum of a part
- * that its burst shares, parts that all waiting runs of its job and of its line share, and its own. Each run taken alone still
- * follows its model. A job's draws depend on its main line only, never on the group that is being simulated.
+ * Draws run times that go together as real ones do, by a Gaussian copula. A run's normal score is the sum of parts
+ * that it shares with its burst, its job and its line, and a part of its own. Taken alone, each run still follows its
+ * model. A job's draws depend on its main line only, never on the group that is being simulated.
  */
 export function runDrawerFor(input: SimulationInput, simulations: number): RunDrawer {
   const { finishedRuns, now } = input;
@@ -63,7 +63,8 @@ export function runDrawerFor(input: SimulationInput, simulations: number): RunDr
         fractions[at] = Math.max(0, (normalCdf(score) - below) / (1 - below));
       }
     } else {
-      // In a long line chance errors cancel out, but the error of a small sample adds up: over the runs of its job, and over all the jobs that borrow from one record.
+      // In a long line chance errors cancel out, but the error of a small sample adds up. It is shared by the runs
+      // of one job, and by all the jobs that borrow from one record.
       const jobCorrelation = Math.min(NEW_JOB_CORRELATION, 1 / (model.own.count + 1));
       const lineCorrelation = RUNS_PER_BURST / (runsOf(finishedRuns(line)).count + 4 * RUNS_PER_BURST);
       const ofLine = rest * Math.sqrt(lineCorrelation);
@@ -81,7 +82,7 @@ export function runDrawerFor(input: SimulationInput, simulations: number): RunDr
 
     for (let at = 0; at < simulations; at++) runTimes[at] = model.draw(fractions[at] as number);
     if (isRunning(job)) widen(runTimes, elapsed, wideningOf(input, job).ends);
-    const cap = capOf(job, finishedRuns, elapsed);
+    const cap = capOf(job, input, elapsed);
     for (let at = 0; at < simulations; at++)
       runTimes[at] = cap(runTimes[at] as number, fractions[at] as number);
   };
@@ -99,7 +100,7 @@ function drawBurst(input: SimulationInput, line: LineRef, burst: number, simulat
   const rest = Math.sqrt(1 - burstCorrelation);
   const finished = burstScores.get(burst) ?? [];
   const running = byBurst(input.lines[line.kind].get(line.name)?.running ?? []).get(burst) ?? [];
-  const reached = running.slice(0, MAX_RUNNING_MATES).flatMap((job) => {
+  const reached = running.slice(0, MAX_RUNNING_EVIDENCE).flatMap((job) => {
     const model = runModel(job, input, elapsedOf(job, input.now));
     return model ? reachedScore(model) : [];
   });

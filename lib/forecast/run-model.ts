@@ -42,11 +42,11 @@ const ENOUGH_RATIOS = 10;
 const RATIOS_WEIGHT = 12;
 const NEW_JOB_WEIGHT = 3;
 /** One borrowed run in so many outlasts all the others. It is one in as many as are on record, within these bounds. */
-const TAIL_ODDS = { best: 20, worst: 100 };
+const TAIL_ODDS = { least: 20, most: 100 };
 /** The deviation of the logarithm of a run time, where one run is all there is to go by. */
 const USUAL_DEVIATION = 0.3;
 /** The mean logarithm of the factor by which a run outlasts the longest one on record. */
-const TAIL = { surprised: 0.3, heaviest: 0.5 };
+const TAIL = { pastLongest: 0.3, heaviest: 0.5 };
 
 const distributions = oncePer<LineProfile, WeakMap<Runs, Distribution>>(() => new WeakMap());
 
@@ -68,7 +68,7 @@ export function runModel(job: Job, history: RunHistory, elapsed: number): RunMod
   const passed = elapsed > 0 ? (upTo[countUpTo(times, elapsed) - 1] ?? 0) : 0;
   const tail = Math.max(
     tailOf(times[countUpTo(upTo, listed / 2)] as number, longest),
-    elapsed > longest ? TAIL.surprised : 0,
+    elapsed > longest ? TAIL.pastLongest : 0,
   );
   const draw = (fraction: number): number => {
     const place = passed + fraction * (total - passed);
@@ -102,7 +102,7 @@ const tailOf = (median: number, longest: number): number =>
 const paretoTail = (from: number, tail: number, share: number): number =>
   from * Math.max(share, 0.01) ** -tail;
 
-/** The closest kin with enough runs: the job's queue, the job alone, or else the whole Prow. */
+/** The first of these that has enough runs: the job's queue, the job itself, and the whole Prow. */
 function runsToBorrow(job: Job, own: Runs, { finishedRuns, otherRuns }: RunHistory): readonly Job[] | null {
   const queue = queueRuns(job, finishedRuns);
   if (queue.count >= ENOUGH_QUEUE_RUNS) return queue.jobs;
@@ -129,7 +129,7 @@ function distributionOf(own: Runs, profile: LineProfile): Distribution {
     times[at] = (isOwn ? sorted[taken++] : borrowed[at - taken]) as number;
     upTo[at] = taken + ((at + 1 - taken) * weight) / borrowed.length;
   }
-  const tailWeight = weight / Math.max(TAIL_ODDS.best, Math.min(TAIL_ODDS.worst, profile.ratios));
+  const tailWeight = weight / Math.max(TAIL_ODDS.least, Math.min(TAIL_ODDS.most, profile.ratios));
   return { times, upTo, total: sorted.length + weight + tailWeight };
 }
 

@@ -29,6 +29,8 @@ export interface RunHistory {
    * The latest 1,000 are used. The array must stay the same object until it changes, which should be seldom.
    */
   readonly otherRuns?: () => readonly Job[];
+  /** `plank.pod_running_timeout`, which ends any run that has none of its own. */
+  readonly podRunningTimeoutMs?: number;
 }
 
 export const ENOUGH_OWN_RUNS = 3;

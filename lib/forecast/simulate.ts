@@ -48,15 +48,17 @@ export function* simulate(input: SimulationInput, simulations: number): Generato
   if (large) yield;
   const events = jobs.map((job, index) => ({ time: now, action: initialAction(job), index }));
   const maxChecks = checksFor(jobs.length);
-  const models = modelsOf(input);
   const ofJob = (times: Float64Array, index: number): Float64Array =>
     times.subarray(index * simulations, (index + 1) * simulations);
 
   const runTimes = new Float64Array(jobs.length * simulations).fill(Infinity);
   const drawRuns = runDrawerFor(input, simulations);
-  for (const [index, model] of models.entries()) {
+  const models: (RunModel | NoEnd)[] = [];
+  for (const [index, job] of jobs.entries()) {
     if (index % JOBS_DRAWN_PER_SLICE === JOBS_DRAWN_PER_SLICE - 1) yield;
-    if (typeof model !== 'string') drawRuns(jobs[index] as Job, model, ofJob(runTimes, index));
+    const model = modelOf(job, input);
+    models.push(model);
+    if (typeof model !== 'string') drawRuns(job, model, ofJob(runTimes, index));
   }
   const survivals = jobs.map((job) => (isRunning(job) ? null : survivalOf(finishedRuns(mainLineOf(job)))));
   const survivedSoFar = new Float64Array(
@@ -71,7 +73,7 @@ export function* simulate(input: SimulationInput, simulations: number): Generato
   });
   const running = new Uint8Array(jobs.map((job) => Number(isRunning(job))));
   const since = new Float64Array(jobs.map((job) => (isRunning(job) ? heldSince(job) : job.createdAt)));
-  const graces = new Float64Array(jobs.map((job) => (input.graceUntil.get(job) ?? now) - now));
+  const graceLeft = new Float64Array(jobs.map((job) => (input.graceUntil.get(job) ?? now) - now));
   const sample = samplerFor(simulations);
   const starts = new Float64Array(jobs.length * simulations).fill(Infinity);
   const waited = new Uint8Array(jobs.length);
@@ -81,7 +83,7 @@ export function* simulate(input: SimulationInput, simulations: number): Generato
   const startAt = (index: number, freeAt: number, configDelay: number): number => {
     if (running[index]) return since[index] as number;
     // Squared, since Plank mostly has a new config soon.
-    const configAt = now + (graces[index] as number) * configDelay * configDelay;
+    const configAt = now + (graceLeft[index] as number) * configDelay * configDelay;
     return Math.max(Math.max(since[index] as number, freeAt) + PLANK_RECHECK / 2, configAt);
   };
 
@@ -148,26 +150,15 @@ export function* simulate(input: SimulationInput, simulations: number): Generato
   };
 }
 
-function modelsOf(input: SimulationInput): (RunModel | NoEnd)[] {
-  const { jobs, finishedRuns, now } = input;
-  const unstarted = new Map<string, { queue: Job['queue']; model: RunModel | NoEnd }>();
-  return jobs.map((job) => {
-    if (job.completedAt !== null) return 'abandoned';
-    if (isRunning(job)) {
-      const elapsed = elapsedOf(job, now);
-      if (pastTimeoutBy(job, finishedRuns, elapsed) >= MAX_STARTUP) return 'overdue';
-      const model = runModel(job, input, elapsed);
-      // Where other jobs have overrun as far and then ended, this one is expected to free its slot too.
-      const stuck = (!model || model.beyondRecord) && overdue(job, finishedRuns, now);
-      return stuck ? 'overdue' : (model ?? 'unknown');
-    }
-    let known = unstarted.get(job.name);
-    if (!known || known.queue !== job.queue) {
-      known = { queue: job.queue, model: runModel(job, input, 0) ?? 'unknown' };
-      unstarted.set(job.name, known);
-    }
-    return known.model;
-  });
+function modelOf(job: Job, input: SimulationInput): RunModel | NoEnd {
+  const { finishedRuns, now } = input;
+  const elapsed = elapsedOf(job, now);
+  if (job.completedAt !== null) return 'abandoned';
+  if (isRunning(job) && pastTimeoutBy(job, input, elapsed) >= MAX_STARTUP) return 'overdue';
+  const model = runModel(job, input, elapsed);
+  // Where other jobs have overrun as far and then ended, this one is expected to free its slot too.
+  const stuck = (!model || model.beyondRecord) && overdue(job, finishedRuns, now);
+  return stuck ? 'overdue' : (model ?? 'unknown');
 }
 
 /** Runs a generator to its end without pausing. */

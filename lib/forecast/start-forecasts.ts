@@ -50,11 +50,11 @@ export const noForecast = (why: NoForecastReason, cause: Job | null = null): NoF
 });
 
 /** What the jobs seen so far in one queue, or among the runs of one job, mean for those behind them. */
-interface Ahead {
+interface JobsAhead {
   /** A job that will never get out of the way. It matters only to a job that then finds no slot. */
-  obstacle: NoForecast | null;
-  /** A job whose start or end cannot be told. It spoils the forecast of every job that has to wait. */
-  doubt: NoForecast | null;
+  blocker: NoForecast | null;
+  /** A job whose start or end cannot be told. No job that has to wait behind it gets a forecast. */
+  unknown: NoForecast | null;
 }
 
 /** Jobs handled between yields. */
@@ -66,18 +66,18 @@ export function* startForecastsOf(
   simulated: Simulations,
 ): Generator<void, Map<Job, StartForecast>> {
   const { jobs } = input;
-  const lines = { queue: new Map<string | null, Ahead>(), job: new Map<string | null, Ahead>() };
+  const lines = { queue: new Map<string | null, JobsAhead>(), job: new Map<string | null, JobsAhead>() };
   const sampleCount = new SampleCount();
-  const note = (job: Job, field: keyof Ahead, reason: NoForecast): void => {
+  const note = (job: Job, field: keyof JobsAhead, reason: NoForecast): void => {
     const sharesSlots = job.queue !== null && freeSlots(input.capacityOf(job.queue), 0) !== null;
     if (sharesSlots) aheadIn(lines.queue, job.queue)[field] ??= reason;
     aheadIn(lines.job, job.name)[field] ??= reason;
   };
   const noteEnd = (job: Job, index: number): void => {
     const model = simulated.models[index] as Simulations['models'][number];
-    if (model === 'abandoned') note(job, 'obstacle', noForecast('stuck-behind', job));
-    else if (model === 'overdue') note(job, 'obstacle', noForecast('overdue-holder', job));
-    else if (model === 'unknown') note(job, 'doubt', noForecast('little-history', job));
+    if (model === 'abandoned') note(job, 'blocker', noForecast('stuck-behind', job));
+    else if (model === 'overdue') note(job, 'blocker', noForecast('overdue-holder', job));
+    else if (model === 'unknown') note(job, 'unknown', noForecast('little-history', job));
     else sampleCount.add(model);
   };
 
@@ -98,8 +98,8 @@ export function* startForecastsOf(
     const never = range.p90 === Infinity;
     const ahead = { queue: aheadIn(lines.queue, job.queue), job: aheadIn(lines.job, job.name) };
     const gate = never ? simulated.heldAt(index) : null;
-    const doubt = ahead.queue.doubt ?? (job.maxConcurrency > 0 ? ahead.job.doubt : null);
-    const reason = (gate && ahead[gate].obstacle) ?? (simulated.waited(index) ? doubt : null);
+    const unknown = ahead.queue.unknown ?? (job.maxConcurrency > 0 ? ahead.job.unknown : null);
+    const reason = (gate && ahead[gate].blocker) ?? (simulated.waited(index) ? unknown : null);
     if (reason) return reason;
     if (never) return noForecast(gate ? 'stuck-behind' : 'too-far');
     const samples = simulated.waited(index) ? sampleCount.count : runsBehindStart(job, input);
@@ -117,9 +117,9 @@ export function* startForecastsOf(
     if (forecast.kind === 'forecast') {
       noteEnd(job, index);
     } else if (forecast.why === 'stalled' || forecast.why === 'little-history') {
-      note(job, 'doubt', noForecast(forecast.why, forecast.cause ?? job));
+      note(job, 'unknown', noForecast(forecast.why, forecast.cause ?? job));
     } else if (forecast.why !== 'too-far') {
-      note(job, 'obstacle', forecast.cause ? forecast : noForecast('stuck-behind', job));
+      note(job, 'blocker', forecast.cause ? forecast : noForecast('stuck-behind', job));
     }
   }
   return forecasts;
@@ -145,9 +145,9 @@ export function closedQueueReason(
   return reason === 'queue-paused' || reason === 'queue-undefined' ? reason : null;
 }
 
-function aheadIn(lines: Map<string | null, Ahead>, key: string | null): Ahead {
+function aheadIn(lines: Map<string | null, JobsAhead>, key: string | null): JobsAhead {
   let ahead = lines.get(key);
-  if (!ahead) lines.set(key, (ahead = { obstacle: null, doubt: null }));
+  if (!ahead) lines.set(key, (ahead = { blocker: null, unknown: null }));
   return ahead;
 }
 

@@ -1,6 +1,6 @@
 import type { Job } from '@/lib/domain/job';
 import { MINUTE } from '@/lib/domain/time';
-import { type FinishedRuns, ownRuns } from './run-times';
+import { type RunHistory, ownRuns } from './run-times';
 
 /** When a job's timeouts end it, in milliseconds from when it took its slot. */
 interface Cutoff {
@@ -16,9 +16,9 @@ const USUAL_STARTUP = 2 * MINUTE;
 export const MAX_STARTUP = 15 * MINUTE;
 
 /** Null for a job with no timeout. Timeouts count from the start of the test or the pod, so start-up is added. */
-function cutoffOf(job: Job, finishedRuns: FinishedRuns): Cutoff | null {
+function cutoffOf(job: Job, { finishedRuns, podRunningTimeoutMs }: RunHistory): Cutoff | null {
   const test = job.timeoutMs || Infinity;
-  const pod = job.podRunningTimeoutMs || Infinity;
+  const pod = job.podRunningTimeoutMs || podRunningTimeoutMs || Infinity;
   const earliest = Math.min(test, pod);
   if (earliest === Infinity) return null;
   const startup = Math.max(USUAL_STARTUP, ownRuns(job, finishedRuns).longestStartup);
@@ -26,16 +26,16 @@ function cutoffOf(job: Job, finishedRuns: FinishedRuns): Cutoff | null {
 }
 
 /** How long ago the job's timeouts should have ended it. Negative if that is yet to come. */
-export const pastTimeoutBy = (job: Job, finishedRuns: FinishedRuns, elapsed: number): number =>
-  elapsed - (cutoffOf(job, finishedRuns)?.latest ?? Infinity);
+export const pastTimeoutBy = (job: Job, history: RunHistory, elapsed: number): number =>
+  elapsed - (cutoffOf(job, history)?.latest ?? Infinity);
 
 /** Ends a drawn run at the job's timeouts. The `fraction` decides how long its pod took to start. */
-export type Cap = (runMs: number, fraction: number) => number;
+type Cap = (runMs: number, fraction: number) => number;
 
 const NO_CAP: Cap = (runMs) => runMs;
 
-export function capOf(job: Job, finishedRuns: FinishedRuns, elapsed: number): Cap {
-  const cutoff = cutoffOf(job, finishedRuns);
+export function capOf(job: Job, history: RunHistory, elapsed: number): Cap {
+  const cutoff = cutoffOf(job, history);
   if (!cutoff) return NO_CAP;
   const from = Math.max(cutoff.earliest, elapsed);
   const to = elapsed < cutoff.latest ? cutoff.latest : cutoff.latest + MAX_STARTUP;

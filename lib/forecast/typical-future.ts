@@ -9,6 +9,16 @@ import { mainLineOf } from './run-times';
 import type { Simulations } from './simulate';
 import { rangeOf } from './simulated-times';
 import type { SimulationInput } from './simulation-input';
+import { JOBS_PER_SLICE } from './start-forecasts';
+
+/** A job ends at `endAt`, or as near to that as these bounds on its run time allow. */
+interface Plan {
+  /** Its place among the jobs of its second, from 0 to below 1. */
+  readonly order: number;
+  readonly endAt: number;
+  readonly shortestMs: number;
+  readonly longestMs: number;
+}
 
 /** How far a run may be stretched or shrunk so that it ends at its p50. */
 const MAX_STRETCH = 1.5;
@@ -17,37 +27,46 @@ const MAX_STRETCH = 1.5;
  * The p50s of different jobs come from different simulations, so together they can break a limit. This plays the
  * gates once more, and ends each job as near to its p50 as its start allows.
  */
-export function typicalFuture(
+export function* typicalFuture(
   { jobs, now }: SimulationInput,
   simulated: Simulations,
   finishes: ReadonlyMap<string, FinishForecast>,
-): Map<string, TimeWindow> {
-  const isTied = (index: number): boolean =>
-    [index - 1, index + 1].some((other) => {
-      const job = jobs[other];
-      return job !== undefined && job.createdAt === jobs[index]?.createdAt && !isRunning(job);
-    });
-  const likeliestFirst = (index: number): number => {
-    const wait = isTied(index) ? mean(simulated.startsOf(index)) - now : 0;
-    return wait < Infinity ? wait / (wait + HOUR) : 1 - 1e-6;
-  };
-
+): Generator<void, Map<string, TimeWindow>> {
   const holderEnds = holderEndsOf(jobs, finishes);
-  const typical = new Map<string, TimeWindow>();
-  simulated.playOnce(likeliestFirst, (index, from) => {
-    const job = jobs[index] as Job;
+  const planOf = (job: Job, index: number): Plan => {
     const finish = finishes.get(job.id);
-    const known = finish?.kind === 'forecast' ? finish : null;
-    let to = holderEnds.get(job) ?? known?.p50 ?? rangeOf(simulated.endsOf(index)).p50;
-    if (to < Infinity && !isRunning(job)) {
-      const runMs = meanRunTime(simulated.startsOf(index), simulated.endsOf(index));
-      const shortest = Math.min(runMs, (simulated.models[index] as RunModel).draw(0.5)) / MAX_STRETCH;
-      // Tied jobs all have a p50 in the middle of the tie, where they cannot all end.
-      to = from + (isTied(index) ? runMs : Math.max(shortest, Math.min(runMs * MAX_STRETCH, to - from)));
+    const p50 = finish?.kind === 'forecast' ? finish.p50 : rangeOf(simulated.endsOf(index)).p50;
+    const free = { order: 0, endAt: holderEnds.get(job) ?? p50, shortestMs: 0, longestMs: Infinity };
+    if (isRunning(job) || p50 === Infinity) return free;
+    const starts = simulated.startsOf(index);
+    const runMs = meanRunTime(starts, simulated.endsOf(index));
+    const tied = [jobs[index - 1], jobs[index + 1]].some(
+      (other) => other?.createdAt === job.createdAt && !isRunning(other),
+    );
+    if (tied) {
+      // Tied jobs all have a p50 in the middle of the tie, where they cannot all end. The likeliest goes first.
+      const waitMs = Math.min(mean(starts) - now, 1e6 * HOUR);
+      return { ...free, order: waitMs / (waitMs + HOUR), shortestMs: runMs, longestMs: runMs };
     }
-    if (known) typical.set(job.id, { from, to });
-    return to;
-  });
+    const usualMs = (simulated.models[index] as RunModel).draw(0.5);
+    return { ...free, shortestMs: Math.min(runMs, usualMs) / MAX_STRETCH, longestMs: runMs * MAX_STRETCH };
+  };
+  const plans: Plan[] = [];
+  for (const [index, job] of jobs.entries()) {
+    if (plans.push(planOf(job, index)) % JOBS_PER_SLICE === 0) yield;
+  }
+
+  const typical = new Map<string, TimeWindow>();
+  simulated.playOnce(
+    (index) => (plans[index] as Plan).order,
+    (index, from) => {
+      const { id } = jobs[index] as Job;
+      const { endAt, shortestMs, longestMs } = plans[index] as Plan;
+      const to = Math.max(from + shortestMs, Math.min(from + longestMs, endAt));
+      if (finishes.get(id)?.kind === 'forecast') typical.set(id, { from, to });
+      return to;
+    },
+  );
   return typical;
 }
 

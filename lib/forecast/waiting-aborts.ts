@@ -5,7 +5,7 @@ import { endOf, startOf } from '@/lib/domain/run-interval';
 import { recentOf } from './recent-runs';
 
 /** The share of jobs that would still be there after waiting this long, had nothing started them. */
-export type Survival = (waitedMs: number) => number;
+type Survival = (waitedMs: number) => number;
 
 /** This many more jobs count as waiting on, or the one longest wait could show that every job gets aborted. */
 const ASSUMED_WAITING = 10;

@@ -221,6 +221,7 @@ export class Instance {
       presentJobs: this.store.jobs,
       finishedRuns: finishedRunsIn(this.store.jobs),
       otherRuns: lazy(() => this.recentRuns(now)),
+      podRunningTimeoutMs: enforced.config.podRunningTimeoutMs,
       history: this.history,
       forecasts: this.forecasts,
       settings,
@@ -237,10 +238,12 @@ export class Instance {
 
   private whyNotReady(): string {
     const { config, error } = this.options.config.read();
-    // With no config, nothing says which repositories are hidden, so an error that names a file is left to the log.
-    const configCause = error?.files.length
-      ? "The config fails to load. Berth's log says why."
-      : error?.message;
+    // With no config, nothing says which repositories are hidden, so only an error in the main file may be told.
+    const { report } = this.options.check.read();
+    const isPublic = error?.files.every((file) => report?.subjectsOfFile(file).length === 0);
+    const configCause = isPublic
+      ? error?.message
+      : error && "The config fails to load. Berth's log says why.";
     return (
       this.options.source.status().error ??
       (config ? null : configCause) ??

@@ -41,6 +41,7 @@ export interface Snapshot {
   readonly finishedRuns: FinishedRuns;
   /** The latest finished runs of any job, for forecasts about a job that has too few of its own. */
   readonly otherRuns: () => readonly Job[];
+  readonly podRunningTimeoutMs: number;
   readonly history: History;
   readonly forecasts: ForecastCache;
   readonly settings: Settings;

@@ -23,7 +23,7 @@ export interface PagesLocation {
  */
 export const STANDALONE_CONFIG_VARIABLE = '__NEXT_PRIVATE_STANDALONE_CONFIG';
 
-function useBuiltConfig(dir: string): void {
+function setBuiltConfig(dir: string): void {
   const manifest = readFileSync(join(dir, '.next/required-server-files.json'), 'utf8');
   const { config } = JSON.parse(manifest) as { config: object };
   Object.assign(process.env, {
@@ -53,7 +53,7 @@ export async function startPages(
     },
   });
 
-  if (!dev) useBuiltConfig(dir);
+  if (!dev) setBuiltConfig(dir);
   const createApp = createRequire(join(dir, 'package.json'))('next') as typeof next;
   const app = createApp({ dir, dev, quiet: !dev });
   await app.prepare();

@@ -67,6 +67,7 @@ export function prowConfig(
     deckUrl: null,
     branding: { headerColor: null, backgroundColor: null },
     maxJobAgeMs: 7 * DAY,
+    podRunningTimeoutMs: 2 * DAY,
     ...fields,
   };
 }

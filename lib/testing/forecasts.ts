@@ -51,7 +51,7 @@ export function finishedRunsAmong(jobs: readonly Job[], namespace = 'ci'): Finis
     return copies === 0 ? job : { ...job, id: `${job.id}-copy-${copies}` };
   };
   const index = new JobIndex();
-  jobs.forEach((job, at) => job.namespace === namespace && index.set(String(at), job));
+  jobs.forEach((job, at) => job.namespace === namespace && index.set(String(at), distinct(job)));
   return finishedRunsIn(index);
 }
 

@@ -3,7 +3,7 @@ import { type Job, isRunning } from '@/lib/domain/job';
 import type { Limits } from '@/lib/domain/limits';
 import { SECOND } from '@/lib/domain/time';
 
-/** A triggered job and its fate, which Plank does not know. */
+/** A triggered job and how it will go, which Plank does not know. */
 export interface Arrival {
   readonly job: Job;
   readonly runMs: number;
@@ -16,16 +16,16 @@ const PLANK_RECHECK = 10 * SECOND;
 
 /**
  * The finished jobs that a Plank leaves behind. It asks `admit` about a job when that is created and every
- * 10 s after, and shares no code with the forecasts that it is the yardstick for.
+ * 10 s after, and shares no code with the forecasts that are measured against it.
  */
 export function referencePlank(arrivals: readonly Arrival[], limits: Limits): Job[] {
   const coming = arrivals.toSorted((a, b) => b.job.createdAt - a.job.createdAt);
-  const fates = new Map(arrivals.map((arrival) => [arrival.job.id, arrival]));
+  const byId = new Map(arrivals.map((arrival) => [arrival.job.id, arrival]));
   const active = new Map<string, Job>();
   const finished: Job[] = [];
-  const fateOf = (job: Job): Arrival => fates.get(job.id) as Arrival;
-  const naturalEnd = (job: Job): number => (job.startedAt ?? Infinity) + fateOf(job).runMs;
-  const endOf = (job: Job): number => Math.min(naturalEnd(job), fateOf(job).abortAt ?? Infinity);
+  const arrivalOf = (job: Job): Arrival => byId.get(job.id) as Arrival;
+  const naturalEnd = (job: Job): number => (job.startedAt ?? Infinity) + arrivalOf(job).runMs;
+  const endOf = (job: Job): number => Math.min(naturalEnd(job), arrivalOf(job).abortAt ?? Infinity);
 
   for (let now = coming.at(-1)?.job.createdAt ?? Infinity; now < Infinity;) {
     while (coming.at(-1)?.job.createdAt === now) {
@@ -34,7 +34,7 @@ export function referencePlank(arrivals: readonly Arrival[], limits: Limits): Jo
     }
     for (const job of active.values()) {
       if (endOf(job) > now) continue;
-      const state = isRunning(job) && naturalEnd(job) <= now ? fateOf(job).outcome : 'aborted';
+      const state = isRunning(job) && naturalEnd(job) <= now ? arrivalOf(job).outcome : 'aborted';
       finished.push({ ...job, state, completedAt: now });
       active.delete(job.id);
     }

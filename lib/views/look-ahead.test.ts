@@ -111,6 +111,18 @@ it('gives a pull request no time while one of its jobs has none, and names that 
   });
 });
 
+it("caps a finish by Plank's pod_running_timeout", async () => {
+  const jobs = [
+    ...pastRuns(times(20, 300), { queue: null }),
+    runningJob('r', { name: 'e2e', startedAt: minutesAgo(20) }),
+  ];
+  const { finish } = await instanceOf({
+    jobs,
+    config: prowConfig({}, { podRunningTimeoutMs: 60 * MINUTE }),
+  }).get('/jobs/r');
+  expect([minutes(finish.p10), minutes(finish.p90)]).toEqual([40, 42]);
+});
+
 it('keeps 200 slots and a long backlog to a bounded picture, with the job in focus in it', async () => {
   const fields = { name: 'e2e', queue: 'gpu' };
   const jobs = [

@@ -73,9 +73,7 @@ export class VisibleForecasts {
 
   /** What the jobs that wait now would do at another capacity. */
   whatIf(line: ShownLine, capacity: number): ShownWhatIf {
-    const { admission, finishedRuns, otherRuns, now } = this.snapshot;
-    const input = { admission, finishedRuns, otherRuns, now, line: realLine(line), capacity };
-    const { wouldStart, ...result } = whatIf(input);
+    const { wouldStart, ...result } = whatIf({ ...this.snapshot, line: realLine(line), capacity });
     const listed = this.door.showAll(wouldStart).filter((job) => isListed(job, line));
     return { ...result, wouldStart: listed, wouldStartTotal: wouldStart.length };
   }
