@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { type TestCluster, clusterToolsMissing, startCluster } from '../support/apiserver';
@@ -18,6 +19,8 @@ describe.skipIf(clusterToolsMissing)('berth wait on a cluster', () => {
     const namespace = `wait-${++namespaces}`;
     const config = `prowjob_namespace: ${namespace}\nplank: {job_queue_capacities: {gpu: ${capacity}}}\n`;
     const configPath = join(scratchDir({ 'config.yaml': config }), 'config.yaml');
+    // Plank has had time to load a config this old.
+    utimesSync(configPath, 0, 0);
     const flags = ['--kubeconfig', cluster.kubeconfig, '--config-path', configPath];
     const refs = { org: 'acme', repo: 'api', pulls: [{ number: 12, author: 'dev-1', sha: 'abc' }] };
     return {

@@ -41,6 +41,15 @@ export function configDeadline({ queue }: Job, { queues, global }: Limits, lines
   return Math.max(queueChange ?? -Infinity, globalChange ?? -Infinity) + CONFIG_DELAY;
 }
 
+/**
+ * Whether Plank may still start the jobs of a closed queue in which nothing runs, because it has another config. A job
+ * that has sat out `STALL_AFTER` in the empty queue shows that it does not.
+ */
+export const mayStillAdmit = (
+  { changedAt, inDoubt, emptySince }: { changedAt: number | null; inDoubt: boolean; emptySince: number },
+  now: number,
+): boolean => (inDoubt || now - (changedAt ?? -Infinity) < CONFIG_DELAY) && now - emptySince < STALL_AFTER;
+
 /** One gate, with the jobs that count at it now and those that lately did. */
 interface Gate {
   readonly members: Members;

@@ -75,8 +75,8 @@ async function follow(
     const progress = await waitProgress(new VisibleProw(await instance.snapshot()), target, goal);
     const now = performance.now();
     settledAt = progress.outcome === 'pending' ? null : (settledAt ?? now);
-    const patience = progress.unlessReplaced && !clockHeld ? REPLACEMENT_WAIT_MS[kind] : 0;
-    if (settledAt !== null && (now - settledAt >= patience || now >= deadline)) return progress;
+    const graceMs = progress.unlessReplaced && !clockHeld ? REPLACEMENT_WAIT_MS[kind] : 0;
+    if (settledAt !== null && (now - settledAt >= graceMs || now >= deadline)) return progress;
     if (clockHeld) {
       const cause = kind === 'file' ? 'A saved list never changes' : 'The clock is held by --at';
       return {

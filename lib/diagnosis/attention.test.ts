@@ -154,3 +154,24 @@ it("shows a pause's comment wherever the pause is", async () => {
   expect((await get('/status')).attention).toMatchObject([{ comment }]);
   expect((await get('/jobs/w')).queueComment).toBe(comment);
 });
+
+it("tells a line's page of that line's share of a fault alone", async () => {
+  const jobs = [waiter('a', 60), waiter('b', 30, { queue: 'metal' }), waiter('c', 30, { queue: 'metal' })];
+  const { get } = instanceOf({ jobs, config: prowConfig({ gpu: 2, metal: 2 }) });
+  expect((await get('/overview')).attention).toMatchObject([{ harm: { jobs: 3 } }]);
+  expect((await get('/queues/gpu')).attention).toMatchObject([{ harm: { jobs: 1 }, jobs: [{ id: 'a' }] }]);
+});
+
+it('raises the long wait of a hidden run behind a visible one, without its name', async () => {
+  const runs = { name: 'shared', maxConcurrency: 1 };
+  const hidden = waitingJob('h', { ...runs, hidden: true, createdAt: minutesAgo(14 * 60) });
+  const attention = await attentionOf([runningJob('r', runs), hidden]);
+  expect(attention).toMatchObject([{ kind: 'long-wait', job: null }]);
+  expect(JSON.stringify(attention)).not.toContain('shared');
+});
+
+it('advises a lower max_concurrency for a job that fills the global limit despite having one', async () => {
+  const runs = many(4, (index) => runningJob(`r${index}`, { name: 'e2e', maxConcurrency: 50 }));
+  const attention = await attentionOf([...runs, waitingJob('w')], prowConfig({}, { maxConcurrency: 4 }));
+  expect(attention).toMatchObject([{ fix: expect.stringContaining('Lower the max_concurrency of e2e') }]);
+});

@@ -1,6 +1,6 @@
-import type { ShownLine } from '@/lib/visibility/shown-line';
+import type { NamedLine, ShownLine } from '@/lib/visibility/shown-line';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
-import { abandonedJobs, globalLimit, overdueJobs, stalledJobs } from './job-problems';
+import { type Scope, abandonedJobs, globalLimit, overdueJobs, stalledJobs } from './job-problems';
 import { longWait, queueProblem } from './line-problems';
 import type { Problem } from './problem';
 
@@ -11,23 +11,40 @@ const worstFirst = (a: Problem, b: Problem): number =>
   b.harm.waitedMs - a.harm.waitedMs ||
   (a.key < b.key ? -1 : 1);
 
-/** All that needs attention, worst first: by severity, and then by the waiting that it causes. */
-export function findProblems(prow: VisibleProw): Problem[] {
-  const queues = prow.queues();
+/** A visible job's line lists none of its hidden runs, so those get a line of their own, with no name. */
+function limitedJobLines(prow: VisibleProw): ShownLine[] {
+  const named = prow.jobLimits();
+  const ofHiddenRuns = prow
+    .frontVerdicts()
+    .filter(({ job, reason }) => !job.visible && reason === 'job-limit')
+    .map(({ job }) => prow.runsOf(job));
+  return [...new Map([...named, ...ofHiddenRuns].map((line) => [line.key, line])).values()];
+}
+
+function problemsAmong(prow: VisibleProw, queues: readonly NamedLine[], inScope: Scope): Problem[] {
   const causes = [
     ...queues.flatMap((queue) => queueProblem(prow, queue) ?? []),
-    ...stalledJobs(prow),
-    ...overdueJobs(prow),
-    ...abandonedJobs(prow),
+    ...stalledJobs(prow, inScope),
+    ...overdueJobs(prow, inScope),
+    ...abandonedJobs(prow, inScope),
     ...globalLimit(prow),
   ];
   // A long wait is a symptom, and is worth telling only where no cause has been found for it.
   const explained = new Set(causes.flatMap(({ lines }) => lines.map(({ key }) => key)));
-  const symptoms = [...queues, ...prow.jobLimits()]
+  const symptoms = [...queues, ...limitedJobLines(prow)]
     .filter(({ key }) => !explained.has(key))
     .flatMap((line) => longWait(prow, line) ?? []);
   return [...causes, ...symptoms].sort(worstFirst);
 }
 
-export const problemsOfLine = (prow: VisibleProw, { key }: ShownLine): Problem[] =>
-  findProblems(prow).filter(({ lines }) => lines.some((line) => line.key === key));
+/** All that needs attention, worst first: by severity, and then by the waiting that it causes. */
+export const findProblems = (prow: VisibleProw): Problem[] => problemsAmong(prow, prow.queues(), () => true);
+
+/** A fault that spans several lines is told here with this line's own jobs and harm. */
+export function problemsOfLine(prow: VisibleProw, line: ShownLine): Problem[] {
+  const isQueue = line.kind === 'queue';
+  const inLine: Scope = (job) => (isQueue ? job.queue === line.name : prow.runsOf(job).key === line.key);
+  return problemsAmong(prow, isQueue ? [line as NamedLine] : [], inLine).filter(({ lines }) =>
+    lines.some(({ key }) => key === line.key),
+  );
+}

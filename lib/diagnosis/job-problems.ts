@@ -13,7 +13,7 @@ export function heldUpBy(job: ShownJob): 'next-run' | 'merges' | null {
   return job.type === 'periodic' ? 'next-run' : job.type === 'batch' ? 'merges' : null;
 }
 
-const isInLine = (job: ShownJob): boolean => job.queue !== null || job.maxConcurrency > 0;
+const hasOwnLine = (job: ShownJob): boolean => job.queue !== null || job.maxConcurrency > 0;
 
 /** The lines that some jobs hold up, with the harm to those who wait there and to any of the jobs that wait elsewhere. */
 function effectOf(prow: VisibleProw, jobs: readonly ShownJob[]): Pick<Problem, 'lines' | 'harm' | 'jobs'> {
@@ -24,7 +24,7 @@ function effectOf(prow: VisibleProw, jobs: readonly ShownJob[]): Pick<Problem, '
     job.maxConcurrency > 0 ? prow.runsOf(job) : undefined;
   // A job in a queue is counted there, and not again among its own runs.
   const harmed = distinct(jobs.map((job) => prow.queueOf(job) ?? limitOf(job)));
-  const alone = jobs.filter((job) => isWaiting(job) && !isInLine(job));
+  const alone = jobs.filter((job) => isWaiting(job) && !hasOwnLine(job));
   return { lines: distinct([...harmed, ...jobs.map(limitOf)]), harm: harmTo(harmed, alone, prow.now), jobs };
 }
 
@@ -38,12 +38,16 @@ function byCluster(
   });
 }
 
+/** The spaces in a key are part of what clients have stored, so they stay. */
 const keyOn = (kind: string, cluster: string | null): string =>
   `${kind} ${cluster === null ? '' : ` on ${cluster}`}`;
 
-export function stalledJobs(prow: VisibleProw): Problem[] {
+/** Which jobs to look at. */
+export type Scope = (job: ShownJob) => boolean;
+
+export function stalledJobs(prow: VisibleProw, inScope: Scope): Problem[] {
   const stalled = prow.frontVerdicts().flatMap(({ job, reason }) => (reason === 'stalled' ? [job] : []));
-  return byCluster(stalled).map(({ cluster, group, first }) => ({
+  return byCluster(stalled.filter(inScope)).map(({ cluster, group, first }) => ({
     ...effectOf(prow, group),
     kind: 'stalled',
     key: keyOn('stalled', cluster),
@@ -53,9 +57,11 @@ export function stalledJobs(prow: VisibleProw): Problem[] {
   }));
 }
 
-export function overdueJobs(prow: VisibleProw): Problem[] {
+export function overdueJobs(prow: VisibleProw, inScope: Scope): Problem[] {
   // A run that holds up nobody is Deck's business.
-  const overdue = prow.running().filter((job) => (isInLine(job) || heldUpBy(job)) && prow.overrunOf(job));
+  const overdue = prow
+    .running()
+    .filter((job) => (hasOwnLine(job) || heldUpBy(job)) && inScope(job) && prow.overrunOf(job));
   return byCluster(overdue).map(({ cluster, group, first }) => {
     const overrun = prow.overrunOf(first) as Overrun;
     const since = heldSince(first) + overrun.longestMs;
@@ -64,8 +70,8 @@ export function overdueJobs(prow: VisibleProw): Problem[] {
   });
 }
 
-export function abandonedJobs(prow: VisibleProw): Problem[] {
-  const jobs = prow.abandoned().filter(isInLine);
+export function abandonedJobs(prow: VisibleProw, inScope: Scope): Problem[] {
+  const jobs = prow.abandoned().filter(hasOwnLine).filter(inScope);
   if (jobs.length === 0) return [];
   const since = jobs.reduce((first, { completedAt }) => Math.min(first, completedAt ?? Infinity), Infinity);
   return [{ ...effectOf(prow, jobs), kind: 'abandoned', key: 'abandoned ', severity: 'warning', since }];
@@ -82,7 +88,7 @@ export function globalLimit(prow: VisibleProw): Problem[] {
       severity: 'warning',
       harm: harmTo([], blocked, prow.now),
       since: blocked.reduce((first, { createdAt }) => Math.min(first, createdAt), Infinity),
-      lines: effectOf(prow, blocked.filter(isInLine)).lines,
+      lines: effectOf(prow, blocked.filter(hasOwnLine)).lines,
       jobs: holders.flatMap(({ jobs }) => jobs.slice(0, 1)),
       holders,
       dominant,

@@ -11,7 +11,7 @@ const LONG_WAIT = 4 * HOUR;
 const UNUSUAL_FACTOR = 3;
 const UNUSUAL_WAIT = HOUR / 2;
 const ENOUGH_WAITS = 10;
-/** A job further back than this is not the one that has waited longest for the line itself. */
+/** Only this many jobs at the front of a line are judged in the search for its longest wait. */
 const FRONT_OF_LINE = 50;
 
 function aboutLine(

@@ -45,6 +45,20 @@ export function supersededAmong(runs: readonly VisibleJob[]): Set<ShownJob> {
   return new Set(runs.filter((run) => !isActive(run) && newest.get(resultKey(run)) !== run));
 }
 
+/** The runs that have ended, and tested another commit of the pull request than its newest run does. */
+export function ofEarlierCommits(runs: readonly VisibleJob[], { number }: PullAddress): Set<ShownJob> {
+  const shaOf = (run: VisibleJob | undefined): string | null | undefined =>
+    run?.refs.flatMap(({ pulls }) => pulls).find((pull) => pull.number === number)?.sha;
+  const newest = shaOf(runs.toSorted(byRecency).findLast(shaOf));
+  return new Set(runs.filter((run) => !isActive(run) && shaOf(run) && shaOf(run) !== newest));
+}
+
+/** A batch's result may be due to any pull request in it, so it counts only where there is no other run. */
+export function withoutBatches(runs: readonly VisibleJob[]): readonly VisibleJob[] {
+  const own = runs.filter(({ type }) => type !== 'batch');
+  return own.length > 0 ? own : runs;
+}
+
 /** The next run of the same presubmit for the same pull request, if this one was aborted. */
 export function replacementOf(prow: VisibleProw, job: ShownJob): VisibleJob | null {
   if (!job.visible || job.state !== 'aborted' || job.type !== 'presubmit') return null;

@@ -43,7 +43,7 @@ export interface Job {
   readonly buildId: string | null;
   /** `refs` first, then `extra_refs`. */
   readonly refs: readonly Refs[];
-  /** `spec.hidden` alone. Who may see the job is decided in `visibility.ts`. */
+  /** `spec.hidden` alone. Who may see the job is decided at the door, in `lib/visibility`. */
   readonly hidden: boolean;
   /** Null for the default tenant, and empty for none. */
   readonly tenant: string | null;

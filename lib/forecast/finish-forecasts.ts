@@ -39,7 +39,7 @@ export function finishForecastOf(
     return noForecast('past-timeout');
   }
   if (typeof model === 'string') return noForecast(WHY_NO_END[model]);
-  if (overdue(job, finishedRuns, now)) return noForecast('overdue');
+  if (overdue(job, input.finishedRuns, input.now)) return noForecast('overdue');
   const ends = withoutInfinity(simulated.endsOf(index));
   const { p10, p50, p90 } = rangeOf(ends);
   const samples = Math.max(startSamples, model.own.count, model.borrowed?.count ?? 0);

@@ -49,11 +49,11 @@ export function whatIf(given: WhatIfInput): WhatIf {
   const real = simulatedJobs(holders, verdicts().slice(0, MAX_WAITING));
   const jobs = real.jobs.map(tried.applyTo);
   const input: SimulationInput = {
+    ...history,
     jobs,
     stalled: new Set(jobs.filter((_, index) => real.stalled.has(real.jobs[index] as Job))),
     graceUntil: new Map(),
     capacityOf: tried.capacityOf,
-    ...history,
     lines,
     widenings: runToEnd(wideningsFor(given, jobs)),
     now: clockStep(now),

@@ -22,16 +22,16 @@ export function historyWindow(jobs: readonly Job[], now: number, maxJobAgeMs: nu
   const old = jobs.filter((job) => job.createdAt < limit).sort((a, b) => b.createdAt - a.createdAt);
   // Sinker keeps each periodic's latest run for ever, so an old one says nothing of the rest.
   const periodics = new Set<string>();
-  const telling = old.filter(
+  const sweepable = old.filter(
     (job) => job.type !== 'periodic' || !isFinished(job) || periodics.size === periodics.add(job.name).size,
   );
   let from = limit;
-  for (const { createdAt, completedAt } of telling.filter(isFinished)) {
+  for (const { createdAt, completedAt } of sweepable.filter(isFinished)) {
     if (from - createdAt > LONGEST_QUIET) break;
     if (completedAt !== null && completedAt < now - SINKER_DELAY) from = createdAt;
   }
   if (from < limit - SINKER_DELAY) return { from, to: now, sweptBefore: null };
-  if (telling.length > 0) return { from: limit, to: now, sweptBefore: from };
+  if (sweepable.length > 0) return { from: limit, to: now, sweptBefore: from };
 
   const first = jobs.reduce(
     (time, job) => (job.createdAt < limit ? time : Math.min(time, job.createdAt)),

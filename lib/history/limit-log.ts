@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type Limits, mapLimits } from '@/lib/domain/limits';
 
 /** Each set of limits that Berth has seen in force, oldest first. */
@@ -5,7 +6,7 @@ export class LimitLog {
   private readonly entries: { readonly from: number; readonly limits: Limits }[] = [];
 
   record(limits: Limits, from: number): void {
-    if (this.entries.at(-1)?.limits !== limits) this.entries.push({ from, limits });
+    if (!isDeepStrictEqual(this.entries.at(-1)?.limits, limits)) this.entries.push({ from, limits });
   }
 
   /** Forgets all but the limits given, which are known from `from` on. */

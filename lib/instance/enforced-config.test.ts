@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { MORE_JOBS, OWNER, TESTS, capacities, check } from '@/lib/check/fixtures/release';
-import { MINUTE } from '@/lib/domain/time';
+import { MINUTE, toTimestamp } from '@/lib/domain/time';
 import { NOW, minutesAgo, prowConfig, runningJob, waitingJob } from '@/lib/testing/builders';
 import { instanceOf } from '@/lib/testing/test-instance';
 
@@ -51,6 +51,14 @@ describe('a change that Plank rejects', () => {
     });
   });
 
+  it('stays rejected while a later check cannot run', async () => {
+    const { get, change } = await running();
+    const rejected = await checked({ ...raised, ...broken });
+    await change({ config: { config: prowConfig({ gpu: 9 }) }, check: rejected });
+    await change({ check: { ...rejected, error: 'The check ran out of memory.' } });
+    expect(await get('/queues/gpu')).toMatchObject({ capacity: 2 });
+  });
+
   it('keeps a queue that is removed while a job still names it', async () => {
     const { get, change } = await running();
     await change({ config: { config: prowConfig() }, check: await checked({ [OWNER]: null }) });
@@ -95,5 +103,8 @@ describe('a change that Plank rejects', () => {
     });
     await change({ check: await checked(raised) });
     expect(await get('/status')).toMatchObject({ warnings: [], waiting: [{ reason: 'ready' }] });
+    expect((await get(`/status?at=${toTimestamp(NOW)}`)).config, 'in the past').toMatchObject({
+      limitsInDoubt: true,
+    });
   });
 });

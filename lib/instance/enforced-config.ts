@@ -33,7 +33,7 @@ export class EnforcedConfig {
     const checked = check.report?.covers(latest) ? check.report : null;
     const refused = Boolean(checked?.rejection);
     const loadsWhole = checked !== null && !refused;
-    const cannotCheck = check.report === null || check.error !== null;
+    const cannotCheck = !refused && (check.report === null || check.error !== null);
     const accepted = loadsWhole || cannotCheck || !this.confirmed ? latest : (this.accepted as ProwConfig);
     this.confirmed ||= loadsWhole;
 

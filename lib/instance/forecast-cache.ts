@@ -71,7 +71,7 @@ export class ForecastCache {
   /** By group, first come first served, so that a busy queue cannot starve a quiet one. */
   private readonly queued = new Map<string, Work>();
   private running: Work | null = null;
-  private someoneLeftEarly = false;
+  private answeredWithoutForecast = false;
   private sweptAt = -Infinity;
 
   /** `onLateForecast` hears of forecasts that came after an answer had gone out without them. */
@@ -100,7 +100,7 @@ export class ForecastCache {
     const timeUp = new Promise((resolve) => {
       timer = setTimeout(resolve, usable ? Math.min(maxWaitMs, REPLACEMENT_WAIT_MS) : maxWaitMs, 'late');
     });
-    if ((await Promise.race([all, timeUp])) === 'late') this.someoneLeftEarly = true;
+    if ((await Promise.race([all, timeUp])) === 'late') this.answeredWithoutForecast = true;
     clearTimeout(timer);
   }
 
@@ -108,10 +108,10 @@ export class ForecastCache {
   get({ admission, now }: ForecastInput, subject: ForecastSubject): GroupForecast | undefined {
     const kept = this.keptFor(subject);
     if (!kept || now - kept.basis.now > USABLE_FOR) return undefined;
-    const holds = isJob(subject)
-      ? holdsFor(kept, subject, admission)
+    const applies = isJob(subject)
+      ? stillAppliesTo(kept, subject, admission)
       : kept.basis.lines.every((line) => admission.line(line).capacity === line.capacity);
-    return holds ? kept.forecast : undefined;
+    return applies ? kept.forecast : undefined;
   }
 
   /** Drops the work that has not begun. */
@@ -124,7 +124,7 @@ export class ForecastCache {
     return this.kept.get(this.groupKeys.get(keyOf(subject)) ?? '');
   }
 
-  /** Lines never change, so a group whose lines are the same objects is the same group. */
+  /** A change makes a new object for each line that it touches, so comparing objects finds every change. */
   private isCurrent(input: ForecastInput, subject: ForecastSubject): boolean {
     const { admission, now } = input;
     const basis = this.keptFor(subject)?.basis;
@@ -191,13 +191,13 @@ export class ForecastCache {
       work.finish();
     }
     this.running = null;
-    this.someoneLeftEarly = false;
+    this.answeredWithoutForecast = false;
   }
 
   private keep({ task, basis }: Work, forecast: GroupForecast): void {
     this.kept.set(task.key, { forecast, fingerprint: task.fingerprint, basis });
     this.version++;
-    if (this.someoneLeftEarly) this.onLateForecast();
+    if (this.answeredWithoutForecast) this.onLateForecast();
   }
 
   /** Forgets the forecasts that nobody has asked about for so long that they are of no use. */
@@ -206,12 +206,13 @@ export class ForecastCache {
     this.sweptAt = now;
     for (const [key, { basis }] of this.kept) if (now - basis.now > USABLE_FOR) this.kept.delete(key);
     for (const [subject, key] of this.groupKeys) {
-      if (!this.kept.has(key) && !this.queued.has(key)) this.groupKeys.delete(subject);
+      if (!this.kept.has(key) && !this.queued.has(key) && this.running?.task.key !== key)
+        this.groupKeys.delete(subject);
     }
   }
 }
 
-function holdsFor({ basis, forecast }: Kept, job: Job, admission: Admission): boolean {
+function stillAppliesTo({ basis, forecast }: Kept, job: Job, admission: Admission): boolean {
   const then = basis.reasons.get(job.id);
   if (isRunning(job)) return then === undefined && forecast.finishes.has(job.id);
   const { reason } = admission.verdictOf(job);

@@ -45,6 +45,15 @@ describe('a slot freed with no timestamp', () => {
     await change({ now: NOW + 3 * MINUTE });
     expect((await get('/jobs/old')).reason).toBe('stalled');
   });
+
+  it('is dated by the abort, and not by the completion time that Plank adds later', async () => {
+    const aborted = { ...holder, state: 'aborted' };
+    const { get, change } = instanceOf({ jobs: [holder, old], config });
+    await change({ source: { jobs: [aborted, old] } });
+    const now = NOW + 3 * MINUTE;
+    await change({ now, source: { jobs: [{ ...aborted, completedAt: now }, old] } });
+    expect((await get('/jobs/old')).reason).toBe('stalled');
+  });
 });
 
 it('answers after single changes as it does from one whole list', async () => {

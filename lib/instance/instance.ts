@@ -197,7 +197,8 @@ export class Instance {
         mapLimits(limits, ({ value }) => ({ value, changedAt: null })),
         now,
       );
-    else this.limitLog.record(limits, now);
+    else if (this.present?.admission.limits !== limits)
+      this.limitLog.record(enforced.unconfirmed ? asAssumed(limits) : limits, now);
 
     // 2. Apply the jobs' changes to the indexes, and recount the lines that they touch.
     const stored = this.store.apply(limits.namespace, now);
@@ -256,10 +257,12 @@ export class Instance {
   }
 }
 
+const asAssumed = (limits: Limits): Limits => mapLimits(limits, (limit) => ({ ...limit, doubt: 'assumed' }));
+
 /** A saved list's clock stands still, so a change of limit is dated by how long ago Berth saw it. */
 function onSavedClock(limits: Limits, wallTime: number, now: number): Limits {
   if ([limits.global, ...limits.queues.values()].every(({ changedAt }) => changedAt === null)) return limits;
-  // The steps are coarse and come to an end, because forecasts are made again for each new value.
+  // Each new age makes forecasts run again, so it grows by the minute and stops after an hour.
   const age = (changedAt: number): number =>
     Math.min(HOUR, Math.floor((wallTime - changedAt) / MINUTE) * MINUTE);
   return mapLimits(limits, ({ value, changedAt }) => ({

@@ -25,13 +25,16 @@ export class JobChangeTracker {
     // An abandoned job keeps its old completion time when someone finally changes its state.
     const stamped =
       after && !isActive(after) && after.completedAt !== null && !(sameJob && before.completedAt);
-    if (stamped && endedRecently(after, now)) this.ended.set(after.uid, after);
+    // A slot frees at the abort, and not when Plank later stamps it.
+    const freedEarlier = sameJob && isUnfinishedAbort(before);
+    if (stamped && !freedEarlier && endedRecently(after, now)) this.ended.set(after.uid, after);
     if (after && !sameJob && isUnfinishedAbort(after))
       this.ended.set(after.uid, { ...after, completedAt: now });
 
     const counted = before !== null && (isRunning(before) || isTriggered(before));
     const accountedFor = sameJob && (stamped || (isActive(after) && after.queue === before.queue));
     if (!counted || accountedFor) return;
+    // The job stopped counting with no time of its own, so it is remembered as if it was aborted now.
     const startedAt = isRunning(before) ? (before.startedAt ?? before.createdAt) : null;
     this.ended.set(before.uid, { ...before, state: 'aborted', startedAt, completedAt: now });
   }

@@ -123,3 +123,10 @@ describe('the limit of that time', () => {
     expect((await get('/jobs/held-up?at=3h')).reason).toBe('stalled');
   });
 });
+
+it('does not call a queue undefined in a past after which its job started, though no file has it now', async () => {
+  const modifiedAt = { main: minutesAgo(900), byFile: new Map() };
+  const jobs = [run('old', 800, 800, 700), run('a', 120, 60, 30)];
+  const { get } = instanceOf({ jobs, config: prowConfig(), modifiedAt });
+  expect((await get(`/jobs/a?${at(minutesAgo(90))}`)).reason).toBe('limit-unknown');
+});

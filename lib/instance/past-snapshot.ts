@@ -82,12 +82,19 @@ async function limitsThen({ history, now }: Snapshot, lines: Lines, time: number
   const queues = new Map(limits.queues);
   for (const name of new Set([...limits.queues.keys(), ...lines.queue.keys()])) {
     const limit = limits.queues.get(name);
-    const assumedClosed = limit ? limit.doubt && limit.value === 0 : limits.global.doubt;
-    if (!assumedClosed) continue;
+    if (limit && !(limit.doubt && limit.value === 0)) continue;
     const runs = await history.runsOf(queueLine(name), { from: time, to: now });
-    const startedSince = runs.some(({ startedAt }) => startedAt !== null && startedAt >= time);
-    if (startedSince || !lines.queue.get(name)?.waiting.length)
-      queues.set(name, { value: NO_LIMIT, changedAt: null, doubt: 'unknown' });
+    const nextStart = runs.reduce(
+      (first, { startedAt }) =>
+        startedAt !== null && startedAt >= time ? Math.min(first, startedAt) : first,
+      Infinity,
+    );
+    const assumed = limit !== undefined || limits.global.doubt !== undefined;
+    // A file that defined the queue may be gone, and then only a start that no record explains tells of it.
+    const contradicted = assumed
+      ? nextStart < Infinity || !lines.queue.get(name)?.waiting.length
+      : nextStart < Infinity && !(await history.limitsAt(nextStart)).queues.has(name);
+    if (contradicted) queues.set(name, { value: NO_LIMIT, changedAt: null, doubt: 'unknown' });
   }
   return { ...limits, queues };
 }

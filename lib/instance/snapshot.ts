@@ -38,6 +38,7 @@ export interface Snapshot {
   readonly jobs: JobFinder;
   /** Today's jobs, even in a past: today's paths and comments may name a job that came later. */
   readonly presentJobs: JobFinder;
+  /** Like `jobs` and `history`, this may already hold a run that `admission` still has as active. */
   readonly finishedRuns: FinishedRuns;
   /** The latest finished runs of any job, for forecasts about a job that has too few of its own. */
   readonly otherRuns: () => readonly Job[];

@@ -15,7 +15,7 @@ interface Kept {
 }
 
 /** New jobs do not change a past. The config and the health of the data do. */
-const judgedAlike = (a: Snapshot, b: Snapshot): boolean =>
+const sameConfigAndHealth = (a: Snapshot, b: Snapshot): boolean =>
   a.config === b.config &&
   a.configError === b.configError &&
   a.check === b.check &&
@@ -35,7 +35,7 @@ export class SnapshotsAt {
     let kept = this.kept.get(time);
     const isPast = time < present.now;
     const holds = isPast
-      ? kept && judgedAlike(kept.basis, present) && this.clock() - kept.builtAt < PAST_LIFETIME
+      ? kept && sameConfigAndHealth(kept.basis, present) && this.clock() - kept.builtAt < PAST_LIFETIME
       : kept?.basis === present;
     if (!kept || !holds) {
       // These forecasts announce nothing, or more rewound pages than are kept would wake each other for ever.

@@ -65,7 +65,9 @@ async function lanesOf(
   const held = line
     ? await prow.history.holdsOf(line, { from: epoch, to: now })
     : [focus ?? []].flat().flatMap(pastRunOf);
-  const ended = held.filter(({ job }) => !isActive(job));
+  // History is newer than the snapshot, so a job that has just ended is in both.
+  const activeIds = new Set(active.map(({ id }) => id));
+  const ended = held.filter(({ job }) => !isActive(job) && !activeIds.has(job.id));
 
   // 3. Give every run a lane, and keep those in the window.
   const laneFor = laneAssigner();

@@ -31,9 +31,9 @@ export function suggestionsView(prow: VisibleProw, text: string): Suggestions {
   const words = text.toLowerCase().split(/\s+/).filter(Boolean);
   const fits = (label: string): boolean =>
     words.every((word) => matchesWildcard(label.toLowerCase(), `*${word}*`));
-  const startsSo = ({ label }: Item): number => Number(label.toLowerCase().startsWith(words[0] ?? ''));
+  const prefixRank = ({ label }: Item): number => Number(label.toLowerCase().startsWith(words[0] ?? ''));
   const best = (items: Item[]): Item[] =>
-    items.sort((a, b) => startsSo(b) - startsSo(a)).slice(0, MOST_OF_A_KIND);
+    items.sort((a, b) => prefixRank(b) - prefixRank(a)).slice(0, MOST_OF_A_KIND);
   if (words.length === 0) return { ...contextOf(prow), items: [] };
 
   const active = [...prow.waiting(), ...prow.running()].filter(isVisibleJob);

@@ -2,11 +2,17 @@ import { ApiError } from '@/lib/api/api-error';
 import { inRange } from '@/lib/api/format';
 import type { Context, JobRow } from '@/lib/api/rows';
 import type { WaitGoal } from '@/lib/api/wait';
-import { type PullAddress, runsOfPull, supersededAmong } from '@/lib/diagnosis/pull-runs';
+import {
+  type PullAddress,
+  ofEarlierCommits,
+  runsOfPull,
+  supersededAmong,
+  withoutBatches,
+} from '@/lib/diagnosis/pull-runs';
 import { isActive, isFinished, isWaiting } from '@/lib/domain/job';
 import { startOf } from '@/lib/domain/run-interval';
 import { count } from '@/lib/domain/words';
-import type { ShownJob, VisibleJob } from '@/lib/visibility/shown-job';
+import type { ShownJob } from '@/lib/visibility/shown-job';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { contextOf } from './parts/context';
 import { findLine } from './parts/find-line';
@@ -31,17 +37,6 @@ export interface WaitProgress extends Context {
   readonly jobs: readonly JobRow[];
 }
 
-/** Ended runs that say nothing of the pull request as it is now: batches, and runs of an earlier commit. */
-function outdatedRuns(runs: readonly VisibleJob[], { number }: PullAddress): VisibleJob[] {
-  const shaOf = (run: VisibleJob): string | null | undefined =>
-    run.refs.flatMap(({ pulls }) => pulls).find((pull) => pull.number === number)?.sha;
-  const newest = runs.reduce((a, b) => (b.createdAt > a.createdAt ? b : a));
-  const outdated = runs.filter(
-    (run) => isFinished(run) && (run.type === 'batch' || shaOf(run) !== shaOf(newest)),
-  );
-  return outdated.length < runs.length ? outdated : [];
-}
-
 /** Throws an ApiError if the REF leads nowhere, or to something that the goal does not apply to. */
 export function waitTarget(prow: VisibleProw, ref: string, goal: WaitGoal): WaitTarget {
   const matches = resolveRef(prow, ref);
@@ -55,7 +50,7 @@ export function waitTarget(prow: VisibleProw, ref: string, goal: WaitGoal): Wait
   if (another)
     throw new ApiError('bad-request', `Several pull requests match "${ref.trim()}". Give it as org/repo#12.`);
   if (pull) {
-    const ignored = outdatedRuns(runsOfPull(prow, pull), pull).map(({ id }) => id);
+    const ignored = [...ofEarlierCommits(runsOfPull(prow, pull), pull)].map(({ id }) => id);
     return { kind: 'pull', pull, ignored: new Set(ignored) };
   }
   if (queues.length + jobs.length === 0) throw notFound(prow, ref);
@@ -67,7 +62,7 @@ export function waitTarget(prow: VisibleProw, ref: string, goal: WaitGoal): Wait
 
 function jobsOf(prow: VisibleProw, target: WaitTarget & { kind: 'jobs' | 'pull' }): (ShownJob | undefined)[] {
   if (target.kind === 'jobs') return target.ids.map((id) => prow.search.byId(id));
-  const runs = runsOfPull(prow, target.pull);
+  const runs = withoutBatches(runsOfPull(prow, target.pull));
   const superseded = supersededAmong(runs);
   const current = runs.filter((run) => !superseded.has(run) && !target.ignored.has(run.id));
   return current.length > 0 ? current : [undefined];
@@ -84,7 +79,7 @@ const canMoveOn = (job: ShownJob): boolean => !isFinished(job) && job.completedA
 
 type Judgement = Pick<WaitProgress, 'outcome' | 'message'>;
 
-async function judgeJobs(
+async function progressOfJobs(
   prow: VisibleProw,
   jobs: readonly ShownJob[],
   goal: keyof typeof GOALS,
@@ -118,19 +113,35 @@ async function judgeJobs(
 }
 
 /** A queue is idle once nothing runs in it and nothing is about to, so a paused one may still have jobs waiting. */
-async function judgeQueue(prow: VisibleProw, name: string): Promise<Judgement> {
+async function progressOfQueue(prow: VisibleProw, name: string): Promise<Judgement> {
   const queue = prow.queue(name);
-  const closed = queue?.state === 'paused' || queue?.state === 'undefined';
-  const expected = closed ? [] : (queue?.waiting().filter(canMoveOn) ?? []);
-  if (!queue || queue.runningCount + expected.length === 0)
-    return { outcome: 'reached', message: `${name} is idle.` };
-  const [row] = await lineRows(prow, [queue]);
-  const forecast =
-    row?.idleBy && expected.length === 0
-      ? ` Expected to be idle ${inRange(row.idleBy, contextOf(prow).now)}.`
-      : '';
-  const more = expected.length > 0 ? `, and ${expected.length} more will start unless it is paused` : '';
-  return { outcome: 'pending', message: `${name} has ${queue.runningCount} running${more}.${forecast}` };
+  const idle = prow.source.partial
+    ? `Nothing that Berth can see is running in ${name}, but this view may lack some jobs.`
+    : `${name} is idle.`;
+  const abandoned = queue?.running().find((job) => !canMoveOn(job));
+  if (abandoned) {
+    const message = `${nameFor(abandoned)} is marked complete, so it holds its slot until it is deleted.`;
+    return { outcome: 'impossible', message };
+  }
+  const scheduling = prow.waitingOutsideQueues().filter((job) => job.queue === name && job.runByPlank);
+  const waiting = [...(queue?.waiting() ?? []), ...scheduling].filter(canMoveOn);
+  const running = queue?.runningCount ?? 0;
+  const closed = !queue || queue.state === 'paused' || queue.state === 'undefined';
+  const expected = closed ? 0 : waiting.length;
+  if (queue && running + expected > 0) {
+    const [row] = await lineRows(prow, [queue]);
+    const forecast =
+      row?.idleBy && expected === 0
+        ? ` Expected to be idle ${inRange(row.idleBy, contextOf(prow).now)}.`
+        : '';
+    const more = expected > 0 ? `, and ${expected} more will start unless it is paused` : '';
+    return { outcome: 'pending', message: `${name} has ${running} running${more}.${forecast}` };
+  }
+  if (queue && waiting.length > 0 && prow.mayStillAdmit(queue)) {
+    const message = `Nothing is running in ${name}, but Plank may not have loaded its pause, and jobs are waiting.`;
+    return { outcome: 'pending', message };
+  }
+  return { outcome: 'reached', message: idle };
 }
 
 export async function waitProgress(
@@ -141,10 +152,10 @@ export async function waitProgress(
   const found = target.kind === 'queue' ? (prow.queue(target.name)?.running() ?? []) : jobsOf(prow, target);
   const jobs = found.filter((job) => job !== undefined);
   let judgement: Judgement;
-  if (target.kind === 'queue') judgement = await judgeQueue(prow, target.name);
+  if (target.kind === 'queue') judgement = await progressOfQueue(prow, target.name);
   else if (jobs.length < found.length)
     judgement = { outcome: 'impossible', message: 'A job was deleted before it got that far.' };
-  else judgement = await judgeJobs(prow, jobs, goal as keyof typeof GOALS);
+  else judgement = await progressOfJobs(prow, jobs, goal as keyof typeof GOALS);
   // What has happened to a job stays so, but a queue or a pull request may have had new jobs since.
   if (prow.source.stale && (target.kind !== 'jobs' || judgement.outcome === 'pending'))
     judgement = { outcome: 'pending', message: 'The data is stale, so Berth cannot tell yet.' };

@@ -127,6 +127,12 @@ it("does not pair a hidden run with a visible job's name", async () => {
   expect(job).toMatchObject({ reason: 'job-limit', inTheWay: [] });
 });
 
+it("shows a visible job's limit the same while only a hidden run of its name is active", async () => {
+  const runs = { name: 'shared', maxConcurrency: 1 };
+  const jobs = [finishedJob('f', runs), runningJob('h', { ...runs, hidden: true })];
+  expect(await instanceOf({ jobs }).get('/limits/shared')).toMatchObject({ name: 'shared', running: 0 });
+});
+
 it('names no job without a tenant to the default tenant, as in Deck', async () => {
   const jobs = [trimProwJob(prowJob('a', { spec: { hidden: true } }))];
   const { get } = instanceOf({

@@ -43,14 +43,16 @@ function lastStartOf(jobs: readonly Pick<Job, 'startedAt'>[]): number | null {
   return last === -Infinity ? null : last;
 }
 
-/** A short record is cheap to go through again, and a change in it is easily noticed. */
+/** A line with fewer finished runs has its results made again at each change, since one run moves them visibly. */
 const SHORT_RECORD = 500;
 
-/** What is costly to work out is kept for one step of the clock. */
-const recentResults = oncePer<History, { step: number; byKey: Map<string, unknown> }>(() => ({
-  step: NaN,
-  byKey: new Map(),
-}));
+/** What is costly to work out is kept for one step of the clock, or until the config changes. */
+const recentResults = oncePer<History, { step: number; config?: object; byKey: Map<string, unknown> }>(
+  () => ({
+    step: NaN,
+    byKey: new Map(),
+  }),
+);
 
 export interface Replayer {
   readonly window: TimeWindow;
@@ -136,9 +138,10 @@ export class VisibleHistory {
   }
 
   private cached<Result>(question: string, line: ShownLine, compute: () => Result): Result {
-    const { history, now, finishedRuns, source } = this.snapshot;
+    const { history, now, finishedRuns, source, config } = this.snapshot;
     const results = recentResults(history);
-    if (results.step !== clockStep(now)) Object.assign(results, { step: clockStep(now), byKey: new Map() });
+    if (results.step !== clockStep(now) || results.config !== config)
+      Object.assign(results, { step: clockStep(now), config, byKey: new Map() });
     const finished = finishedRuns(realLine(line)).length;
     const revision = finished < SHORT_RECORD && [finished, line.runningCount, line.waitingCount];
     const key = `${question} ${source.stale} ${revision} ${line.key}`;

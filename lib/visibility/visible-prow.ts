@@ -2,6 +2,7 @@ import type { Verdict } from '@/lib/admission/admit';
 import type { Load } from '@/lib/admission/gates';
 import { loadOn } from '@/lib/admission/lines';
 import { type LineStatus, idleLineStatus } from '@/lib/admission/line-status';
+import { mayStillAdmit } from '@/lib/admission/stall';
 import { byAge, isRunning, isWaiting } from '@/lib/domain/job';
 import { jobLine, queueLine } from '@/lib/domain/line';
 import { overdue } from '@/lib/forecast/run-times';
@@ -110,7 +111,9 @@ export class VisibleProw {
   jobLimit(name: string): NamedLine | undefined {
     const { admission, finishedRuns } = this.snapshot;
     const line = admission.line(jobLine(name));
-    const active = [...line.running, ...line.waiting];
+    const members = [...line.running, ...line.waiting];
+    // The answer must not change when only a hidden run of the same name is active.
+    const active = members.some(this.door.allows) ? members : [];
     const runs = (active.length > 0 ? active : finishedRuns(line)).filter(this.door.allows);
     if (runs.length === 0) return undefined;
     const newest = runs.reduce((a, b) => (byAge(a, b) > 0 ? a : b));
@@ -139,6 +142,17 @@ export class VisibleProw {
   admitsNewJob(line: ShownLine): boolean {
     const { admission } = this.snapshot;
     return admission.admitsNewJob(admission.line(realLine(line)));
+  }
+
+  /** For a paused or undefined queue in which nothing runs. */
+  mayStillAdmit(queue: NamedLine): boolean {
+    const { admission, finishedRuns } = this.snapshot;
+    const changedAt = admission.limits.queues.get(queue.name)?.changedAt ?? null;
+    const emptySince = finishedRuns(realLine(queue)).reduce(
+      (latest, { completedAt }) => Math.max(latest, completedAt ?? -Infinity),
+      queue.oldestWaitingSince ?? this.now,
+    );
+    return mayStillAdmit({ changedAt, inDoubt: this.limitsInDoubt, emptySince }, this.now);
   }
 
   /** Undefined unless the job waits. */

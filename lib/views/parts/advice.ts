@@ -38,8 +38,10 @@ const TEXTS: Readonly<Record<Exclude<Advice['key'], 'limit-dominant-job'>, strin
     "This is a Tide batch. /test does not affect it and no newer run replaces it, but its branch's merges wait for it.",
 };
 
-export const limitDominantJob = ({ name }: Holder): string =>
-  `Give ${name} a max_concurrency, so that it leaves slots for other jobs.`;
+export const limitDominantJob = ({ name, jobs }: Holder): string =>
+  jobs.some(({ maxConcurrency }) => maxConcurrency > 0)
+    ? `Lower the max_concurrency of ${name}, so that it leaves slots for other jobs.`
+    : `Give ${name} a max_concurrency, so that it leaves slots for other jobs.`;
 
 export const adviceText = (advice: Advice): string =>
   advice.key === 'limit-dominant-job'

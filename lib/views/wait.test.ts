@@ -1,0 +1,71 @@
+import { describe, expect, it } from 'vitest';
+import { MINUTE } from '@/lib/domain/time';
+import {
+  NOW,
+  finishedJob,
+  minutesAgo,
+  prowConfig,
+  pullRefs,
+  runningJob,
+  waitingJob,
+} from '@/lib/testing/builders';
+import { instanceOf } from '@/lib/testing/test-instance';
+import { VisibleProw } from '@/lib/visibility/visible-prow';
+import { waitProgress, waitTarget } from './wait';
+
+async function progressOf({ instance }, ref, goal) {
+  const prow = new VisibleProw(await instance.snapshot());
+  return waitProgress(prow, waitTarget(prow, ref, goal), goal);
+}
+
+describe('waiting for a queue to be idle', () => {
+  const queue = 'gpu';
+  const config = prowConfig({ gpu: 1 });
+
+  it('does not trust a fresh pause until a job has sat in the empty queue', async () => {
+    const jobs = [runningJob('a', { queue }), waitingJob('b', { queue, createdAt: minutesAgo(30) })];
+    const prow = instanceOf({ jobs, config });
+    await prow.change({
+      config: { config: prowConfig({ gpu: 0 }) },
+      events: [{ type: 'updated', job: finishedJob('a', { queue, completedAt: NOW }) }],
+    });
+    expect(await progressOf(prow, queue, 'idle')).toMatchObject({
+      outcome: 'pending',
+      message: expect.stringContaining('may not have loaded its pause'),
+    });
+    await prow.change({ now: NOW + 2 * MINUTE });
+    expect(await progressOf(prow, queue, 'idle')).toMatchObject({ outcome: 'reached' });
+  });
+
+  it.each([
+    ['a job on its way from the scheduler', waitingJob('a', { queue, state: 'scheduling' }), 'pending'],
+    ['a holder that will never end', runningJob('a', { queue, completedAt: minutesAgo(1) }), 'impossible'],
+  ])('counts %s', async (_, job, outcome) => {
+    expect(await progressOf(instanceOf({ jobs: [job], config }), queue, 'idle')).toMatchObject({ outcome });
+  });
+
+  it('says that a partial view may lack jobs', async () => {
+    const { message } = await progressOf(instanceOf({ jobs: [], config, kind: 'deck' }), queue, 'idle');
+    expect(message).toContain('may lack some jobs');
+  });
+});
+
+describe("a pull request's results, on its page and in a wait", () => {
+  const on = (sha, ...numbers) =>
+    pullRefs('acme/api', ...numbers).map((refs) => ({
+      ...refs,
+      pulls: refs.pulls.map((pull) => ({ ...pull, sha })),
+    }));
+  const passed = finishedJob('unit', { type: 'presubmit', refs: on('new', 12), createdAt: minutesAgo(30) });
+  const failed = { state: 'failure', createdAt: minutesAgo(90) };
+
+  it.each([
+    ['a failed batch', finishedJob('x', { ...failed, type: 'batch', refs: on('new', 12, 13) })],
+    ['a running batch', runningJob('x', { type: 'batch', refs: on('new', 12, 13) })],
+    ["an earlier commit's failure", finishedJob('x', { ...failed, type: 'presubmit', refs: on('old', 12) })],
+  ])('leave out %s', async (_, other) => {
+    const prow = instanceOf({ jobs: [passed, other] });
+    expect(await prow.get('/pr/acme/api/12')).toMatchObject({ passed: 1, failed: 0 });
+    expect(await progressOf(prow, 'acme/api#12', 'success')).toMatchObject({ outcome: 'reached' });
+  });
+});
