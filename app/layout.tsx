@@ -18,7 +18,7 @@ const asColor = (text: string | null | undefined): string | undefined =>
 
 export default async function RootLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   await connection();
-  const { kind, label, clockHeld, branding } = pageBridge().identity();
+  const { name, kind, label, clockHeld, branding } = pageBridge().identity();
   const colors = {
     '--brand-header': asColor(branding?.headerColor),
     '--brand-page': asColor(branding?.backgroundColor),
@@ -26,7 +26,7 @@ export default async function RootLayout({ children }: { children: ReactNode }):
   return (
     <html lang="en" style={colors as CSSProperties}>
       <body>
-        <Providers clockHeld={clockHeld}>
+        <Providers instanceName={name} clockHeld={clockHeld}>
           <a href="#main" className="button absolute top-2 left-2 z-30 not-focus:sr-only">
             Skip to content
           </a>

@@ -28,7 +28,9 @@ async function download(page: Page, url: string, instance: Instance): Promise<Me
     sizes.push(request.sizes().then((size) => size.responseBodySize + size.responseHeadersSize));
   });
   await Promise.all([
-    page.waitForResponse(/api\/v1\/overview/).then((response) => response.finished()),
+    ...[/api\/v1\/overview/, /api\/v1\/lines/].map(async (path) =>
+      (await page.waitForResponse(path)).finished(),
+    ),
     page.goto(url),
   ]);
   await sleep(100);
@@ -40,9 +42,11 @@ async function download(page: Page, url: string, instance: Instance): Promise<Me
 }
 
 /** Adds jobs to one queue amid the churn, and times each until that queue's count on the page includes it. */
-async function latency(page: Page, instance: Instance, standIn: StandIn): Promise<Measure> {
+async function latency(page: Page, url: string, instance: Instance, standIn: StandIn): Promise<Measure> {
+  // The queue starts idle, and only this order keeps it on a full first page of lines.
+  await page.goto(`${url}/?show=all&order=name`);
   await page.evaluate(`{
-    const cell = document.querySelector('a[href="/queues/probe"]').closest('tbody > tr').cells[3];
+    const cell = document.querySelector('a[href="/queues/probe"]').closest('tbody > tr').cells[4];
     window.shownAt = [];
     new MutationObserver(() => {
       while (shownAt.length < Number(cell.textContent)) shownAt.push(Date.now());
@@ -94,7 +98,10 @@ async function longQueue(page: Page, url: string, instance: Instance): Promise<M
 export async function run(): Promise<Measure[]> {
   const spread = instanceOf(LARGE, Date.now());
   const overview = await withBerth(spread, (berth, standIn) =>
-    withPage(async (page) => [await download(page, berth.url, spread), await latency(page, spread, standIn)]),
+    withPage(async (page) => [
+      await download(page, berth.url, spread),
+      await latency(page, berth.url, spread, standIn),
+    ]),
   );
   const oneLine = instanceOf(LARGE, Date.now(), { oneLine: true });
   return [

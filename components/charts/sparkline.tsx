@@ -26,7 +26,7 @@ export const Sparkline = memo(function Sparkline({
       <title>{summary}</title>
       <path d={`M0 ${HEIGHT + 0.5}h${running.length * STEP}`} strokeWidth={1} className="stroke-divider" />
       <path d={bars(running, [])} className="stroke-running" />
-      <path d={bars(waiting, running)} className="stroke-waiting/70" />
+      <path d={bars(waiting, running)} className="stroke-waiting" />
     </svg>
   );
 });

@@ -5,11 +5,15 @@ import type { LineLink } from '@/lib/api/rows';
 import { SECOND } from '@/lib/domain/time';
 import type { Query } from './api-result';
 
+type PageParameter = (name: string) => string | null | undefined;
+
 export interface ApiRequest<Name extends EndpointName = EndpointName> {
   readonly endpoint: Name;
   readonly path: string;
   /** If this is left out, the endpoint's parameters come from the page's URL. So does `at`, unless it is given here. */
   readonly query?: Query;
+  /** Parameters that replace some of those from the page's URL, which it is given a way to read. */
+  readonly overrides?: (pageParameter: PageParameter) => Query;
   /** How old the answer may get, if it is too costly to fetch on every change. */
   readonly maxAgeMs?: number;
   /** A change to this value fetches the answer again at once. */
@@ -21,7 +25,21 @@ export interface ApiRequest<Name extends EndpointName = EndpointName> {
 const HIDDEN_POLL_MS = 10 * SECOND;
 
 export const requests = {
-  overview: { endpoint: 'overview', path: '/overview' },
+  overview: { endpoint: 'overview', path: '/overview', overrides: () => ({ omit: 'queues,jobs' }) },
+  /** On the overview, `limit` and `offset` page the jobs. Idle lines stay folded unless a name is searched for. */
+  lines: {
+    endpoint: 'lines',
+    path: '/lines',
+    overrides: (pageParameter: PageParameter) => ({
+      limit: 50,
+      offset: Math.max(0, Number.parseInt(pageParameter('linesOffset') ?? '') || 0),
+      show: pageParameter('show') || (pageParameter('line') ? 'all' : 'active'),
+    }),
+  },
+  clusters: { endpoint: 'clusters', path: '/clusters' },
+  holders: { endpoint: 'clusters', path: '/clusters', query: { limit: 0 } },
+  running: { endpoint: 'running', path: '/running' },
+  suggestions: { endpoint: 'suggestions', path: '/suggestions' },
   waiting: { endpoint: 'waiting', path: '/waiting' },
   config: { endpoint: 'config', path: '/config' },
   lookup: { endpoint: 'lookup', path: '/lookup', maxAgeMs: 5 * SECOND },
@@ -66,12 +84,13 @@ export const requests = {
 } as const;
 
 /** The query to send, given a way to read the page's own. */
-export function queryOf(
-  request: ApiRequest,
-  pageParameter: (name: string) => string | null | undefined,
-): Query {
+export function queryOf(request: ApiRequest, pageParameter: PageParameter): Query {
   const names = [...(request.query ? [] : ENDPOINTS[request.endpoint].query), 'at'];
-  return { ...Object.fromEntries(names.map((name) => [name, pageParameter(name)])), ...request.query };
+  return {
+    ...Object.fromEntries(names.map((name) => [name, pageParameter(name)])),
+    ...request.query,
+    ...request.overrides?.(pageParameter),
+  };
 }
 
 /** The server's prefetch and the browser share this key, so the browser starts with the server's answer. */

@@ -42,11 +42,41 @@ export function usePaging(): { focus: string | null; moveTo: (offset: number) =>
   return { focus, moveTo: (offset) => void setPaging({ offset, focus: null }) };
 }
 
+/** A job list's order, which is null for the list's own. A change goes back to the first page. */
+export function useJobSort(): { sort: string | null; sortBy: (sort: string | null) => void } {
+  const [{ sort }, setValues] = useQueryStates({ sort: parseAsString, ...PAGING });
+  return { sort, sortBy: (next) => void setValues({ sort: next, ...FIRST_PAGE }) };
+}
+
+const LINE_PARSERS = { line: parseAsString, kind: parseAsString, show: parseAsString, order: parseAsString };
+
+type LineChoices = Readonly<Record<keyof typeof LINE_PARSERS, string | null>>;
+
+interface LineListState extends LineChoices {
+  readonly choose: (choices: Partial<LineChoices>, options?: Options) => void;
+  readonly moveTo: (offset: number) => void;
+}
+
+/** The filters, order and page of the overview's lines. A new choice goes back to the first page. */
+export function useLineList(): LineListState {
+  const [values, setValues] = useQueryStates({ ...LINE_PARSERS, linesOffset: PAGING.offset });
+  return {
+    ...values,
+    choose: (choices, options) => void setValues({ ...choices, linesOffset: null }, options),
+    moveTo: (linesOffset) => void setValues({ linesOffset }),
+  };
+}
+
 /** The time that the page is rewound to. Rewinding to null goes back to the present. */
 export function useRewind(): { at: string | null; rewindTo: (time: number | null) => void } {
-  const [{ at }, setTime] = useQueryStates({ at: parseAsString, offset: PAGING.offset });
+  const [{ at }, setTime] = useQueryStates({
+    at: parseAsString,
+    offset: PAGING.offset,
+    linesOffset: PAGING.offset,
+  });
   return {
     at,
-    rewindTo: (time) => void setTime({ at: time === null ? null : toTimestamp(time), offset: null }),
+    rewindTo: (time) =>
+      void setTime({ at: time === null ? null : toTimestamp(time), offset: null, linesOffset: null }),
   };
 }

@@ -1,39 +1,17 @@
 'use client';
 
 import { clsx } from 'clsx';
-import { ListFilter, X } from 'lucide-react';
+import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Facet, WaitingList } from '@/lib/api/answers';
 import type { FilterName } from '@/lib/api/parameters';
 import { capitalised } from '@/lib/domain/words';
 import { DEBOUNCED, useFilters } from '../data/url-state';
+import { FilterBox } from '../ui/filter-box';
 
 const PICKERS = ['queue', 'repo', 'type', 'author', 'cluster'] as const;
 
-/** This keeps a stray paste far below the limit on a request's length. */
-const MAX_FIND_LENGTH = 200;
-
 const labelOf = (name: FilterName): string => (name === 'repo' ? 'repository' : name);
-
-function FindBox(): ReactNode {
-  const { values, set } = useFilters();
-  return (
-    <div className="relative flex min-w-0 grow-3 basis-full items-center lg:basis-64">
-      <ListFilter aria-hidden className="text-muted pointer-events-none absolute left-2.5 size-3.5" />
-      <input
-        value={values.find ?? ''}
-        onChange={({ target }) => set('find', target.value, DEBOUNCED)}
-        maxLength={MAX_FIND_LENGTH}
-        aria-label="Filter jobs"
-        placeholder="Job, repository, author or #12"
-        autoComplete="off"
-        autoCapitalize="off"
-        spellCheck={false}
-        className="field w-full pl-8"
-      />
-    </div>
-  );
-}
 
 function Picker({ name, facet }: { name: FilterName; facet: Facet }): ReactNode {
   const { values, set } = useFilters();
@@ -75,11 +53,17 @@ function Chip({ name }: { name: FilterName }): ReactNode {
 
 /** A text box, a picker for each facet, and a chip for each other filter in the URL. */
 export function FilterBar({ facets }: { facets?: WaitingList['facets'] }): ReactNode {
-  const { active, clear } = useFilters();
+  const { values, active, set, clear } = useFilters();
   const chips = active.filter((name) => name !== 'find' && !(facets && name in facets));
   return (
     <div role="group" aria-label="Filters" className="flex flex-wrap gap-1.5 px-4 pb-3">
-      <FindBox />
+      <FilterBox
+        label="Filter jobs"
+        placeholder="Job, repository, author or #12"
+        value={values.find}
+        onChange={(text) => set('find', text, DEBOUNCED)}
+        className="grow-3 basis-full lg:basis-64"
+      />
       {facets && PICKERS.map((name) => <Picker key={name} name={name} facet={facets[name]} />)}
       {chips.map((name) => (
         <Chip key={name} name={name} />

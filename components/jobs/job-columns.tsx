@@ -1,9 +1,10 @@
+import { ordinal } from '@/lib/domain/words';
 import { queuePath, withQuery } from '@/lib/api/paths';
 import type { JobRow } from '@/lib/api/rows';
 import { EmptyCell, type Column } from '../ui/data-table';
 import { ExternalLink, Link } from '../ui/links';
 import { Elapsed, Time } from '../ui/time';
-import { ExpectedStart, JobLink, JobOrigin, StatusBadge } from './job-parts';
+import { ExpectedTime, JobLink, JobOrigin, StatusBadge } from './job-parts';
 
 type ColumnName =
   | 'position'
@@ -16,6 +17,7 @@ type ColumnName =
   | 'started'
   | 'ran'
   | 'start'
+  | 'finish'
   | 'cluster';
 
 export const idOf = ({ id }: JobRow): string => id;
@@ -41,6 +43,7 @@ export function jobColumns(now: string): Record<ColumnName, Column<JobRow>> {
     },
     job: {
       title: 'Job',
+      sort: { key: 'job', direction: 'ascending' },
       phone: 'own-row',
       cell: (job) => (
         <>
@@ -62,34 +65,45 @@ export function jobColumns(now: string): Record<ColumnName, Column<JobRow>> {
     },
     queue: {
       title: 'Queue',
-      width: 'w-36',
-      cell: ({ queue, id, position }) =>
+      width: 'w-40',
+      sort: { key: 'queue', direction: 'ascending' },
+      cell: ({ queue, id, position, tied }) =>
         queue === null ? (
           <EmptyCell />
         ) : (
-          <Link href={withQuery(queuePath(queue), { focus: position && id })}>{queue}</Link>
+          <>
+            <Link
+              href={withQuery(queuePath(queue), { focus: position && id })}
+              className="link inline-block min-h-6"
+            >
+              {queue}
+            </Link>{' '}
+            {position !== null && (
+              <span className="text-muted text-xs lg:block">
+                {ordinal(position)} in line{tied && ', tied'}
+              </span>
+            )}
+          </>
         ),
     },
     why: {
       title: 'Why',
-      phone: 'own-row',
-      cell: (job) => (
-        <>
-          <StatusBadge job={job} /> <span className="text-muted text-[13px]">{job.message}</span>
-        </>
-      ),
+      width: 'w-36',
+      phone: 'inline',
+      sort: { key: 'reason', direction: 'ascending' },
+      cell: (job) => <StatusBadge job={job} />,
     },
     state: { title: 'State', width: 'w-40', phone: 'inline', cell: (job) => <StatusBadge job={job} /> },
     waited: {
       title: 'Waited',
-      width: 'w-22',
+      width: 'w-24',
       numeric: true,
       cell: ({ createdAt, startedAt, completedAt, reason }) => {
         const until = reason ? now : (startedAt ?? completedAt);
         return until ? <Elapsed since={createdAt} until={until} /> : <EmptyCell />;
       },
     },
-    created: { title: 'Created', width: 'w-44', cell: ({ createdAt }) => <Time time={createdAt} /> },
+    created: { title: 'Created', width: 'w-40', cell: ({ createdAt }) => <Time time={createdAt} /> },
     started: {
       title: 'Started',
       width: 'w-44',
@@ -105,10 +119,46 @@ export function jobColumns(now: string): Record<ColumnName, Column<JobRow>> {
       },
     },
     start: {
-      title: 'Expected start',
-      width: 'w-40',
-      cell: (job) => (job.reason ? <ExpectedStart job={job} now={now} /> : <EmptyCell />),
+      title: 'Starts',
+      width: 'w-36',
+      cell: (job) =>
+        job.reason ? <ExpectedTime forecast={job.forecast} why={job.noForecast} now={now} /> : <EmptyCell />,
     },
-    cluster: { title: 'Cluster', width: 'w-32', cell: ({ cluster }) => cluster ?? <EmptyCell /> },
+    finish: {
+      title: 'Finishes',
+      width: 'w-36',
+      // A job with no start has no finish either, and its row has already said why.
+      cell: ({ finish, noFinish, noForecast }) =>
+        finish || (noFinish && !noForecast) ? (
+          <ExpectedTime forecast={finish} why={noFinish} now={now} />
+        ) : (
+          <EmptyCell />
+        ),
+    },
+    cluster: {
+      title: 'Cluster',
+      width: 'w-32',
+      sort: { key: 'cluster', direction: 'ascending' },
+      cell: ({ cluster }) => cluster ?? <EmptyCell />,
+    },
   };
+}
+
+/** The columns of a list of waiting jobs. */
+export function waitingColumns(now: string): Column<JobRow>[] {
+  const { job, why, queue, waited, start, finish } = jobColumns(now);
+  return [job, why, queue, { ...waited, sort: { key: 'age', direction: 'descending' } }, start, finish];
+}
+
+/** The columns of a list of running jobs. A row gives its state only if the job is overdue. */
+export function runningColumns(now: string): Column<JobRow>[] {
+  const { job, queue, cluster, created, ran, finish } = jobColumns(now);
+  return [
+    job,
+    queue,
+    cluster,
+    { ...created, sort: { key: 'age', direction: 'ascending' } },
+    ran,
+    { ...finish, width: 'w-40', cell: (row) => (row.overdue ? <StatusBadge job={row} /> : finish.cell(row)) },
+  ];
 }

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react';
 import type { WaitingList } from '@/lib/api/answers';
 import type { JobPage, JobRow } from '@/lib/api/rows';
 import { count } from '@/lib/domain/words';
-import { useFilters, usePaging } from '../data/url-state';
+import { useFilters, useJobSort, usePaging } from '../data/url-state';
 import { Card, CardNote } from '../ui/card';
 import { type Column, DataTable } from '../ui/data-table';
 import { Pager } from '../ui/pager';
@@ -14,10 +14,14 @@ import { idOf } from './job-columns';
 /** A page with more rows than this has a pager below it as well as above. */
 const MAX_ROWS_WITH_ONE_PAGER = 20;
 
-interface Props {
+interface Props<Row extends JobRow> {
   readonly title: string;
-  readonly page: JobPage & Partial<Pick<WaitingList, 'facets'>>;
-  readonly columns: readonly Column<JobRow>[];
+  readonly page: Omit<JobPage, 'items'> & Partial<Pick<WaitingList, 'facets'>> & { items: readonly Row[] };
+  /** Takes the place of the count of jobs beside the title. */
+  readonly note?: ReactNode;
+  /** The order of the rows when the URL has no `sort`, if a column stands for it. */
+  readonly defaultSort?: string;
+  readonly columns: readonly Column<Row>[];
   /** With these columns, superseded runs are folded away in a table of their own. */
   readonly earlierRunColumns?: readonly Column<JobRow>[];
   /** Says what the rows share, above them. */
@@ -29,17 +33,20 @@ interface Props {
 }
 
 /** A page of jobs, with its filters and paging in the URL. */
-export function JobList({
+export function JobList<Row extends JobRow>({
   title,
   page,
+  note,
+  defaultSort,
   columns,
   earlierRunColumns,
   intro,
   empty,
   filterable = false,
-}: Props): ReactNode {
+}: Props<Row>): ReactNode {
   const { items, total, matched, facets } = page;
   const { focus, moveTo } = usePaging();
+  const { sort, sortBy } = useJobSort();
   const filtered = useFilters().active.length > 0;
   // The filters stay once shown, or deleting the last letter would take the text box away.
   const [showFilters, setShowFilters] = useState(false);
@@ -52,13 +59,26 @@ export function JobList({
   return (
     <Card
       title={title}
-      note={filtered ? `${matched.toLocaleString('en-US')} matching of ${totalText}` : total > 0 && totalText}
+      note={
+        note ??
+        (filtered ? `${matched.toLocaleString('en-US')} matching of ${totalText}` : total > 0 && totalText)
+      }
     >
       {intro}
       {showFilters && <FilterBar facets={facets} />}
       {pager}
       {current.length > 0 && (
-        <DataTable caption={title} columns={columns} rows={current} keyOf={idOf} current={focus} />
+        <DataTable
+          caption={title}
+          columns={columns}
+          rows={current}
+          keyOf={idOf}
+          current={focus}
+          sorting={{
+            order: sort ?? defaultSort ?? null,
+            onSort: (order) => sortBy(order === defaultSort ? null : order),
+          }}
+        />
       )}
       {earlierRunColumns && earlier.length > 0 && (
         <details

@@ -2,12 +2,12 @@ import { EyeOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { REASON_LABELS, jobName, pullName, span, inRange } from '@/lib/api/format';
 import { jobPath, pullPath } from '@/lib/api/paths';
-import type { Forecast, JobRef, JobRow } from '@/lib/api/rows';
-import { count } from '@/lib/domain/words';
+import type { Forecast, JobRef, JobRow, NoForecast } from '@/lib/api/rows';
 import { usePageState } from '../data/page-state';
 import { Badge } from '../ui/badge';
 import { Link } from '../ui/links';
 import { stateStyle, jobColor } from '../ui/status-color';
+import { LikelyTime, NoForecastHint } from './forecast-time';
 
 const PULLS_SHOWN = 3;
 
@@ -28,7 +28,7 @@ export function RehearsalBadge(): ReactNode {
   );
 }
 
-/** Why a job waits or, if it does not, its state. Prow's own word is in the tooltip. */
+/** Why a job waits or, if it does not, its state. The whole sentence and Prow's own word are in the tooltip. */
 export function StatusBadge({ job }: { job: JobRow }): ReactNode {
   const label = job.reason
     ? REASON_LABELS[job.reason]
@@ -38,7 +38,7 @@ export function StatusBadge({ job }: { job: JobRow }): ReactNode {
   return (
     <Badge
       color={jobColor(job)}
-      title={`Prow's state: ${job.state}${job.reason ? `. Reason code: ${job.reason}` : ''}`}
+      title={`${job.message}\nProw's state: ${job.state}${job.reason ? `. Reason code: ${job.reason}` : ''}`}
     >
       {label}
     </Badge>
@@ -76,28 +76,21 @@ export function ForecastRange({ forecast, now }: { forecast: Forecast; now: stri
     : inRange(forecast, now);
 }
 
-export function ExpectedStart({
-  job: { forecast, noForecast },
-  now,
-}: {
-  job: JobRow;
-  now: string;
-}): ReactNode {
-  if (forecast) {
-    return (
-      <>
-        <ForecastRange forecast={forecast} now={now} />
-        <span className="text-muted text-xs lg:block">
-          <span className="lg:sr-only">, </span>from {count(forecast.samples, 'run')}
-        </span>
-      </>
-    );
-  }
+interface ExpectedProps {
+  readonly forecast: Forecast | null;
+  readonly why: NoForecast | null;
+  readonly now: string;
+}
+
+/** The likeliest time above how far off its range is, or else a few words on why nobody can say. */
+export function ExpectedTime({ forecast, why, now }: ExpectedProps): ReactNode {
   return (
-    <span className="text-muted" title={noForecast?.message}>
-      {noForecast?.code === 'pending' ? 'working it out' : 'no forecast'}
-      <span className="text-xs max-lg:sr-only lg:block">{NO_FORECAST_HINTS.get(noForecast?.code ?? '')}</span>
-    </span>
+    <>
+      {forecast ? <LikelyTime range={forecast} /> : <NoForecastHint why={why} />}{' '}
+      <span className="text-muted text-xs lg:block lg:py-1">
+        {forecast ? <ForecastRange forecast={forecast} now={now} /> : NO_FORECAST_HINTS.get(why?.code ?? '')}
+      </span>
+    </>
   );
 }
 

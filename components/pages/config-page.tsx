@@ -6,14 +6,15 @@ import { count } from '@/lib/domain/words';
 import { requests } from '../data/requests';
 import { useAnswer } from '../data/use-answer';
 import { FindingList } from '../queues/finding-list';
-import { CapacityNotInForce, PoolList, nameOf, queueColumns } from '../queues/queue-parts';
+import { CapacityNotInForce, PoolList } from '../queues/queue-parts';
+import { keyOfLine, lineTableColumns } from '../queues/line-table-columns';
 import { PageFrame } from '../shell/page-frame';
 import { Card, CardNote, PageTitle } from '../ui/card';
 import { EmptyCell, type Column, DataTable } from '../ui/data-table';
 import { PlaceLink } from '../ui/links';
 
 function Definitions({ config: { queues, now } }: { config: ConfigDetail }): ReactNode {
-  const { name, state } = queueColumns(now);
+  const { name, state } = lineTableColumns(now, queues);
   const columns: Column<ConfigDetail['queues'][number]>[] = [
     { ...name, width: 'w-44' },
     state,
@@ -51,9 +52,9 @@ function Definitions({ config: { queues, now } }: { config: ConfigDetail }): Rea
   return (
     <Card title="Queues" note={count(queues.length, 'queue')}>
       {queues.length > 0 ? (
-        <DataTable caption="Queue definitions" columns={columns} rows={queues} keyOf={nameOf} />
+        <DataTable caption="Queue definitions" columns={columns} rows={queues} keyOf={keyOfLine} />
       ) : (
-        <CardNote>The config defines no queues.</CardNote>
+        <CardNote>The config defines no queues. They go under plank.job_queue_capacities.</CardNote>
       )}
     </Card>
   );

@@ -10,7 +10,7 @@ import { count } from '@/lib/domain/words';
 import { requests } from '../data/requests';
 import { useAnswer } from '../data/use-answer';
 import { idOf, jobColumns } from '../jobs/job-columns';
-import { nameOf, queueColumns } from '../queues/queue-parts';
+import { keyOfLine, lineTableColumns } from '../queues/line-table-columns';
 import { PageFrame } from '../shell/page-frame';
 import { Banner } from '../ui/banner';
 import { Card, CardNote, PageTitle } from '../ui/card';
@@ -46,7 +46,7 @@ function Help(): ReactNode {
 function Results({ lookup }: { lookup: Lookup }): ReactNode {
   const { found, explanation, path, queues, pulls, jobs, jobsTotal, now } = lookup;
   const ref = useQueryState('q')[0]?.trim();
-  const { job, why, queue, waited, start } = jobColumns(now);
+  const { job, why, queue, waited, start, finish } = jobColumns(now);
   const similar = found ? '' : ' you may mean';
   return (
     <>
@@ -75,9 +75,9 @@ function Results({ lookup }: { lookup: Lookup }): ReactNode {
         <Card title={`Queues${similar}`}>
           <DataTable
             caption="Queues"
-            columns={Object.values(queueColumns(now))}
+            columns={Object.values(lineTableColumns(now, queues))}
             rows={queues}
-            keyOf={nameOf}
+            keyOf={keyOfLine}
           />
         </Card>
       )}
@@ -88,7 +88,7 @@ function Results({ lookup }: { lookup: Lookup }): ReactNode {
         >
           <DataTable
             caption="Jobs"
-            columns={[job, { ...why, title: 'Status' }, queue, waited, start]}
+            columns={[job, { ...why, title: 'Status' }, queue, waited, start, finish]}
             rows={jobs}
             keyOf={idOf}
           />

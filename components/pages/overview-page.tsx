@@ -1,51 +1,22 @@
 'use client';
 
 import { CircleCheck, CircleHelp } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Overview } from '@/lib/api/answers';
-import { seconds } from '@/lib/api/format';
-import { count } from '@/lib/domain/words';
-import { Sparkline } from '../charts/sparkline';
 import { usePageState, useTense } from '../data/page-state';
 import { requests } from '../data/requests';
 import { useFilters } from '../data/url-state';
 import { useAnswer } from '../data/use-answer';
-import { jobColumns } from '../jobs/job-columns';
-import { JobList } from '../jobs/job-list';
+import { GroupsCard } from '../overview/groups-card';
+import { HoldersCard } from '../overview/holders-card';
+import { LinesCard } from '../overview/lines-card';
+import { noLineIsActive } from '../overview/no-line-is-active';
+import { Totals } from '../overview/totals';
 import { AttentionList } from '../queues/attention-list';
-import { nameOf, queueColumns } from '../queues/queue-parts';
 import { PageFrame } from '../shell/page-frame';
 import { RewindMenu } from '../shell/rewind';
 import { Banner } from '../ui/banner';
-import { Card, CardNote, PageTitle } from '../ui/card';
-import { type Column, DataTable } from '../ui/data-table';
-import { Link } from '../ui/links';
-
-function QueueTable({ overview: { queues, trendSeconds, now } }: { overview: Overview }): ReactNode {
-  const tense = useTense();
-  const hours = Math.round(trendSeconds / 3600);
-  const period = hours > 1 ? `${hours} h` : seconds(trendSeconds);
-  const trend: Column<Overview['queues'][number]> = {
-    title: trendSeconds > 0 ? tense(`Last ${period}`, `${period} before`) : 'Trend',
-    width: 'w-40',
-    phone: 'right',
-    cell: (queue) => <Sparkline trend={queue.trend} period={period} />,
-  };
-  return (
-    <Card title="All queues" note={queues.length > 0 && count(queues.length, 'queue')}>
-      {queues.length > 0 ? (
-        <DataTable
-          caption="Queues"
-          columns={[...Object.values(queueColumns(now)), trend]}
-          rows={queues}
-          keyOf={nameOf}
-        />
-      ) : (
-        <CardNote>The config defines no queues. They go under plank.job_queue_capacities.</CardNote>
-      )}
-    </Card>
-  );
-}
+import { PageTitle } from '../ui/card';
 
 /** Says that nothing needs attention, unless the data is in doubt. Doubtful data must not read as good news. */
 function AllClear({ partial }: { partial: boolean }): ReactNode {
@@ -68,41 +39,41 @@ function AllClear({ partial }: { partial: boolean }): ReactNode {
 
 function OverviewContent({ overview }: { overview: Overview }): ReactNode {
   const tense = useTense();
-  const { global, waiting, attention, jobs, now } = overview;
+  const { global, waiting, attention, groups, source } = overview;
+  const lines = useAnswer(requests.lines);
   const filtered = useFilters().active.length > 0;
-  const { job, why, queue, position, waited, start } = jobColumns(now);
+  // A link with Deck's filters asks for jobs, so they come first. They stay there while the filters are edited.
+  const [jobsFirst, setJobsFirst] = useState(filtered);
+  if (filtered && !jobsFirst) setJobsFirst(true);
+  const noLines = lines.answer?.total === 0;
   return (
     <>
-      <div className="flex items-end justify-between gap-3">
-        <PageTitle title={tense('Job queues', 'Job queues, as they were')}>
-          <span>
-            {global.running.toLocaleString('en-US')} running
-            {global.limit > 0 && `, of a global limit of ${global.limit.toLocaleString('en-US')}`}
-          </span>
-          <Link href="/waiting">{waiting.toLocaleString('en-US')} waiting</Link>
-        </PageTitle>
-        <RewindMenu context={overview} />
+      <div className="flex flex-wrap items-center gap-x-6 gap-y-2">
+        <PageTitle title={tense('Overview', 'Overview, as it was')} />
+        <Totals {...global} waiting={waiting} />
+        <div className="ml-auto">
+          <RewindMenu context={overview} />
+        </div>
       </div>
       <AttentionList items={attention} />
-      {attention.length === 0 && <AllClear partial={overview.source.partial} />}
-      <QueueTable overview={overview} />
-      <JobList
-        title={
-          filtered
-            ? tense('Waiting jobs', 'Waiting then')
-            : tense('Waiting outside any queue', 'Waiting then, outside any queue')
-        }
-        page={jobs}
-        columns={filtered ? [job, why, queue, position, waited, start] : [job, why, waited, start]}
-        empty={`Nothing ${tense('is', 'was')} waiting${filtered ? '' : ' outside a queue'}.`}
-      />
+      {attention.length === 0 && <AllClear partial={source.partial} />}
+      {jobsFirst && <GroupsCard overview={overview} />}
+      {!noLines && <LinesCard state={lines} />}
+      {!jobsFirst && groups.total > 0 && <GroupsCard overview={overview} />}
+      {lines.answer && noLineIsActive(lines.answer) && <HoldersCard />}
+      {noLines && (
+        <p className="text-muted text-center text-[13px]">
+          The config defines no queues under plank.job_queue_capacities, and no active job has a
+          max_concurrency.
+        </p>
+      )}
     </>
   );
 }
 
 export function OverviewPage(): ReactNode {
   return (
-    <PageFrame state={useAnswer(requests.overview)} title="Queues">
+    <PageFrame state={useAnswer(requests.overview)} title="Overview">
       {(overview) => <OverviewContent overview={overview} />}
     </PageFrame>
   );

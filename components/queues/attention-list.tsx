@@ -1,3 +1,4 @@
+import { clsx } from 'clsx';
 import {
   CircleHelp,
   CirclePause,
@@ -15,7 +16,9 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Attention } from '@/lib/api/answers';
-import { queuePath } from '@/lib/api/paths';
+import { seconds } from '@/lib/api/format';
+import { limitPath, queuePath, withQuery } from '@/lib/api/paths';
+import { count } from '@/lib/domain/words';
 import { useTense } from '../data/page-state';
 import { JobLink } from '../jobs/job-parts';
 import { CARD_CLASSES } from '../ui/card';
@@ -23,8 +26,8 @@ import { Link, PlaceLink } from '../ui/links';
 import { SEVERITY_COLORS } from '../ui/status-color';
 import { Time } from '../ui/time';
 
-/** More than this many would push the queues off the first screen. */
-const ALWAYS_SHOWN = 5;
+/** More than this many would push the lines off the first screen. */
+const ALWAYS_SHOWN = 4;
 
 const ICONS: Readonly<Partial<Record<string, LucideIcon>>> = {
   'queue-paused': CirclePause,
@@ -40,56 +43,76 @@ const ICONS: Readonly<Partial<Record<string, LucideIcon>>> = {
   'no-record': FileQuestionMark,
 };
 
-/** Where an item leads if it is about no one queue. */
+/** Where an item leads if it is about no one line. */
 const LINKS: Readonly<Partial<Record<string, string>>> = {
   'config-rejected': '/config',
   stalled: '/waiting?reason=stalled',
-  'global-limit': '/waiting?reason=global-limit',
+  'global-limit': '/clusters',
 };
 
+function pageOf({ kind, queue, job }: Attention): string | undefined {
+  if (job !== null) return limitPath(job);
+  return queue === null ? LINKS[kind] : queuePath(queue);
+}
+
+/** The list of the jobs that an item harms. */
+function harmedPath({ kind, queue, job, cluster }: Attention): string {
+  if (kind === 'stalled') return withQuery('/waiting', { reason: kind, cluster });
+  if (kind === 'global-limit') return withQuery('/waiting', { reason: kind });
+  return withQuery('/waiting', { queue, job, reason: kind === 'idle-slots' ? 'behind-older' : null });
+}
+
 function Item({ item, linked }: { item: Attention; linked: boolean }): ReactNode {
-  const { kind, severity, title, cause, fix, comment, since, queue, place, jobs } = item;
+  const { kind, severity, title, cause, fix, comment, since, harm, place, jobs } = item;
   const Icon = ICONS[kind] ?? TriangleAlert;
-  const href = queue === null ? LINKS[kind] : queuePath(queue);
+  const href = linked && pageOf(item);
   return (
-    <li className={`${SEVERITY_COLORS[severity]} flex gap-3 px-4 py-3`}>
-      <span className="flex size-8 shrink-0 items-center justify-center rounded-full bg-(--status-background) text-(--status-text)">
-        <Icon aria-hidden className="size-4.5" />
+    <li className={`${SEVERITY_COLORS[severity]} flex gap-3 px-4 py-2.5`}>
+      <span className="flex size-7 shrink-0 items-center justify-center rounded-full bg-(--status-background) text-(--status-text) inset-ring inset-ring-(--status-accent)/30">
+        <Icon role="img" aria-label={severity} aria-hidden={false} className="size-4" />
       </span>
-      <div className="min-w-0 flex-1">
-        <p className="text-[15px] font-semibold text-(--status-text)">
-          {linked && href ? (
-            <Link
-              href={href}
-              className="underline decoration-current/30 underline-offset-2 hover:decoration-current"
-            >
-              {title}
-            </Link>
-          ) : (
-            title
-          )}
-        </p>
-        {comment && (
-          <blockquote className="my-1 border-l-2 border-(--status-accent) pl-2.5 whitespace-pre-line">
-            {comment}
-          </blockquote>
-        )}
-        <p className="mt-0.5">
-          <span className="text-muted">{cause}</span> {fix}
-        </p>
-        {(since || place || jobs.length > 0) && (
-          <p className="mt-0.5 flex flex-wrap items-baseline gap-x-4 text-[13px]">
+      <div className="min-w-0 flex-1 text-[13px]">
+        <div className="flex flex-wrap items-baseline justify-between gap-x-4">
+          <p className={clsx('text-sm font-semibold', severity === 'error' && 'text-(--status-text)')}>
+            {href ? (
+              <Link
+                href={href}
+                className="inline-block min-h-6 underline decoration-current/30 underline-offset-2 hover:decoration-current"
+              >
+                {title}
+              </Link>
+            ) : (
+              title
+            )}
+          </p>
+          <p className="text-muted flex flex-wrap gap-x-4 empty:hidden">
             {since && (
-              <span className="text-muted">
+              <span>
                 Since <Time time={since} />
               </span>
             )}
-            {place && <PlaceLink place={place} />}
-            {jobs.map((job) => (
-              <JobLink key={job.id} job={job} className="link py-0.5" />
-            ))}
+            {harm.jobs > 0 && (
+              <span>
+                <Link href={harmedPath(item)}>{count(harm.jobs, 'job')}</Link> delayed
+                {harm.jobs > 1
+                  ? `, ${seconds(harm.waitedSeconds)} in all`
+                  : ` ${seconds(harm.waitedSeconds)}`}
+              </span>
+            )}
           </p>
+        </div>
+        {comment && (
+          <blockquote className="mb-1 border-l-2 max-sm:mt-1 border-(--status-accent) pl-2.5 whitespace-pre-line">
+            {comment}
+          </blockquote>
         )}
+        <p className="*:mr-2.5">
+          <span className="text-muted mr-0!">{cause}</span> <span>{fix}</span>{' '}
+          {place && <PlaceLink place={place} />}
+          {jobs.map((job) => (
+            <JobLink key={job.id} job={job} className="link inline-block max-w-full" />
+          ))}
+        </p>
       </div>
     </li>
   );
@@ -112,11 +135,16 @@ export function AttentionList({
     </ul>
   );
   return (
-    <section aria-label={tense('Needs attention', 'Needed attention')} className={CARD_CLASSES}>
+    <section
+      aria-label={tense('Needs attention', 'Needed attention')}
+      className={`${CARD_CLASSES} overflow-hidden`}
+    >
       {list(items.slice(0, ALWAYS_SHOWN))}
       {items.length > ALWAYS_SHOWN && (
         <details className="border-divider border-t">
-          <summary className="text-link px-4 py-2.5 font-medium">{items.length - ALWAYS_SHOWN} more</summary>
+          <summary className="text-link px-4 py-2 text-[13px] font-medium -outline-offset-2">
+            {items.length - ALWAYS_SHOWN} more
+          </summary>
           {list(items.slice(ALWAYS_SHOWN))}
         </details>
       )}

@@ -6,11 +6,14 @@ import type { ReactNode } from 'react';
 import { useConnection } from '../data/connection';
 import type { PageStatus } from '../data/page-state';
 import { Link } from '../ui/links';
+import { useInstanceName } from './instance-name';
 import { SearchBox } from './search-box';
 
 const SECTIONS = [
-  { label: 'Queues', href: '/', pattern: /^\/($|queues\/)/ },
+  { label: 'Overview', href: '/', pattern: /^\/($|queues\/|limits\/)/ },
   { label: 'Waiting', href: '/waiting', pattern: /^\/waiting/ },
+  { label: 'Running', href: '/running', pattern: /^\/running/ },
+  { label: 'Clusters', href: '/clusters', pattern: /^\/clusters/ },
   { label: 'Config', href: '/config', pattern: /^\/config/ },
 ];
 
@@ -21,7 +24,7 @@ const LIGHTS: Readonly<Record<PageStatus, { color: string; help: string }>> = {
   stale: { color: 'bg-[#ff8a80]', help: 'Berth cannot refresh the jobs' },
   offline: { color: 'bg-[#ff8a80]', help: 'This page cannot get a new answer from Berth' },
   reconnecting: { color: 'bg-[#ffca28]', help: 'Live updates are lost, so this page asks every few seconds' },
-  past: { color: 'bg-[#ffca28]', help: 'This page shows another time' },
+  past: { color: 'bg-[#bdbdbd]', help: 'This page shows another time' },
   snapshot: { color: 'bg-[#bdbdbd]', help: 'The clock stands still' },
 };
 
@@ -42,6 +45,7 @@ function StatusLight(): ReactNode {
 
 export function Header({ demo, label }: { demo: boolean; label: string }): ReactNode {
   const pathname = usePathname();
+  const name = useInstanceName();
   return (
     <header className="site-header bg-(--header) text-white shadow">
       <div className="mx-auto flex max-w-[84rem] flex-wrap items-center gap-x-5 px-3 sm:px-6">
@@ -50,26 +54,29 @@ export function Header({ demo, label }: { demo: boolean; label: string }): React
             <Anchor aria-hidden className="size-5" />
             Berth
           </Link>
-          {demo ? (
+          {(name ?? !demo) && (
+            <span title={label} className="truncate border-l border-current/40 pl-3 lg:max-w-48">
+              {name ?? label}
+            </span>
+          )}
+          {demo && (
             <span
               title="A simulated Prow. Run berth --help to read your own."
-              className="rounded bg-[#ffca28] px-1.5 py-0.5 text-xs font-semibold whitespace-nowrap text-[#3b2a00]"
+              className="rounded border border-current/60 px-1.5 py-0.5 text-xs font-semibold whitespace-nowrap"
             >
-              Demo: simulated Prow
+              Demo<span className={name ? 'sr-only' : undefined}>: simulated Prow</span>
             </span>
-          ) : (
-            <span className="truncate md:max-w-56">{label}</span>
           )}
         </div>
-        <nav aria-label="Sections" className="flex self-stretch max-md:order-3 max-md:basis-full">
-          {SECTIONS.map(({ label: name, href, pattern }) => (
+        <nav aria-label="Sections" className="flex self-stretch max-lg:order-3 max-lg:basis-full">
+          {SECTIONS.map(({ label: section, href, pattern }) => (
             <Link
               key={href}
               href={href}
               aria-current={pattern.test(pathname) ? 'page' : undefined}
-              className="flex items-center justify-center border-y-3 border-transparent px-3 py-2 font-medium -outline-offset-4 hover:bg-black/10 aria-[current]:border-b-current max-md:flex-1"
+              className="flex items-center justify-center border-y-3 border-transparent py-2 font-medium sm:px-3 max-sm:text-[13px] -outline-offset-4 hover:bg-black/10 aria-[current]:border-b-current max-lg:flex-auto"
             >
-              {name}
+              {section}
             </Link>
           ))}
         </nav>

@@ -29,7 +29,7 @@ export function MessagePage({ title, icon: Icon = SearchX, actions, children }: 
               All waiting jobs
             </Link>
             <Link href="/" className="button">
-              All queues
+              Overview
             </Link>
           </>
         )}

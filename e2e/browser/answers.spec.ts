@@ -124,7 +124,7 @@ test('a capacity that Plank has rejected is shown beside the one in force', asyn
   writeFileSync(`${dir}/jobs/a.yaml`, 'periodics: [\n');
   writeFileSync(configPath, configWith({ gpu: 5 }));
   for (const [path, name, expected] of [
-    ['/', 'All queues', /1 running of 1.*5 is not in force/],
+    ['/', 'Queues and limits', /1of 1.*5 is not in force/],
     ['/config', 'Queues', /1 5 is not in force/],
     ['/queues/gpu?tab=plan', 'What if', /Currently 1 5 is not in force/],
   ] as const) {

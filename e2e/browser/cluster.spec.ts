@@ -51,8 +51,8 @@ test('follows three jobs through a queue, and then its pause', async ({ page, se
   await cluster.setStatus('two', { state: 'pending' }, namespace);
   await expect(card(page, 'Running').getByRole('link', { name: 'promote-two' })).toBeFocused();
 
-  await page.getByRole('link', { name: 'Queues', exact: true }).click();
-  await expect(card(page, 'All queues')).toBeVisible();
+  await page.getByRole('link', { name: 'Overview', exact: true }).click();
+  await expect(card(page, 'Queues and limits')).toBeVisible();
   writeFileSync(configPath, config.replace(`'${queue}': 1`, `'${queue}': 0`));
   await expect(card(page, 'Needs attention').getByRole('listitem').first()).toContainText(
     `${queue} is paused: 1 waiting`,

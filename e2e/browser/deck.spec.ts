@@ -128,8 +128,8 @@ test.describe('with Berth reading only a Deck', () => {
 
   test("one step leads from a pasted pull request URL to that pull request's jobs", async ({ page }) => {
     await page.goto(berth.url);
-    await page.getByRole('searchbox').fill('https://github.com/acme/lab/pull/12');
-    await page.getByRole('searchbox').press('Enter');
+    await page.getByRole('search').getByRole('combobox').fill('https://github.com/acme/lab/pull/12');
+    await page.getByRole('search').getByRole('combobox').press('Enter');
     await expect(page).toHaveURL(`${berth.url}/pr/acme/lab/12`);
     await expect(page.getByRole('main')).toContainText('job-waiter');
     await expect(page.getByRole('main')).toContainText('1st in line for gpu');

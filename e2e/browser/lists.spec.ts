@@ -41,7 +41,7 @@ test('queues with odd names can be opened', async ({ page, serve }) => {
   );
   for (const [index, name] of names.entries()) {
     await open(page, berth.url);
-    await card(page, 'All queues').getByRole('link', { name, exact: true }).click();
+    await card(page, 'Queues and limits').getByRole('link', { name, exact: true }).click();
     await expect(page.getByRole('heading', { level: 1 })).toHaveText(name);
     await page.reload();
     await expect(rowsOf(page, 'Waiting')).toHaveText([new RegExp(`job-j${index}`)]);

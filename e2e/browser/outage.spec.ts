@@ -53,7 +53,7 @@ test('while Berth is down, links, search and controls keep the last page', async
 
   await page.getByRole('link', { name: 'job-first' }).first().click();
   await expect(page.getByText('That page cannot be opened.')).toBeInViewport();
-  await page.getByRole('searchbox').fill('second');
+  await page.getByRole('search').getByRole('combobox').fill('second');
   await Promise.all([
     page.waitForEvent('requestfailed', (request) => request.url().includes('limit=0')),
     page.keyboard.press('Enter'),
@@ -72,7 +72,7 @@ test('behind a proxy that blocks events, links and search still work', async ({ 
   await expect(page.getByTestId('liveness')).toHaveText('reconnecting');
   await page.getByRole('link', { name: 'job-first' }).click();
   await expect(page.getByTestId('sentence')).toContainText('in line for gpu');
-  await page.getByRole('searchbox').fill('gpu');
+  await page.getByRole('search').getByRole('combobox').fill('gpu');
   await page.keyboard.press('Enter');
   await expect(page).toHaveURL(/\/queues\/gpu$/);
 });

@@ -63,15 +63,16 @@ test("built for /berth, it works on Deck's own host", async ({ page, serve }) =>
   );
   await expect(page.getByRole('banner')).toHaveCSS('background-color', 'rgb(63, 81, 181)');
 
-  await page.getByRole('searchbox').fill('gpu');
+  await page.getByRole('search').getByRole('combobox').fill('gpu');
   await page.keyboard.press('Enter');
   await expect(page).toHaveURL(`${nginx.url}/berth/queues/gpu`);
   await expect(page.getByTestId('liveness')).toHaveText('snapshot');
   const notReloaded = await watchForReload(page);
   writeFileSync(configPath, configWith({ gpu: 0, 'team/aws east': 1 }));
   await expect(card(page, 'Waiting')).toContainText('Queue paused');
-  await page.getByRole('link', { name: 'Queues', exact: true }).click();
-  await card(page, 'All queues').getByRole('link', { name: 'team/aws east' }).click();
+  await page.getByRole('link', { name: 'Overview', exact: true }).click();
+  await page.getByRole('button', { name: 'Show 1 idle' }).click();
+  await card(page, 'Queues and limits').getByRole('link', { name: 'team/aws east' }).click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('team/aws east');
   await notReloaded();
   expect(strays).toEqual([]);

@@ -30,7 +30,15 @@ test('a rewound page is the past in its title, in a bar that stays in view, and 
   await expect(page.getByRole('heading', { level: 1 })).not.toBeInViewport();
   await expect(page.getByText('This is the past')).toBeInViewport();
 
-  for (const path of ['/', '/waiting', '/config', '/pr/acme/lab/12', '/jobs/first']) {
+  for (const path of [
+    '/',
+    '/waiting',
+    '/running',
+    '/clusters',
+    '/config',
+    '/pr/acme/lab/12',
+    '/jobs/first',
+  ]) {
     await open(page, `${berth.url}${path}?at=${at('11:20')}`);
     await expect(page).toHaveTitle(/^Past: Dec 1, 11:20 · /);
   }

@@ -1,0 +1,37 @@
+import type { ReactNode } from 'react';
+import { JobCount } from '../jobs/job-count';
+import { Link } from '../ui/links';
+
+interface Props {
+  readonly running: number;
+  readonly waiting: number;
+  /** The global limit, where 0 is none. */
+  readonly limit: number;
+}
+
+/** All jobs in one line. Its dots are also the key to the colours of the trends. */
+export function Totals({ running, waiting, limit }: Props): ReactNode {
+  return (
+    <p className="flex flex-wrap gap-x-5 gap-y-1 max-sm:order-last max-sm:basis-full">
+      <span>
+        <span aria-hidden className="bg-running mr-1.5 inline-block size-2.5 rounded-xs" />
+        <JobCount amount={running} state="running" filters={{}} spelledOut />
+        {limit > 0 && (
+          <span className="text-muted">
+            , of a{' '}
+            <Link
+              href="/clusters"
+              className="decoration-muted/40 hover:text-link underline underline-offset-2"
+            >
+              global limit of {limit.toLocaleString('en-US')}
+            </Link>
+          </span>
+        )}
+      </span>
+      <span>
+        <span aria-hidden className="bg-waiting mr-1.5 inline-block size-2.5 rounded-xs" />
+        <JobCount amount={waiting} state="waiting" filters={{}} spelledOut />
+      </span>
+    </p>
+  );
+}
