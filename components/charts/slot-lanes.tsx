@@ -97,6 +97,8 @@ export function SlotLanes({ answer, marked, expanded }: Props): ReactNode {
       >
         <span className="bg-subtle absolute inset-y-0" style={stretch(scale, scale.from, scale.now)} />
         <NowGrid scale={scale} />
+        {/* Behind the bars it shows through, without striking out their labels. */}
+        <NowLine scale={scale} className={thin ? '-inset-y-0.5 z-3' : '-inset-y-0.5 opacity-60'} />
         {active && <RangeBand placed={active} scale={scale} />}
         {lanes.map((lane, index) => (
           <div
@@ -128,7 +130,6 @@ export function SlotLanes({ answer, marked, expanded }: Props): ReactNode {
             ))}
           </div>
         ))}
-        <NowLine scale={scale} className="-top-0.5 bottom-0 z-3" />
         {active && (
           <Tooltip
             left={activeMiddle}

@@ -10,7 +10,7 @@ import { stateStyle } from '../ui/status-color';
 import { ChartHeading, ChartTable, TimeAxis, Tooltip } from './chart-parts';
 
 const HATCHED = 'bg-[repeating-linear-gradient(135deg,transparent_0_3px,#0007_3px_5px)]';
-const SWATCH = 'h-3 rounded-xs bg-(--status-accent)';
+const SWATCH = 'h-3 rounded-xs bg-(--status-accent)/65';
 const LEGEND = [
   ['Running', `${SWATCH} status-running`],
   ['Succeeded', `${SWATCH} status-fine`],
@@ -59,7 +59,7 @@ export const SlotTimeline = memo(function SlotTimeline({
               href={jobPath(hold.id)}
               tabIndex={-1}
               onMouseEnter={() => setActive(hold)}
-              className={`${stateStyle(hold.state).color} ${hold.rehearsal ? HATCHED : ''} border-subtle absolute min-w-0.5 rounded-xs border-r bg-(--status-accent) hover:brightness-90`}
+              className={`${stateStyle(hold.state).color} ${hold.rehearsal ? HATCHED : ''} border-subtle absolute min-w-0.5 rounded-xs border-r bg-(--status-accent)/65 hover:bg-(--status-accent)`}
               style={{
                 left: `${x(hold.from)}%`,
                 width: `${x(hold.to) - x(hold.from)}%`,

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { span } from '@/lib/api/format';
 import type { Forecast, NoForecast, Range } from '@/lib/api/rows';
+import { MINUTE } from '@/lib/domain/time';
 import { count } from '@/lib/domain/words';
 import { Time } from '../ui/time';
 
@@ -20,6 +21,7 @@ export function LikelyTime({ range }: { range: Range | Forecast }): ReactNode {
 
 /** Goes wherever a likeliest time is the headline, so that it is not taken for a promise. */
 export function LikelyBetween({ range: { p10, p90 } }: { range: Range }): ReactNode {
+  if (Date.parse(p90) - Date.parse(p10) < MINUTE) return 'give or take a minute';
   return (
     <span title="Eight times in ten, it falls in this range">
       likely between <Time time={p10} /> and <Time time={p90} />

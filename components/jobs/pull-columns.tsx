@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { PullDetail } from '@/lib/api/answers';
 import { pullName } from '@/lib/api/format';
-import { linePath, withQuery } from '@/lib/api/paths';
+import { limitPath, queuePath, withQuery } from '@/lib/api/paths';
 import type { JobRow, Pull } from '@/lib/api/rows';
 import { HOUR } from '@/lib/domain/time';
 import { JobBar, isActive, scaleOf } from '../charts/job-bar';
@@ -53,11 +53,13 @@ function JobCell({ job }: { job: JobRow }): ReactNode {
         {type !== 'presubmit' && type && <span>{type}</span>}
         {(reason || overdue) && <span className="basis-full pt-1">{message}</span>}
         {queue !== null && isActive(job) && (
-          <Link
-            href={withQuery(linePath({ kind: 'queue', name: queue }), { focus: id })}
-            className="link py-1"
-          >
+          <Link href={withQuery(queuePath(queue), { focus: id })} className="link py-1">
             Queue {queue}
+          </Link>
+        )}
+        {job.job !== null && job.maxConcurrency > 0 && isActive(job) && (
+          <Link href={withQuery(limitPath(job.job), { focus: id })} className="link py-1">
+            Limit of {job.maxConcurrency}
           </Link>
         )}
         <ExternalLink href={job.logsUrl} className="hover:text-link py-1">

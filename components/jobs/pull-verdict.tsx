@@ -27,9 +27,10 @@ function Headline({ detail, phase }: { detail: PullDetail; phase: Phase }): Reac
       </>
     );
   }
-  if (phase === 'passed') return `All results ${tense('are', 'were')} in, and every job passed`;
-  if (phase === 'failed') return `Every job ${tense('has', 'had')} ended, and ${count(failed, 'job')} failed`;
-  if (phase === 'aborted') return `Every job ${tense('has', 'had')} ended, but not all gave a result`;
+  const ended = `Every job ${tense('has', 'had')} ended`;
+  if (phase === 'passed') return `${ended}, and none failed`;
+  if (phase === 'failed') return `${ended}, and ${count(failed, 'job')} failed`;
+  if (phase === 'aborted') return `${ended}, but not all gave a result`;
   return `No forecast of when all results ${tense('will', 'would')} be in`;
 }
 

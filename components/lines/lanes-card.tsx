@@ -89,8 +89,7 @@ export function LanesCard({ state, note, marked }: Props): ReactNode {
             </div>
           ) : (
             <CardNote>
-              No job {tense('has', 'had')} held a slot lately.{' '}
-              {footnotes({ ...answer, capacity: null }, marked)}
+              No recent run is on record. {footnotes({ ...answer, capacity: null }, marked)}
             </CardNote>
           )
         }

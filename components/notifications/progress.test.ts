@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { type Told, nextNews } from './progress';
+import { type Told, nextNews, pullProgress } from './progress';
 
 /** Each step is `subject phase second`. It gives the steps that are announced. */
 function announced(...steps: string[]) {
@@ -33,4 +33,24 @@ it('waits for a replacement before it calls an abort the end', () => {
 
 it('announces a replacement that is running when it is first seen', () => {
   expect(announced('a running 0', 'b running 10')).toEqual(['b running 10']);
+});
+
+it.each([
+  [['success', 'success'], 2, 'All jobs passed'],
+  [['success', 'aborted'], 2, 'Ended without all results'],
+  [['success'], 2, 'Ended, and no job failed'],
+])('describes a pull request that lists %j of %i runs', (states, total, expected) => {
+  const counts = {
+    waiting: 0,
+    running: 0,
+    failed: 0,
+    passed: states.filter((state) => state === 'success').length,
+  };
+  const detail: any = {
+    ...counts,
+    total,
+    pull: { org: 'a', repo: 'b', number: 1 },
+    items: states.map((state) => ({ state })),
+  };
+  expect(pullProgress(detail).title).toBe(`${expected}: a/b#1`);
 });

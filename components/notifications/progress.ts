@@ -64,7 +64,7 @@ export function jobProgress(job: JobDetail): Progress | null {
 
 /** A pull request has started once none of its jobs waits, and has ended once none is active. */
 export function pullProgress(detail: PullDetail): Progress {
-  const { pull, waiting, running, passed, failed, items } = detail;
+  const { pull, waiting, running, passed, failed, items, total } = detail;
   const aborted = items.some(({ state, superseded }) => state === 'aborted' && !superseded);
   const describe = (): Pick<Progress, 'phase' | 'label' | 'title'> => {
     if (waiting > 0) return { phase: 'waiting', label: `${waiting} waiting`, title: 'Waiting' };
@@ -73,6 +73,9 @@ export function pullProgress(detail: PullDetail): Progress {
       return { phase: 'failed', label: `${failed} failed`, title: `${count(failed, 'job')} failed` };
     if (aborted || passed === 0)
       return { phase: 'aborted', label: 'Ended', title: 'Ended without all results' };
+    // A filter or paging may be hiding an aborted run.
+    if (items.length < total)
+      return { phase: 'passed', label: 'None failed', title: 'Ended, and no job failed' };
     return { phase: 'passed', label: 'Passed', title: 'All jobs passed' };
   };
   const { phase, label, title } = describe();

@@ -37,7 +37,7 @@ function NowTab({ line }: Props): ReactNode {
       <AttentionList items={line.attention} linked={false} />
       <LanesCard state={lanes} marked={useSearchParams().get('focus')} />
       <div className={clsx('grid items-start gap-4', !drained && 'xl:grid-cols-[2fr_3fr]')}>
-        <HoldersCard line={line} />
+        {!drained && <HoldersCard line={line} />}
         <WaitingCard line={line} />
       </div>
     </JobHighlight>
@@ -78,7 +78,7 @@ function LineContent({ line }: Props): ReactNode {
     tab === 'config' || (tab === 'now' && attention.some((item) => item.comment === comment));
   return (
     <>
-      <div className="flex flex-wrap items-end gap-x-4 gap-y-2">
+      <div className="flex flex-wrap items-start md:items-end gap-x-4 gap-y-2">
         <div className="min-w-0 flex-1">
           <PageTitle
             title={name}
