@@ -6,11 +6,10 @@ import type { JobRow, Pull } from '@/lib/api/rows';
 import { HOUR } from '@/lib/domain/time';
 import { JobBar, isActive, scaleOf } from '../charts/job-bar';
 import { NowAxis, NowLine, type TimeScale } from '../charts/now-axis';
-import { ForecastCell } from '../lines/line-columns';
 import { type Column, EmptyCell } from '../ui/data-table';
 import { ExternalLink, Link } from '../ui/links';
 import { Elapsed, Time } from '../ui/time';
-import { JobLink, RehearsalBadge, StatusBadge } from './job-parts';
+import { ExpectedTime, JobLink, RehearsalBadge, StatusBadge } from './job-parts';
 
 const SHORT_SHA_LENGTH = 7;
 
@@ -75,7 +74,7 @@ function JobCell({ job }: { job: JobRow }): ReactNode {
 
 function ResultCell({ job, now }: { job: JobRow; now: string }): ReactNode {
   const { finish, noFinish, startedAt, completedAt } = job;
-  if (isActive(job)) return <ForecastCell range={finish} why={noFinish} now={now} />;
+  if (isActive(job)) return <ExpectedTime forecast={finish} why={noFinish} now={now} />;
   if (!completedAt) return <EmptyCell />;
   return (
     <>

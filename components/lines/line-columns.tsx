@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { shortId } from '@/lib/api/format';
 import { jobPath } from '@/lib/api/paths';
-import type { Forecast, JobRow, LineRow, NoForecast } from '@/lib/api/rows';
+import type { JobRow, LineRow } from '@/lib/api/rows';
 import { JobBar, scaleOf } from '../charts/job-bar';
-import { LikelyTime, NoForecastHint, spanFrom } from '../jobs/forecast-time';
-import { ForecastRange, JobLink, JobOrigin } from '../jobs/job-parts';
+import { NoForecastHint, spanFrom } from '../jobs/forecast-time';
+import { JobLink, JobOrigin } from '../jobs/job-parts';
 import type { Column } from '../ui/data-table';
 import { ExternalLink, Link } from '../ui/links';
 import { Elapsed } from '../ui/time';
@@ -38,27 +38,6 @@ export function jobColumn(kind: LineRow['kind'], detail?: (job: JobRow) => React
       </div>
     ),
   };
-}
-
-/** The likeliest time, above how far off the range is. */
-export function ForecastCell({
-  range,
-  why,
-  now,
-}: {
-  range: Forecast | null;
-  why: NoForecast | null;
-  now: string;
-}): ReactNode {
-  if (!range) return <NoForecastHint why={why} />;
-  return (
-    <>
-      <LikelyTime range={range} />{' '}
-      <span className="text-muted text-xs lg:block lg:py-1">
-        <ForecastRange forecast={range} now={now} />
-      </span>
-    </>
-  );
 }
 
 /** How far a running job has got, and how long it has left. */

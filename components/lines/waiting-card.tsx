@@ -6,12 +6,12 @@ import { groupBy } from '@/lib/domain/collections';
 import type { Reason } from '@/lib/domain/reasons';
 import { useTense } from '../data/page-state';
 import { JobList } from '../jobs/job-list';
-import { StatusBadge } from '../jobs/job-parts';
+import { ExpectedTime, StatusBadge } from '../jobs/job-parts';
 import { Badge } from '../ui/badge';
 import { type Column, EmptyCell } from '../ui/data-table';
 import { reasonColor } from '../ui/status-color';
 import { Elapsed } from '../ui/time';
-import { ForecastCell, jobColumn } from './line-columns';
+import { jobColumn } from './line-columns';
 
 /** A line with more waiting jobs than this gets filters. */
 const MAX_JOBS_WITHOUT_FILTERS = 15;
@@ -97,20 +97,24 @@ export function WaitingCard({ line }: { line: LineDetail }): ReactNode {
     {
       title: 'Starts',
       width: 'w-34',
-      cell: (job) => <ForecastCell range={job.forecast} why={job.noForecast} now={now} />,
+      cell: (job) => <ExpectedTime forecast={job.forecast} why={job.noForecast} now={now} />,
     },
     {
       title: 'Finishes',
       width: 'w-34',
-      cell: (job) => <ForecastCell range={job.finish} why={job.noFinish} now={now} />,
+      cell: (job) => <ExpectedTime forecast={job.finish} why={job.noFinish} now={now} />,
     },
   ];
   const columns: Column<JobRow>[] = [
     ...(kind === 'queue' ? [POSITION] : []),
-    jobColumn(kind, ownReason),
+    {
+      ...jobColumn(kind, ownReason),
+      sort: kind === 'queue' ? { key: 'job', direction: 'ascending' } : undefined,
+    },
     {
       title: 'Waited',
-      width: 'w-20',
+      width: 'w-22',
+      sort: { key: 'age', direction: 'descending' },
       numeric: true,
       cell: ({ createdAt }) => <Elapsed since={createdAt} until={now} />,
     },
@@ -133,6 +137,7 @@ export function WaitingCard({ line }: { line: LineDetail }): ReactNode {
       page={line}
       columns={columns}
       intro={intro}
+      defaultSort="age"
       empty={`Nothing ${tense('is', 'was')} waiting.`}
       filterable={total > MAX_JOBS_WITHOUT_FILTERS}
     />

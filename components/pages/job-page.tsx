@@ -14,11 +14,11 @@ import { requests } from '../data/requests';
 import { useAnswer } from '../data/use-answer';
 import { GateList } from '../jobs/gate-list';
 import { idOf, jobColumns } from '../jobs/job-columns';
-import { JobLink, JobOrigin, StatusBadge } from '../jobs/job-parts';
+import { ExpectedTime, JobLink, JobOrigin, StatusBadge } from '../jobs/job-parts';
 import { jobSummary } from '../jobs/job-summary';
 import { VerdictCard } from '../jobs/verdict-card';
 import { LanesCard } from '../lines/lanes-card';
-import { ForecastCell, RunProgress, jobColumn } from '../lines/line-columns';
+import { RunProgress, jobColumn } from '../lines/line-columns';
 import { NotifyButton, RefusalBanner } from '../notifications/notify-button';
 import { tabIcon } from '../notifications/tab-icon';
 import { useFollowedJob } from '../notifications/use-followed-job';
@@ -58,7 +58,7 @@ function ObstacleProgress({ job, now }: { job: Obstacle; now: string }): ReactNo
   return (
     <>
       {job.forecast && 'Starts at '}
-      <ForecastCell range={job.forecast} why={job.noForecast} now={now} />
+      <ExpectedTime forecast={job.forecast} why={job.noForecast} now={now} />
     </>
   );
 }
