@@ -1,16 +1,12 @@
-import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { clusterToolsMissing, startCluster, type TestCluster } from '../support/apiserver';
 import { freePorts } from '../support/apiserver-process';
-import { eventually, runBerth, scratchDir, serveBerth } from '../support/berth';
+import { eventually, oldConfigFile, runBerth, serveBerth } from '../support/berth';
 import { READ_JOBS, stage } from './follow';
 
 const configText = (namespace: string) =>
   `prowjob_namespace: ${namespace}\nplank: {job_queue_capacities: {gpu: 5}}\n`;
-const configFlags = (namespace = 'ci') => [
-  '--config-path',
-  join(scratchDir({ 'config.yaml': configText(namespace) }), 'config.yaml'),
-];
+const configFlags = (namespace = 'ci') => ['--config-path', oldConfigFile(configText(namespace))];
 
 async function expectRefusal(flags: string[], ...words: string[]) {
   const { code, stdout, stderr } = await runBerth(['status', ...configFlags(), ...flags]);

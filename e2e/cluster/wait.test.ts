@@ -1,10 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { utimesSync } from 'node:fs';
-import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { type TestCluster, clusterToolsMissing, startCluster } from '../support/apiserver';
-import { BUILT_CLI, eventually, runBerth, scratchDir } from '../support/berth';
+import { BUILT_CLI, eventually, oldConfigFile, runBerth } from '../support/berth';
 
 /** Makes the command take its stderr for a terminal, on which it shows its progress. */
 const AS_TERMINAL = ['--import', 'data:text/javascript,process.stderr.isTTY=true;process.stderr.columns=200'];
@@ -18,10 +16,7 @@ describe.skipIf(clusterToolsMissing)('berth wait on a cluster', () => {
   function newProw(capacity = 1) {
     const namespace = `wait-${++namespaces}`;
     const config = `prowjob_namespace: ${namespace}\nplank: {job_queue_capacities: {gpu: ${capacity}}}\n`;
-    const configPath = join(scratchDir({ 'config.yaml': config }), 'config.yaml');
-    // Plank has had time to load a config this old.
-    utimesSync(configPath, 0, 0);
-    const flags = ['--kubeconfig', cluster.kubeconfig, '--config-path', configPath];
+    const flags = ['--kubeconfig', cluster.kubeconfig, '--config-path', oldConfigFile(config)];
     const refs = { org: 'acme', repo: 'api', pulls: [{ number: 12, author: 'dev-1', sha: 'abc' }] };
     return {
       flags,

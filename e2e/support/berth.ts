@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
@@ -93,4 +93,11 @@ export function scratchDir(files: Record<string, string | Buffer> = {}) {
     writeFileSync(join(dir, path), content);
   }
   return dir;
+}
+
+/** A config file old enough for Plank to have loaded it, so that Berth excuses nothing by its age. */
+export function oldConfigFile(text: string) {
+  const path = join(scratchDir({ 'config.yaml': text }), 'config.yaml');
+  utimesSync(path, 0, 0);
+  return path;
 }
