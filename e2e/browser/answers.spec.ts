@@ -107,9 +107,12 @@ test('an aborted run links to its replacement, and an earlier run shows its comm
   await expect(page).toHaveURL(`${berth.url}/jobs/new`);
 });
 
-test('a search for an author opens the filtered list, at the time being viewed', async ({ page, serve }) => {
+test('a Deck link with an author opens the filtered list, at the time being viewed', async ({
+  page,
+  serve,
+}) => {
   const berth = await serve(savedProw().flags);
-  await open(page, `${berth.url}/go?q=@dev&at=2m`);
+  await open(page, `${berth.url}/go?q=${encodeURIComponent('https://deck.example.org/?author=dev')}&at=2m`);
   await expect(page).toHaveURL(`${berth.url}/waiting?author=dev&at=2m`);
   await expect(page.getByLabel('Filter by author')).toHaveValue('dev');
   await expect(rowsOf(page, 'Oldest first')).toHaveText([/job-first/]);

@@ -30,7 +30,8 @@ it.each([
 ])('%s refuses %s under a memory cap', async (flag, _, content, cause) => {
   const path = join(scratchDir({ hostile: content ?? '' }), 'hostile');
   if (content === null) truncateSync(path, 64 * 1024 * MIB);
-  const { code, stderr } = await runBerth(['status', ...savedProw().flags, flag, path], { env });
+  const { flags } = savedProw();
+  const { code, stderr } = await runBerth(['status', ...flags.with(flags.indexOf(flag) + 1, path)], { env });
   expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringMatching(cause) });
   expect(stderr).toContain(path);
 });
