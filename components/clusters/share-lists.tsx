@@ -61,7 +61,7 @@ function ShareTable(props: Props): ReactNode {
             ))}
           </tr>
         ))}
-        {shares.others > 0 && (
+        {shares.others + shares.othersWaiting > 0 && (
           <tr className="*:py-1">
             <th scope="row" className="text-muted text-left font-normal">
               all others
@@ -69,7 +69,9 @@ function ShareTable(props: Props): ReactNode {
             <td className="text-right">
               <JobCount amount={shares.others} state="running" filters={within} />
             </td>
-            <td />
+            <td className="text-right">
+              <JobCount amount={shares.othersWaiting} state="waiting" filters={within} />
+            </td>
           </tr>
         )}
       </tbody>

@@ -132,7 +132,9 @@ export function VerdictCard({ job }: { job: JobDetail }): ReactNode {
           {queueComment}
         </blockquote>
       )}
-      {!reason && description && <p className="text-muted mt-1">Prow says: {description}</p>}
+      {!reason && job.state !== 'pending' && description && (
+        <p className="text-muted mt-1">Prow says: {description}</p>
+      )}
       <Timeline job={job} />
       <Milestones job={job} />
     </div>

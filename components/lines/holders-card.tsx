@@ -36,12 +36,19 @@ export function HoldersCard({ line }: { line: LineDetail }): ReactNode {
       {running === 0 ? (
         <CardNote>Nothing {tense('is', 'was')} running.</CardNote>
       ) : (
-        <DataTable
-          caption="Jobs that hold a slot"
-          columns={columns}
-          rows={holders.slice(0, ALWAYS_SHOWN)}
-          keyOf={idOf}
-        />
+        holders.length > 0 && (
+          <DataTable
+            caption="Jobs that hold a slot"
+            columns={columns}
+            rows={holders.slice(0, ALWAYS_SHOWN)}
+            keyOf={idOf}
+          />
+        )
+      )}
+      {holders.length <= ALWAYS_SHOWN && running > holders.length && (
+        <CardNote>
+          The count includes {count(running - holders.length, 'run')} that Berth may not list here.
+        </CardNote>
       )}
       {holders.length > ALWAYS_SHOWN && (
         <details className="border-divider border-t">

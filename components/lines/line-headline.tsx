@@ -1,7 +1,13 @@
 import { CirclePause, Play, Target } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { LineDetail } from '@/lib/api/answers';
-import { QUEUE_STATE_LABELS, scoreText, slotsInUse } from '@/lib/api/format';
+import {
+  PAUSE_CAVEAT,
+  QUEUE_STATE_LABELS,
+  mayStartBeforePause,
+  scoreText,
+  slotsInUse,
+} from '@/lib/api/format';
 import { useTense } from '../data/page-state';
 import { LikelyBetween, LikelyTime } from '../jobs/forecast-time';
 import { ForecastRange } from '../jobs/job-parts';
@@ -61,6 +67,7 @@ function IdleBy({ line }: { line: LineDetail }): ReactNode {
           <LikelyTime range={idleBy} />
         </strong>
         {condition}, <LikelyBetween range={idleBy} />
+        {mayStartBeforePause(line, line.now) && `. ${PAUSE_CAVEAT}`}
       </Fact>
     );
   }
@@ -105,7 +112,11 @@ export function LineHeadline({ line }: { line: LineDetail }): ReactNode {
           )}
         </span>{' '}
         <span className="text-muted">
-          {emptyBy && <LikelyBetween range={emptyBy} />}
+          {emptyBy && (
+            <>
+              when the last waiting job starts, <LikelyBetween range={emptyBy} />
+            </>
+          )}
           {noEmptyBy && !isClosed(line) && `No forecast of when it clears. ${noEmptyBy.message}`}
         </span>{' '}
         <CapacityNotInForce queue={line} />

@@ -3,7 +3,7 @@
 import { useQueryState } from 'nuqs';
 import { type ReactNode, useId } from 'react';
 import type { LineDetail } from '@/lib/api/answers';
-import { between } from '@/lib/api/format';
+import { HOW_TO_STOP_RUNS, between } from '@/lib/api/format';
 import type { PauseDeadline } from '@/lib/api/history';
 import { HOUR, toTimestamp } from '@/lib/domain/time';
 import { useInBrowser } from '../charts/use-in-browser';
@@ -17,9 +17,17 @@ import { CardBody } from './card-body';
 const SHORTCUT_HOURS = [2, 6, 24];
 
 function Deadline({ answer }: { answer: PauseDeadline }): ReactNode {
-  const { queue, maintenanceAt, pauseBy, idleBy, noForecast, now } = answer;
+  const { queue, closed, maintenanceAt, pauseBy, idleBy, noForecast, now } = answer;
   const idleAt = <Time time={maintenanceAt} />;
   const headline = 'text-lg leading-snug font-semibold';
+  if (pauseBy && closed) {
+    return (
+      <>
+        <p className={headline}>Nothing to do</p>
+        <p className="text-muted">It starts no job as it is, and should be idle at {idleAt}.</p>
+      </>
+    );
+  }
   if (pauseBy) {
     return (
       <>
@@ -28,7 +36,8 @@ function Deadline({ answer }: { answer: PauseDeadline }): ReactNode {
         </p>
         <p className="text-muted">
           That is {between(pauseBy, maintenanceAt)} before the maintenance. Nine times in ten, the last job
-          has then ended by {idleAt}. It allows for Plank to load the change.
+          has then ended by {idleAt}. It allows for Plank to load the change.{' '}
+          {queue === null && HOW_TO_STOP_RUNS}
         </p>
       </>
     );
@@ -40,8 +49,11 @@ function Deadline({ answer }: { answer: PauseDeadline }): ReactNode {
           {maintenanceAt < now ? <>{idleAt} has passed</> : <>Too late to be sure of {idleAt}</>}
         </p>
         <p className="text-muted">
-          If {queue === null ? 'new runs are stopped' : 'the pause is merged'} at once, it is idle by about{' '}
-          <LikelyTime range={idleBy} />, <LikelyBetween range={idleBy} />.
+          {closed
+            ? 'It'
+            : `If ${queue === null ? 'new runs are stopped' : 'the pause is merged'} at once, it`}{' '}
+          is idle by about <LikelyTime range={idleBy} />, <LikelyBetween range={idleBy} />.
+          {!closed && ' That counts the jobs that start before Plank has loaded the change.'}
         </p>
       </>
     );

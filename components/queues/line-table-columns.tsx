@@ -1,6 +1,6 @@
 import { EyeOff } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { lineName } from '@/lib/api/format';
+import { PAUSE_CAVEAT, lineName, mayStartBeforePause } from '@/lib/api/format';
 import type { Filters } from '@/lib/api/parameters';
 import { linePath } from '@/lib/api/paths';
 import type { LineRow, Range } from '@/lib/api/rows';
@@ -123,7 +123,14 @@ export function lineTableColumns(now: string, rows: readonly LineRow[]): Record<
       title: 'Idle if paused',
       width: 'w-32',
       help: 'When the jobs that run now have all ended',
-      cell: ({ idleBy, running }) => <LineForecast range={idleBy} jobs={running} now={now} />,
+      cell: (line) =>
+        line.idleBy && mayStartBeforePause(line, now) ? (
+          <span title={`The jobs that run now end in ${spanFrom(now, line.idleBy)}. ${PAUSE_CAVEAT}`}>
+            <Time time={line.idleBy.p50} /> <span className="text-muted text-xs">or later</span>
+          </span>
+        ) : (
+          <LineForecast range={line.idleBy} jobs={line.running} now={now} />
+        ),
     },
   };
 }

@@ -195,3 +195,11 @@ it('a main config that is blanked under a running server reveals no hidden job',
   expect(members.items).toMatchObject([{ job: 'open' }]);
   expect(JSON.stringify([status, members])).not.toMatch(/secret-job|vault/);
 });
+
+it.each([
+  ['hidden_repos', `${configWith({ gpu: 1 })}deck:\n  hidden_repo: [vault]\n`, 'Prow silently ignores'],
+  ['job_queue_capacities', 'prowjob_namespace: ci\nplank:\n  job_queue_capacity: {gpu: 1}\n', 'Rename it to'],
+])('a misspelt %s is a warning beside every answer that it changes', async (_, config, words) => {
+  const { stdout } = await runBerth(['status', '-o', 'json', ...savedProw(threeJobs, config).flags]);
+  expect(JSON.parse(stdout).warnings).toEqual([expect.stringContaining(words)]);
+});

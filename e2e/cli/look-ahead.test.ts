@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { runBerth } from '../support/berth';
 import { prowJob } from '../support/deck-jobs';
-import { at, savedProw, threeJobs } from '../support/saved-prow';
+import { at, configWith, savedProw, threeJobs } from '../support/saved-prow';
 
 const publish = (id, created, status) =>
   prowJob(id, {
@@ -28,7 +28,7 @@ it("shows a job's own limit as it shows a queue, under the instance's name", asy
   expect(stdout).toMatch(/waiting in Acme CI, at/);
   expect(stdout).toMatch(/JOB LIMIT.*\npublish +full +1 running of 1 +12/);
   expect(stdout).toMatch(/The backlog clears in .* it would be idle in /);
-  expect(stdout).toMatch(/To be idle at 2026-12-02T07:10:00Z, pause it by 2026-12-02T06/);
+  expect(stdout).toMatch(/To be idle at 2026-12-02T07:10:00Z, stop new runs by 2026-12-02T06/);
   expect(stdout).toContain('and 9 more runs like that one');
 });
 
@@ -50,6 +50,10 @@ it.each([
   [['wait', 'nothing', '--for', 'idle'], 1, 'No queue is named'],
   [['wait', 'holder', '--for', 'idle'], 2, '--for idle takes a queue'],
   [['wait', 'holder', '--for', 'soon'], 2, 'start, finish, success, idle'],
+  [['wait', 'holder['], 1, 'holder['],
+  [['why', '[z-a]*'], 1, 'The only wildcard is *'],
+  [['wait', ''], 2, 'The REF is empty'],
+  [['status', 'publish'], 1, 'berth status --job'],
   [['wait', 'holder', '--timeout', '90'], 2, 'a duration with its unit'],
   [['wait', 'holder', '--timeout=-5m'], 2, 'a duration with its unit'],
   [['status', '--job', 'pub*'], 2, 'no spaces or wildcards'],
@@ -61,4 +65,10 @@ it.each([
 ])('berth %j exits %i', async (args, expected, words) => {
   const { code, stdout, stderr } = await berth(...args);
   expect([code, stdout + stderr]).toEqual([expected, expect.stringContaining(words)]);
+});
+
+it('does not advise pausing a queue that is paused', async () => {
+  const paused = savedProw(threeJobs.slice(1), configWith({ gpu: 0 }));
+  const { stdout } = await runBerth(['status', 'gpu', '--maintenance', '3h', ...paused.flags]);
+  expect(stdout).toContain('It starts no job as it is');
 });

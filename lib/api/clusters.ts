@@ -6,8 +6,8 @@ import { Context, maybeText, paging } from './rows';
 export const Share = z.object({ name: maybeText, running: z.number(), waiting: z.number() });
 export type Share = z.infer<typeof Share>;
 
-/** The largest ten of each, and how many running jobs those leave out. */
-const Shares = z.object({ items: z.array(Share), others: z.number() });
+/** The largest ten of each, and how many running and waiting jobs those leave out. */
+const Shares = z.object({ items: z.array(Share), others: z.number(), othersWaiting: z.number() });
 
 /** `name` is null for the hidden jobs of all clusters together. */
 export const Cluster = z.extend(Share, { stalled: z.number(), byJob: Shares, byRepo: Shares });

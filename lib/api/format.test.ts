@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { MINUTE, formatDuration } from '@/lib/domain/time';
 import { ordinal } from '@/lib/domain/words';
-import { span } from './format';
+import { mayStartBeforePause, span } from './format';
 import { webUrl } from './paths';
 
 it.each([
@@ -9,6 +9,7 @@ it.each([
   [-3, 4.2, 'under 5 min'],
   [4.5, 10.5, '4–11 min'],
   [22, 43, '20–45 min'],
+  [4.5, 93, '4m–1h35m'],
   [20, 20, 'about 20 min'],
   [71, 148, '1h10m–2h30m'],
 ])('writes %d to %d minutes as %s', (low, high, text) => {
@@ -43,4 +44,12 @@ it.each([
   ['HTTPS://user:token@a.example.org/x y', 'https://a.example.org/x%20y'],
 ])('makes %j the link %j', (text, link) => {
   expect(webUrl(text)).toBe(link);
+});
+
+it.each([
+  ['12:09', true],
+  ['12:11', false],
+])('takes a start at %s to come before Plank loads a pause merged at noon: %s', (time, expected) => {
+  const line = { nextStart: { p10: `2026-12-01T${time}:00Z` } };
+  expect(mayStartBeforePause(line, '2026-12-01T12:00:00Z')).toBe(expected);
 });

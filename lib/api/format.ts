@@ -1,4 +1,5 @@
 import type { QueueState, Reason } from '@/lib/domain/reasons';
+import { CONFIG_RELOAD } from '@/lib/domain/limits';
 import { MINUTE, SECOND, formatDuration } from '@/lib/domain/time';
 import { count } from '@/lib/domain/words';
 import type { ReplayPoint, WhatIf } from './history';
@@ -58,7 +59,8 @@ export const percent = (fraction: number | null): string =>
 /** `20–45 min` or `1h10m–2h30m`, rounded outwards so as to claim no false precision. */
 export function span(lowMs: number, highMs: number): string {
   const step = highMs > 30 * MINUTE ? 5 : 1;
-  const low = Math.max(0, Math.floor(lowMs / MINUTE / step) * step);
+  const lowStep = lowMs < step * MINUTE ? 1 : step;
+  const low = Math.max(0, Math.floor(lowMs / MINUTE / lowStep) * lowStep);
   const high = Math.max(1, Math.ceil(highMs / MINUTE / step) * step);
   const inMinutes = high <= 90;
   const [from, to] = inMinutes ? [low, `${high} min`] : [low, high].map((at) => formatDuration(at * MINUTE));
@@ -81,6 +83,15 @@ export function nextStartText(queue: LineRow, now: string): string | null {
   if (queue.nextStart) return inRange(queue.nextStart, now);
   return queue.admitsNow ? 'slot free' : null;
 }
+
+/** Whether a waiting job may start before Plank has loaded a pause merged now, and so outlast `idleBy`. */
+export const mayStartBeforePause = ({ nextStart }: LineRow, now: string): boolean =>
+  nextStart !== null && Date.parse(nextStart.p10) < Date.parse(now) + CONFIG_RELOAD;
+
+export const PAUSE_CAVEAT = `It will be later if a job starts in the ${CONFIG_RELOAD / MINUTE} minutes that Plank may take to load a change.`;
+
+/** Prow has no setting that pauses one job. */
+export const HOW_TO_STOP_RUNS = 'A max_concurrency of 0 is no limit, so stop whatever triggers the job.';
 
 export const lineName = ({ name }: Pick<LineRow, 'name'>): string => name ?? 'a hidden job';
 

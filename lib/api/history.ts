@@ -133,6 +133,8 @@ export type Lanes = z.infer<typeof Lanes>;
 export const PauseDeadline = z.extend(Context, {
   ...ofLine,
   maintenanceAt: timestamp,
+  /** The queue is paused or undefined already, so there is no pause to merge. */
+  closed: z.boolean(),
   /** The latest time to merge a pause, for the line to be idle at `maintenanceAt` nine times in ten. */
   pauseBy: maybeTimestamp,
   /** If it is too late for that: when the line would be idle after a pause that is merged now. */

@@ -9,7 +9,7 @@ const UNITS: Readonly<Record<string, number>> = { s: SECOND, m: MINUTE, h: HOUR,
 /** A moment, or how long before the present. A time without a zone is refused rather than guessed at. */
 export type TimeSpec = { readonly time: number } | { readonly ago: number };
 
-export const DURATION_HELP = 'a duration with its unit, such as 45s, 90m, 36h or 30d';
+export const DURATION_HELP = 'a duration with its unit, in whole numbers, such as 45s, 1h30m or 30d';
 
 /** In milliseconds. */
 export function parseDuration(text: string): number | null {

@@ -16,6 +16,7 @@ export interface RuleFinding {
   readonly otherFiles?: readonly string[];
   /** Set if Plank refuses the whole config because of it. */
   readonly rejects?: RejectionCause;
+  readonly ignored?: Finding['ignored'];
 }
 
 /** Why Plank refuses a config, in the order in which one cause can bring about the next. */
@@ -26,7 +27,7 @@ export type Rule = (model: CheckModel) => RuleFinding[];
 
 /** Adds what the paths stand for here, so that no rule can forget one that names a hidden repository. */
 export function toFinding(found: RuleFinding, subjects: SubjectIndex): Finding {
-  const { code, message, fix, place, queue = null, about = [], otherFiles = [] } = found;
+  const { code, message, fix, place, queue = null, about = [], otherFiles = [], ignored } = found;
   const files = [...new Set([...(place ? [place.file] : []), ...otherFiles])];
   return {
     code,
@@ -38,5 +39,6 @@ export function toFinding(found: RuleFinding, subjects: SubjectIndex): Finding {
     queue,
     about: [...new Set([...about, ...files.flatMap(subjects.ofFile)])],
     files,
+    ...(ignored && { ignored }),
   };
 }

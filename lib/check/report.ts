@@ -35,6 +35,8 @@ export interface Finding {
   readonly about: readonly Subject[];
   /** Every path that its place, message or fix names. */
   readonly files: readonly string[];
+  /** For a setting that Prow ignores: whether it was meant to hide jobs, and the queues that are undefined without it. */
+  readonly ignored?: { readonly hidesJobs: boolean; readonly queues: readonly string[] };
 }
 
 export type JobType = 'presubmit' | 'postsubmit' | 'periodic';

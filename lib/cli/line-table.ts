@@ -1,4 +1,4 @@
-import { between, inRange, lineName, nextStartText, slotsInUse } from '@/lib/api/format';
+import { between, inRange, lineName, mayStartBeforePause, nextStartText, slotsInUse } from '@/lib/api/format';
 import type { LineRow, Range } from '@/lib/api/rows';
 import { type Column, type Paint, type Screen, table } from './terminal';
 
@@ -39,7 +39,11 @@ export function lineTable(screen: Screen, heading: string, lines: readonly LineR
     },
     { title: 'NEXT START', text: (line) => nextStartText(line, now) ?? '–', optional: true },
     { title: 'CLEARS', text: ({ emptyBy }) => when(emptyBy), optional: true },
-    { title: 'IDLE IF PAUSED', text: ({ idleBy }) => when(idleBy), optional: true },
+    {
+      title: 'IDLE IF PAUSED',
+      text: (line) => when(line.idleBy) + (line.idleBy && mayStartBeforePause(line, now) ? ' or later' : ''),
+      optional: true,
+    },
   ];
   return table(screen, columns, lines);
 }

@@ -1,5 +1,13 @@
 import type { Attention, Status } from '@/lib/api/answers';
-import { between, inRange, placeName, scoreText } from '@/lib/api/format';
+import {
+  HOW_TO_STOP_RUNS,
+  PAUSE_CAVEAT,
+  between,
+  inRange,
+  mayStartBeforePause,
+  placeName,
+  scoreText,
+} from '@/lib/api/format';
 import type { PauseDeadline } from '@/lib/api/history';
 import type { LineLink, LineRow } from '@/lib/api/rows';
 import { count, printable } from '@/lib/domain/words';
@@ -46,23 +54,31 @@ function limitLines(screen: Screen, { limits, now }: Status): string[] {
 }
 
 /** A narrow table has no room for these times, and they are what someone who asks about one line wants. */
-function lineTimesText({ emptyBy, idleBy, score, state }: LineRow, now: string): string {
+function lineTimesText(line: LineRow, now: string): string {
+  const { emptyBy, idleBy, score, state } = line;
   const sentences = [
-    emptyBy && `The backlog clears ${inRange(emptyBy, now)}.`,
+    emptyBy && `The backlog clears ${inRange(emptyBy, now)}, when its last job starts.`,
     idleBy &&
-      `${state === 'paused' ? 'It will' : 'If it were paused now, it would'} be idle ${inRange(idleBy, now)}.`,
+      `${state === 'paused' ? 'It will' : 'If no more jobs started, it would'} be idle ${inRange(idleBy, now)}.`,
+    idleBy && mayStartBeforePause(line, now) && PAUSE_CAVEAT,
     score && `${scoreText(score)}.`,
   ];
   return sentences.filter(Boolean).join(' ');
 }
 
-function pauseText({ maintenanceAt, pauseBy, idleBy, noForecast, now }: PauseDeadline): string {
+function pauseText({ job, closed, maintenanceAt, pauseBy, idleBy, noForecast, now }: PauseDeadline): string {
+  const how = job === null ? '' : ` ${HOW_TO_STOP_RUNS}`;
   if (pauseBy) {
+    if (closed) return `It starts no job as it is, and should be idle at ${maintenanceAt}.`;
     const when = pauseBy > now ? `by ${pauseBy}, in ${between(now, pauseBy)}` : 'now';
-    return `To be idle at ${maintenanceAt}, pause it ${when}.`;
+    return `To be idle at ${maintenanceAt}, ${job === null ? 'pause it' : 'stop new runs'} ${when}.${how}`;
   }
-  if (idleBy)
-    return `It is too late to be sure of being idle at ${maintenanceAt}. Paused now, it would be idle ${inRange(idleBy, now)}.`;
+  if (idleBy) {
+    const condition = closed
+      ? 'It will'
+      : 'With the jobs that start before a change made now is in force, it would';
+    return `It is too late to be sure of being idle at ${maintenanceAt}. ${condition} be idle ${inRange(idleBy, now)}.${how}`;
+  }
   return `Berth cannot say when to pause for ${maintenanceAt}. ${noForecast?.message}`;
 }
 

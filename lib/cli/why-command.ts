@@ -44,13 +44,16 @@ function jobLines(screen: Screen, job: JobDetail): string[] {
     ...say(finish && `Expected to end ${forecastText(finish, now)}.`),
     ...say(!noForecast && noFinish && `No forecast of its end. ${noFinish.message}`),
     ...(job.gates.length > 0 ? ['', 'Gates'] : []),
-    ...job.gates.flatMap(({ passed, title, detail }) =>
-      say(`${title}: ${detail}`, passed ? green('  pass  ') : red('  FAIL  ')),
-    ),
-    ...say(
-      job.reason === 'queue-paused' && queueDefinedAt && `Set at ${placeName(queueDefinedAt)}`,
-      '        ',
-    ),
+    ...job.gates.flatMap(({ gate, passed, title, detail }) => [
+      ...say(`${title}: ${detail}`, passed ? green('  pass  ') : red('  FAIL  ')),
+      ...say(
+        gate === 'queue' &&
+          job.reason === 'queue-paused' &&
+          queueDefinedAt &&
+          `Set at ${placeName(queueDefinedAt)}`,
+        '        ',
+      ),
+    ]),
     ...(inTheWay.length > 0 ? ['', 'In the way', ...indented(jobTable(inner, inTheWay, now))] : []),
     ...say(inTheWayTotal > inTheWay.length && `and ${inTheWayTotal - inTheWay.length} more`, '  '),
     ...say(
@@ -66,7 +69,7 @@ function resultsText({ resultsBy, lastJob, noResultsBy }: Results, now: string):
   const name = lastJob ? jobName(lastJob) : '';
   if (resultsBy) return `All results ${inRange(resultsBy, now)}. The last is likely to be ${name}.`;
   return noResultsBy
-    ? `There is no time for all results, because of ${name}. ${noResultsBy.message}`
+    ? `Berth cannot say when all results will be in, because of ${name}. ${noResultsBy.message}`
     : 'All its jobs have ended.';
 }
 

@@ -1,3 +1,5 @@
+import { MINUTE } from './time';
+
 export interface Limit {
   readonly value: number;
   /** When the value changed or appeared, as far as Berth can tell; null if nothing dates it. */
@@ -19,6 +21,9 @@ export interface Limits {
 }
 
 export const NO_LIMIT = -1;
+
+/** Plank reloads its whole config this often. */
+export const CONFIG_RELOAD = 10 * MINUTE;
 
 /** The same limits with each one passed through `change`, which is given the queue's name or null. */
 export const mapLimits = (limits: Limits, change: (limit: Limit, queue: string | null) => Limit): Limits => ({

@@ -1,5 +1,6 @@
 import type { LineStatus } from '@/lib/admission/line-status';
 import { type Job, isRunning } from '@/lib/domain/job';
+import { CONFIG_RELOAD } from '@/lib/domain/limits';
 import type { LineRef } from '@/lib/domain/line';
 import { type Range, quantile, sortIntoRange } from '@/lib/domain/quantiles';
 import type { TimeWindow } from '@/lib/domain/run-interval';
@@ -20,8 +21,6 @@ export type PauseDeadline =
   | { readonly kind: 'too-late'; readonly idleBy: Range }
   | NoForecast;
 
-/** Plank reloads its whole config this often. */
-const CONFIG_RELOAD = 10 * MINUTE;
 const RISK = 0.1;
 /** Each simulation is used several times, with other new runs. */
 const ROUNDS = 4 * SIMULATIONS;

@@ -34,10 +34,13 @@ function split(
 }
 
 function sharesOf(jobs: readonly ShownJob[], nameOf: NameOf): Cluster['byJob'] {
-  const shares = split(jobs, nameOf).filter(({ running }) => running > 0);
+  const all = split(jobs, nameOf);
+  const shown = all.filter(({ running }) => running > 0).slice(0, MOST_SHARES);
+  const rest = all.slice(shown.length);
   return {
-    items: shares.slice(0, MOST_SHARES).map(({ name, running, waiting }) => ({ name, running, waiting })),
-    others: shares.slice(MOST_SHARES).reduce((sum, { running }) => sum + running, 0),
+    items: shown.map(({ name, running, waiting }) => ({ name, running, waiting })),
+    others: rest.reduce((sum, { running }) => sum + running, 0),
+    othersWaiting: rest.reduce((sum, { waiting }) => sum + waiting, 0),
   };
 }
 
@@ -52,7 +55,10 @@ export async function clustersView(prow: VisibleProw, request: ListRequest): Pro
   );
   const stalledOn = (cluster: string | null): number =>
     problems.find((problem) => problem.kind === 'stalled' && problem.cluster === cluster)?.jobs.length ?? 0;
-  const page = await pageOf(split(active, NAMES.cluster), request, (clusters) =>
+  const hiddenLast = split(active, NAMES.cluster).sort(
+    (a, b) => Number(a.name === null) - Number(b.name === null),
+  );
+  const page = await pageOf(hiddenLast, request, (clusters) =>
     clusters.map(({ jobs, ...share }) => ({
       ...share,
       stalled: stalledOn(share.name),

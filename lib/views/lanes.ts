@@ -1,3 +1,4 @@
+import { shortId } from '@/lib/api/format';
 import type { Bar, Lanes } from '@/lib/api/history';
 import type { LineLink } from '@/lib/api/rows';
 import { decidingLine } from '@/lib/diagnosis/gates';
@@ -93,7 +94,7 @@ async function lanesOf(
       to: toTimestamp(now + ahead),
     },
     lanes: drawn.reduce((most, { lane }) => Math.max(most, lane + 1), emptyLanes),
-    bars: drawn.map((run) => barOf(prow, run)),
+    bars: drawn.map((run) => barOf(prow, run, line)),
     withoutForecast: waiting - forecast,
     later: forecast - drawn.filter(({ job }) => isWaiting(job)).length,
   };
@@ -115,22 +116,24 @@ function runOf(prow: VisibleProw, job: ShownJob): Run | undefined {
 }
 
 /** Job names differ at the end, so that is the part to keep. */
-function labelOf(job: ShownJob): string {
+function labelOf(job: ShownJob, line?: ShownLine): string {
   if (!job.visible) return 'hidden';
   const [own] = job.refs;
   const [pull, another] = own?.pulls ?? [];
   if (own && pull) return another ? `${own.repo} batch` : `${own.repo}#${pull.number}`;
+  // All runs under a job's limit share its name.
+  if (line?.kind === 'job') return shortId(job.id);
   return job.name.length > LONGEST_LABEL ? `…${job.name.slice(1 - LONGEST_LABEL)}` : job.name;
 }
 
-function barOf(prow: VisibleProw, { job, lane, from, to }: Run & { lane: number }): Bar {
+function barOf(prow: VisibleProw, { job, lane, from, to }: Run & { lane: number }, line?: ShownLine): Bar {
   const { forecast, finish } = forecastFields(prow, job);
   const timesOf = (range: typeof finish): Bar['finish'] =>
     range && { p10: range.p10, p50: range.p50, p90: range.p90 };
   return {
     ...jobRef(job),
     state: job.state,
-    label: labelOf(job),
+    label: labelOf(job, line),
     lane,
     from: toTimestamp(from),
     to: toTimestamp(to === Infinity ? prow.now : to),

@@ -218,6 +218,7 @@ describe('who holds the slots', () => {
     expect(clusters.global).toMatchObject({ limit: 5, running: 5, blocked: 1 });
     expect(counts(clusters.global.byJob)).toEqual(['e2e 3+1', 'unit 1+0', 'null 1+0']);
     expect(counts(clusters.global.byRepo)).toEqual(['acme/api 4+0', 'null 1+0']);
+    expect(clusters.global.byRepo.othersWaiting, 'of a repository with nothing running').toBe(1);
     expect(counts(clusters)).toEqual(['build01 3+0', 'build02 1+1', 'null 1+0']);
     expect((await open().get('/running?cluster=build02')).items).toMatchObject([{ id: 'b' }]);
     expect((await open().get('/running?sort=-job')).items.map(({ job }) => job)).toEqual([

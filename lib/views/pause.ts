@@ -27,6 +27,7 @@ export async function pauseView(
     ...contextOf(prow),
     ...aboutLine(ref),
     maintenanceAt: toTimestamp(idleAt),
+    closed: line.state === 'paused' || line.state === 'undefined',
     pauseBy: deadline?.kind === 'forecast' ? toTimestamp(deadline.pauseBy) : null,
     idleBy: deadline?.kind === 'too-late' ? rangeFrom(prow.now, deadline.idleBy) : null,
     noForecast: !deadline

@@ -13,6 +13,8 @@ const MOST_JOBS = 100;
 const MOST_SUGGESTIONS = 3;
 
 export function notFound(prow: VisibleProw, ref: string): ApiError {
+  if (ref.trim() === '')
+    return new ApiError('bad-request', 'The REF is empty. Give a job, a pull request or a queue.');
   const { queues, jobs } = suggestFor(prow, ref);
   const near = [...new Set([...queues, ...jobs.filter(isVisibleJob)].map(({ name }) => name))];
   const hint =

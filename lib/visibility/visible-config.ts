@@ -29,6 +29,8 @@ const shortNamesOf = oncePer(
   (repos: readonly string[]) => new Set(repos.map((repo) => repo.slice(repo.indexOf('/') + 1).toLowerCase())),
 );
 
+const ignoredAmong = oncePer((findings: readonly Finding[]) => findings.filter(({ ignored }) => ignored));
+
 /** The config and the check's report. Each path, comment, finding and error passes the door by what it is about. */
 export class VisibleConfig {
   private readonly fileVerdicts = new Map<string, boolean>();
@@ -75,6 +77,20 @@ export class VisibleConfig {
     const finding = this.snapshot.check.report?.rejection;
     if (!finding) return null;
     return this.allowsFinding(finding) ? this.showFinding(finding) : 'withheld';
+  }
+
+  /** The settings that Prow ignores, and without which jobs are shown that should not be, or wait in no defined queue. */
+  get costlyMistakes(): ShownFinding[] {
+    const { check, admission } = this.snapshot;
+    if (!check.report) return [];
+    const { findings, rejection } = check.report;
+    return ignoredAmong(findings)
+      .filter(
+        ({ ignored }) =>
+          ignored?.hidesJobs || ignored?.queues.some((name) => admission.lines.queue.has(name)),
+      )
+      .filter((finding) => finding !== rejection && this.allowsFinding(finding))
+      .map((finding) => this.showFinding(finding));
   }
 
   /** The queue's capacity in a config that Plank has refused, where that differs from the one in force. */

@@ -38,8 +38,12 @@ function explain(
 
 /** An ignored capacity is the root cause of a rejected config if jobs name its queue. */
 function ofConfigFile(setting: IgnoredSetting, { inputs, queues, members }: CheckModel): RuleFinding {
-  const finding = explain(setting, inputs.supplementalSuffix);
-  const lost = (setting.queues ?? []).filter((name) => members.has(name) && !queues.has(name));
+  const undefinedQueues = (setting.queues ?? []).filter((name) => !queues.has(name));
+  const finding = {
+    ...explain(setting, inputs.supplementalSuffix),
+    ignored: { hidesJobs: setting.cause === 'hidden-repos', queues: undefinedQueues },
+  };
+  const lost = undefinedQueues.filter((name) => members.has(name));
   const [first] = lost;
   if (first === undefined) return { ...finding, queue: queues.has(setting.key) ? setting.key : null };
   const which =

@@ -1,5 +1,6 @@
 import type { Context } from '@/lib/api/rows';
 import { toTimestamp } from '@/lib/domain/time';
+import type { ShownFinding } from '@/lib/visibility/visible-config';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { maybeTimestamp } from './units';
 
@@ -7,10 +8,12 @@ const ERROR_WITHHELD =
   "The error may name a hidden repository or job, so it is withheld here. Berth's log has it.";
 const REJECTION_WITHHELD = 'A job file fails to load. It is hidden here; `berth check` names it.';
 
+const findingText = ({ place, message, fix }: ShownFinding): string =>
+  `${place ? `${place.file}:${place.line}: ` : ''}${message.replace(/[^.?]$/, '$&.')} ${fix}`;
+
 function rejectionText({ config: { rejection } }: VisibleProw): string | null {
   if (rejection === null || rejection === 'withheld') return rejection && REJECTION_WITHHELD;
-  const { place, message, fix } = rejection;
-  return `${place ? `${place.file}:${place.line}: ` : ''}${message.replace(/[^.?]$/, '$&.')} ${fix}`;
+  return findingText(rejection);
 }
 
 /** What every answer says about the data behind it. */
@@ -18,7 +21,7 @@ export function contextOf(prow: VisibleProw): Context {
   const { now, past, source, config, limitsInDoubt } = prow;
   const { kind, observedAt, stale, partial, error } = source;
   const { namespace, loadError, checkFailure } = config;
-  const warnings = [...source.warnings];
+  const warnings = [...source.warnings, ...config.costlyMistakes.map(findingText)];
   if (checkFailure) {
     const effect = checkFailure.checkedBefore ? ' again' : ', so its paths and comments are withheld';
     warnings.push(`The config cannot be checked${effect}. ${checkFailure.message}`);

@@ -13,6 +13,8 @@ function findQueue(prow: VisibleProw, name: string): NamedLine {
   const { loadError, rejection } = prow.config;
   const sentences = [
     `No queue is named "${name}".`,
+    prow.jobLimit(name) &&
+      'A job with that name has a max_concurrency, which `berth status --job` and /limits show.',
     twin && `Names are case-sensitive: there is a queue "${twin.name}".`,
     (loadError ?? rejection) && 'The newest config does not load, so a queue that it adds is missing.',
     ...doubtsAboutData(prow),

@@ -19,10 +19,13 @@ export type Interpretation =
 /** Chat and Markdown wrap what people paste. */
 const WRAPPING = new Set('<>()[]"\'`“”‘’,.;\u200b\ufeff \t\r\n\u00a0');
 
+/** At the end of a REF, one of these wraps nothing. */
+const OPENING = '<([';
+
 function unwrapped(text: string): string {
   let [start, end] = [0, text.length];
   while (start < end && WRAPPING.has(text.charAt(start))) start++;
-  while (end > start && WRAPPING.has(text.charAt(end - 1))) end--;
+  while (end > start && WRAPPING.has(text.charAt(end - 1)) && !OPENING.includes(text.charAt(end - 1))) end--;
   return text.slice(start, end);
 }
 

@@ -213,6 +213,7 @@ export function understoodAs(ref: string): string {
   if (has('author')) return "Berth read this as a pull request's author, and knows no job of theirs.";
   if (/^\W*https?:\/\//i.test(ref))
     return 'Berth read this as a link, and it leads to no job or pull request that Berth knows.';
+  if (/[[\]{}?]/.test(ref)) return 'No job has this name. The only wildcard is *, which stands for anything.';
   if (ref.includes('*')) return 'Berth read this as a pattern for whole job names, and none fits.';
   return 'Berth read this as the name of a ProwJob, a job, a status context or a queue, and none has that name.';
 }
