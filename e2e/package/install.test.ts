@@ -18,7 +18,7 @@ async function expectToServeTheDemo(cli) {
   const berth = await serveBerth([], { cli, cwd: scratchDir() });
   onTestFinished(berth.stop);
   const html = await (await fetch(`${berth.url}/queues/gpu`)).text();
-  expect(html).toContain('Demo: simulated Prow');
+  expect(html).toMatch(/Demo<span>: simulated Prow/);
   const assets = [...html.matchAll(/(?:src|href)="(\/[^"]+\.(?:js|css|svg))"/g)].map(([, path]) => path);
   expect(assets.join()).toMatch(/\.css.*\.js/);
   for (const path of [...assets, '/deck-extension.js'])
