@@ -18,8 +18,9 @@ export function useRestoreFocus(): void {
     const previous = focused.current;
     if (!previous || previous.isConnected || document.activeElement !== document.body) return;
     const links = [...document.querySelectorAll<HTMLAnchorElement>('main a')];
-    (links.find(({ href }) => href === previous.href) ?? document.getElementById('main'))?.focus({
-      preventScroll: true,
-    });
+    const sameTarget = links.filter(({ href }) => href === previous.href);
+    // A job's bar in the lanes has the same link as its row, and comes first.
+    const alike = sameTarget.find(({ className }) => className === previous.className);
+    (alike ?? sameTarget[0] ?? document.getElementById('main'))?.focus({ preventScroll: true });
   });
 }

@@ -180,3 +180,12 @@ it('streams an event on change, and on SIGTERM closes the stream and exits 0', a
   const log = berth.output.stderr.trim().split('\n');
   expect(log.map((line) => JSON.parse(line).event)).toEqual(['listening', 'ready', 'stopping']);
 });
+
+it('goes on answering after the reader of its log has gone', async () => {
+  const { flags, configPath } = savedProw();
+  const berth = await serve(flags);
+  berth.child.stderr.destroy();
+  writeFileSync(configPath, 'plank: [');
+  await eventually(async () => (await berth.json('/api/v1/status')).config.error);
+  expect(await berth.stop()).toBe(0);
+});

@@ -16,9 +16,12 @@ const flushed = (stream: NodeJS.WriteStream): Promise<unknown> =>
   new Promise((resolve) => stream.write('', resolve));
 
 // As in `berth status | head`: the reader has what it wanted, and the exit status still counts.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-});
+// A server that threw on a closed stderr would log that there, for ever.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+  });
+}
 
 try {
   await createProgram().parseAsync();
