@@ -16,8 +16,20 @@ const layers = {
   visibility: ['admission', 'api', 'check', 'forecast', 'history', 'instance'],
   diagnosis: ['visibility'],
   views: ['api', 'diagnosis', 'visibility'],
-  server: ['api', 'instance', 'views', 'visibility'],
-  cli: ['api', 'check', 'config', 'instance', 'server', 'sources', 'views', 'visibility'],
+  server: ['api', 'history', 'instance', 'views', 'visibility'],
+  cli: [
+    'api',
+    'check',
+    'config',
+    'history',
+    'import',
+    'instance',
+    'server',
+    'sources',
+    'views',
+    'visibility',
+  ],
+  import: ['config', 'history', 'sources'],
   'deck-extension': [],
 };
 // A folder that the table lacks would be free to import anything.

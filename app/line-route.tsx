@@ -17,7 +17,7 @@ function tabRequests(line: LineDetail, parameter: (name: string) => string | nul
     case 'now':
       return [requests.lanes(line)];
     case 'history':
-      return [requests.history(line)];
+      return [requests.history(line), ...(line.kind === 'queue' ? [requests.changes(line)] : [])];
     case 'plan':
       return [
         requests.whatIf(line, triedCapacity(line, parameter('capacity')).capacity),

@@ -21,8 +21,10 @@ function isInstalled() {
     const file = join('node_modules', name, 'package.json');
     return existsSync(file) && JSON.parse(readFileSync(file, 'utf8')).version;
   };
-  const { devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-  return Object.entries(devDependencies).every(([name, version]) => versionOf(name) === version);
+  const { dependencies, devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+  return Object.entries({ ...dependencies, ...devDependencies }).every(
+    ([name, version]) => versionOf(name) === version,
+  );
 }
 
 if (!isInstalled()) {

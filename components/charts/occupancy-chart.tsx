@@ -1,16 +1,20 @@
 import { scaleLinear } from 'd3-scale';
 import { area, curveStepAfter } from 'd3-shape';
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useState } from 'react';
+import { capacityText } from '@/lib/api/change-text';
 import type { History } from '@/lib/api/history';
 import { toTimestamp } from '@/lib/domain/time';
 import { localTime, useLocalTime } from '../ui/time';
 import { PlotArea, ChartHeading, ChartTable, GridLines, TimeAxis, Tooltip } from './chart-parts';
+import { GAP_FILL, GapBands } from './gap-bands';
 
 const LEGEND = [
   ['Running', 'bg-running h-3 rounded-xs'],
   ['Waiting', 'bg-waiting h-3 rounded-xs'],
-  ["Today's capacity", 'border-foreground border-t-2 border-dashed'],
 ] as const;
+const CAPACITY = ['Capacity', 'border-foreground border-t-2'] as const;
+const ASSUMED_CAPACITY = ['Capacity, assumed', 'border-foreground border-t-2 border-dashed'] as const;
+const NO_RECORD = ['No record', `${GAP_FILL} border-divider h-3 rounded-xs border`] as const;
 
 const STEPS: Readonly<Record<string, number>> = {
   ArrowLeft: -1,
@@ -29,28 +33,55 @@ interface Props {
 
 /** Running and waiting jobs against the capacity. */
 export function OccupancyChart({ history, onPick }: Props): ReactNode {
-  const { series, window } = history;
+  const { series, window, gaps } = history;
   const [from, to] = [Date.parse(window.from), Date.parse(window.to)];
-  const capacity = (history.capacity ?? -1) >= 0 ? history.capacity : null;
+  const limited = history.capacities.filter(({ capacity }) => capacity !== null && capacity >= 0);
   const last = series.length - 1;
   const [active, setActive] = useState<number | null>(null);
 
-  const tallest = Math.max(1, capacity ?? 0, ...series.flatMap(({ running, waiting }) => [running, waiting]));
-  const x = scaleLinear([0, series.length], [0, 100]);
+  const tallest = Math.max(
+    1,
+    ...limited.map(({ capacity }) => capacity ?? 0),
+    ...series.flatMap(({ running, waiting }) => [running, waiting]),
+  );
+  const x = scaleLinear([from, to], [0, 100]);
+  const startOf = (index: number): number => (series[index] ? Date.parse(series[index].time) : to);
   const y = scaleLinear([0, tallest], [100, 0]).nice(4);
   const shape = (field: 'running' | 'waiting'): { fill: string; edge: string } => {
     const values = [...series, ...series.slice(-1)].map((point) => point[field]);
-    const steps = area<number>((_, index) => x(index), 100, y).curve(curveStepAfter);
+    const steps = area<number>((_, index) => x(startOf(index)), 100, y).curve(curveStepAfter);
     return { fill: steps(values) ?? '', edge: steps.lineY1()(values) ?? '' };
   };
   const [running, waiting] = [shape('running'), shape('waiting')];
 
+  // Each step rises from the one before, unless a time with no limit lies between them.
+  const capacityPath = (recorded: boolean): string =>
+    limited
+      .map((step, at) => {
+        const before = limited[at - 1]?.to === step.from ? limited[at - 1] : step;
+        const path = `M${x(Date.parse(step.from))} ${y(before?.capacity ?? 0)}V${y(step.capacity ?? 0)}H${x(Date.parse(step.to))}`;
+        return step.recorded === recorded ? path : '';
+      })
+      .join('');
+  const legend = [
+    ...LEGEND,
+    ...(limited.some(({ recorded }) => recorded) ? [CAPACITY] : []),
+    ...(limited.some(({ recorded }) => !recorded) ? [ASSUMED_CAPACITY] : []),
+    ...(gaps.length > 0 ? [NO_RECORD] : []),
+  ];
+
   const clampIndex = (index: number): number => Math.min(last, Math.max(0, index));
   const indexAt = ({ clientX, currentTarget }: MouseEvent): number => {
     const { left, width } = currentTarget.getBoundingClientRect();
-    return clampIndex(Math.floor(((clientX - left) / width) * series.length));
+    const time = x.invert((100 * (clientX - left)) / width);
+    return clampIndex(series.findLastIndex((_, index) => startOf(index) <= time));
   };
-  const timeAt = (index: number): number => from + ((index + 0.5) * (to - from)) / series.length;
+  const timeAt = (index: number): number => (startOf(index) + startOf(index + 1)) / 2;
+  const within = (span: { from: string; to: string }, index: number): boolean =>
+    Date.parse(span.from) <= timeAt(index) && timeAt(index) < Date.parse(span.to);
+  const inGap = (index: number): boolean => gaps.some((gap) => within(gap, index));
+  const capacityAt = (index: number): string =>
+    capacityText(history.capacities.find((step) => within(step, index))?.capacity ?? null);
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = STEPS[event.key];
     if (event.key === 'Enter') onPick(timeAt(active ?? last));
@@ -60,11 +91,13 @@ export function OccupancyChart({ history, onPick }: Props): ReactNode {
   };
   const chosenTime = useLocalTime(toTimestamp(timeAt(active ?? last)));
   const point = series[active ?? last];
-  const reading = `at most ${point?.running} running and ${point?.waiting} waiting`;
+  const reading = inGap(active ?? last)
+    ? 'no record'
+    : `at most ${point?.running} running and ${point?.waiting} waiting`;
 
   return (
     <div>
-      <ChartHeading title="Running and waiting" legend={capacity === null ? LEGEND.slice(0, 2) : LEGEND} />
+      <ChartHeading title="Running and waiting" legend={legend} />
       <div className="ml-9">
         <div
           role="slider"
@@ -87,24 +120,29 @@ export function OccupancyChart({ history, onPick }: Props): ReactNode {
               .filter(Number.isInteger)
               .map((tick) => ({ top: y(tick), label: String(tick) }))}
           />
+          <GapBands gaps={gaps} from={from} to={to} />
           <PlotArea>
             <path d={waiting.fill} className="fill-waiting/15" />
             <path d={running.fill} className="fill-running/40" />
             <path d={running.edge} className="stroke-running fill-none stroke-[1.5]" />
             <path d={waiting.edge} className="stroke-waiting fill-none stroke-[1.5]" />
-            {capacity !== null && (
-              <path
-                d={`M0 ${y(capacity)}H100`}
-                strokeDasharray="5 4"
-                className="stroke-foreground stroke-[1.5]"
-              />
-            )}
-            {active !== null && <path d={`M${x(active + 0.5)} 0V100`} className="stroke-muted" />}
+            <path
+              data-testid="capacity"
+              d={capacityPath(true)}
+              className="stroke-foreground fill-none stroke-[1.5]"
+            />
+            <path
+              d={capacityPath(false)}
+              strokeDasharray="5 4"
+              className="stroke-foreground fill-none stroke-[1.5]"
+            />
+            {active !== null && <path d={`M${x(timeAt(active))} 0V100`} className="stroke-muted" />}
           </PlotArea>
           {active !== null && (
-            <Tooltip left={x(active + 0.5)}>
+            <Tooltip left={x(timeAt(active))}>
               <p className="font-semibold">Around {localTime(timeAt(active))}</p>
               <p>{reading}</p>
+              <p>Capacity: {capacityAt(active)}</p>
               <p className="text-muted">Click to rewind</p>
             </Tooltip>
           )}
@@ -112,11 +150,15 @@ export function OccupancyChart({ history, onPick }: Props): ReactNode {
         <TimeAxis from={from} to={to} />
         <ChartTable
           caption="Most jobs running and waiting in each interval"
-          titles={['From', 'Running', 'Waiting']}
+          titles={['From', 'Running', 'Waiting', 'Capacity']}
           rows={() =>
             series.map((row, index) => ({
               key: `${row.time} ${index}`,
-              cells: [localTime(row.time), row.running, row.waiting],
+              cells: [
+                localTime(row.time),
+                ...(inGap(index) ? ['no record', 'no record'] : [row.running, row.waiting]),
+                capacityAt(index),
+              ],
             }))
           }
         />

@@ -8,6 +8,7 @@ import { Link } from '../ui/links';
 import { localTime } from '../ui/time';
 import { stateStyle } from '../ui/status-color';
 import { ChartHeading, ChartTable, TimeAxis, Tooltip } from './chart-parts';
+import { GapBands } from './gap-bands';
 
 const HATCHED = 'bg-[repeating-linear-gradient(135deg,transparent_0_3px,#0007_3px_5px)]';
 const SWATCH = 'h-3 rounded-xs bg-(--status-accent)/65';
@@ -27,7 +28,7 @@ const stateLabel = ({ state, rehearsal }: Hold): string =>
 
 /** Who held the slots: a bar for each run, in as few lanes as fit. */
 export const SlotTimeline = memo(function SlotTimeline({
-  history: { holds, holdsTotal, window },
+  history: { holds, holdsTotal, window, gaps },
 }: {
   history: History;
 }): ReactNode {
@@ -53,6 +54,7 @@ export const SlotTimeline = memo(function SlotTimeline({
           style={{ height: lanes * lanePx }}
           onMouseLeave={() => setActive(null)}
         >
+          <GapBands gaps={gaps} from={from} to={to} />
           {holds.map((hold) => (
             <Link
               key={hold.id}

@@ -61,6 +61,13 @@ export const requests = {
     maxAgeMs: 15 * SECOND,
     revision: line.capacity,
   }),
+  changes: (line: LineDetail): ApiRequest<'changes'> => ({
+    endpoint: 'changes',
+    path: '/changes',
+    query: { queue: line.name, limit: 20 },
+    maxAgeMs: 15 * SECOND,
+    revision: line.capacity,
+  }),
   whatIf: (line: LineDetail, capacity: number): ApiRequest<'whatIf'> => ({
     endpoint: 'whatIf',
     path: `${linePath(line)}/what-if`,

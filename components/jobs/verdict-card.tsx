@@ -7,6 +7,7 @@ import type { Forecast, NoForecast } from '@/lib/api/rows';
 import { JobBar, isActive, scaleOf } from '../charts/job-bar';
 import { percentAt } from '../charts/now-axis';
 import { useTense } from '../data/page-state';
+import { ChangeSentence } from '../queues/change-parts';
 import { CARD_CLASSES, Stat } from '../ui/card';
 import { Link } from '../ui/links';
 import { jobColor } from '../ui/status-color';
@@ -127,6 +128,11 @@ export function VerdictCard({ job }: { job: JobDetail }): ReactNode {
           </strong>
         )}
       </p>
+      {job.queueChange && (
+        <p className="mt-1">
+          <ChangeSentence change={job.queueChange} now={job.now} past={job.past} />
+        </p>
+      )}
       {queueComment && (
         <blockquote className="mt-2 border-l-2 border-(--status-accent) pl-2.5 whitespace-pre-line">
           {queueComment}

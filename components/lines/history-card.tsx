@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import type { LineDetail } from '@/lib/api/answers';
 import { between, percent, seconds } from '@/lib/api/format';
 import type { History, Spread, Usage } from '@/lib/api/history';
+import { formatDuration } from '@/lib/domain/time';
 import { count } from '@/lib/domain/words';
 import { OccupancyChart } from '../charts/occupancy-chart';
 import { SlotTimeline } from '../charts/slot-timeline';
@@ -15,10 +16,13 @@ import { RehearsalBadge } from '../jobs/job-parts';
 import { Card, CardNote, Stat } from '../ui/card';
 import { Time } from '../ui/time';
 import { CardBody } from './card-body';
+import { ChangesCard } from './changes-card';
 
 const RANGES = [
   { label: '6h', hours: '6' },
   { label: '24h', hours: '24' },
+  { label: '7d', hours: '168' },
+  { label: '30d', hours: '720' },
   { label: 'All', hours: null },
 ];
 
@@ -75,9 +79,18 @@ function HistoryDetails({
 }): ReactNode {
   const { window, capacity, utilisation, started, abortedWaiting, slotHours, holds, series, byJob, byRepo } =
     history;
-  if (window.from === window.to || series.every(({ running, waiting }) => running + waiting === 0)) {
-    return <CardNote>No job ran or waited here in this time.</CardNote>;
+  const isEmpty = series.every(({ running, waiting }) => running + waiting === 0);
+  if (window.from === window.to || (isEmpty && history.gaps.length === 0 && history.capacities.length < 2)) {
+    return (
+      <CardNote>
+        {window.from === window.to
+          ? 'Berth has no record of any earlier time.'
+          : 'No job ran or waited here in this time.'}
+      </CardNote>
+    );
   }
+  const used = new Set(history.capacities.map((step) => step.capacity));
+  const basis = used.size > 1 ? 'the capacity of the time' : `capacity ${[...used][0] ?? capacity}`;
   return (
     <div className="border-divider flex flex-col gap-4 border-t p-4">
       <dl className="grid grid-cols-2 gap-4 md:grid-cols-5">
@@ -85,7 +98,7 @@ function HistoryDetails({
         <SpreadStat label="Run time, p50" spread={history.runSeconds} />
         <Stat
           label="Utilisation"
-          note={`${slotHours.toFixed(1)} slot-hours${utilisation === null ? '' : `, at capacity ${capacity}`}`}
+          note={`${slotHours.toFixed(1)} slot-hours${utilisation === null ? '' : `, at ${basis}`}`}
         >
           {percent(utilisation)}
         </Stat>
@@ -93,6 +106,11 @@ function HistoryDetails({
         <Stat label="Aborted while waiting">{abortedWaiting.toLocaleString('en-US')}</Stat>
       </dl>
       <OccupancyChart history={history} onPick={onPick} />
+      {history.caveats.map((caveat) => (
+        <p key={caveat} className="text-muted text-[13px]">
+          {caveat}
+        </p>
+      ))}
       {holds.length > 0 && (
         <>
           <SlotTimeline history={history} />
@@ -116,9 +134,14 @@ export function HistoryCard({ line }: { line: LineDetail }): ReactNode {
   };
   const state = useAnswer(requests.history(line));
   const window = state.answer?.window;
+  const missingMs = (state.answer?.gaps ?? []).reduce(
+    (sum, { from, to }) => sum + Date.parse(to) - Date.parse(from),
+    0,
+  );
   const covered = window && (
     <>
       Covers {between(window.from, window.to)}, from <Time time={window.from} /> to <Time time={window.to} />
+      {missingMs > 0 && `, with no record of ${formatDuration(missingMs)}`}
     </>
   );
   const ranges = RANGES.map((range) => (
@@ -133,8 +156,11 @@ export function HistoryCard({ line }: { line: LineDetail }): ReactNode {
     </button>
   ));
   return (
-    <Card title="History" note={covered} actions={ranges}>
-      <CardBody state={state}>{(history) => <HistoryDetails history={history} onPick={openAt} />}</CardBody>
-    </Card>
+    <>
+      <Card title="History" note={covered} actions={ranges}>
+        <CardBody state={state}>{(history) => <HistoryDetails history={history} onPick={openAt} />}</CardBody>
+      </Card>
+      {line.kind === 'queue' && <ChangesCard line={line} />}
+    </>
   );
 }

@@ -1,4 +1,4 @@
-import { CirclePause, Play, Target } from 'lucide-react';
+import { CirclePause, GitCommitHorizontal, Play, Target } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { LineDetail } from '@/lib/api/answers';
 import {
@@ -11,6 +11,7 @@ import {
 import { useTense } from '../data/page-state';
 import { LikelyBetween, LikelyTime } from '../jobs/forecast-time';
 import { ForecastRange } from '../jobs/job-parts';
+import { ChangeSentence } from '../queues/change-parts';
 import { CapacityNotInForce } from '../queues/queue-parts';
 import { CARD_CLASSES } from '../ui/card';
 import { Link } from '../ui/links';
@@ -122,6 +123,13 @@ export function LineHeadline({ line }: { line: LineDetail }): ReactNode {
         <CapacityNotInForce queue={line} />
       </p>
       <ul className="text-muted mt-1.5 flex flex-wrap gap-x-6 gap-y-1 text-[13px] empty:hidden">
+        {isClosed(line) && line.lastChange && (
+          <Fact icon={GitCommitHorizontal}>
+            <span className="text-foreground">
+              <ChangeSentence change={line.lastChange} now={line.now} past={line.past} />
+            </span>
+          </Fact>
+        )}
         <NextStart line={line} />
         <IdleBy line={line} />
         {score && (

@@ -76,7 +76,7 @@ function ClustersContent({ list }: { list: ClusterList }): ReactNode {
         <PageTitle title={tense('Who holds the slots', 'Who held the slots')} />
         <RewindMenu context={list} />
       </div>
-      <AttentionList items={list.attention} />
+      <AttentionList items={list.attention} context={list} />
       <GlobalCard global={list.global} />
       {list.items.map((cluster) => (
         <ClusterCard key={JSON.stringify(cluster.name)} cluster={cluster} />

@@ -34,7 +34,7 @@ function NowTab({ line }: Props): ReactNode {
   const drained = isClosed(line) && line.running === 0;
   return (
     <JobHighlight>
-      <AttentionList items={line.attention} linked={false} />
+      <AttentionList items={line.attention} />
       <LanesCard state={lanes} marked={useSearchParams().get('focus')} />
       <div className={clsx('grid items-start gap-4', !drained && 'xl:grid-cols-[2fr_3fr]')}>
         {!drained && <HoldersCard line={line} />}

@@ -55,7 +55,7 @@ function OverviewContent({ overview }: { overview: Overview }): ReactNode {
           <RewindMenu context={overview} />
         </div>
       </div>
-      <AttentionList items={attention} />
+      <AttentionList items={attention} context={overview} />
       {attention.length === 0 && <AllClear partial={source.partial} />}
       {jobsFirst && <GroupsCard overview={overview} />}
       {!noLines && <LinesCard state={lines} />}

@@ -18,12 +18,14 @@ import type { ReactNode } from 'react';
 import type { Attention } from '@/lib/api/answers';
 import { seconds } from '@/lib/api/format';
 import { limitPath, queuePath, withQuery } from '@/lib/api/paths';
+import type { Context } from '@/lib/api/rows';
 import { count } from '@/lib/domain/words';
 import { useTense } from '../data/page-state';
 import { JobLink } from '../jobs/job-parts';
 import { CARD_CLASSES } from '../ui/card';
 import { Link, PlaceLink } from '../ui/links';
 import { SEVERITY_COLORS } from '../ui/status-color';
+import { ChangeSentence } from './change-parts';
 import { Time } from '../ui/time';
 
 /** More than this many would push the lines off the first screen. */
@@ -62,10 +64,10 @@ function harmedPath({ kind, queue, job, cluster }: Attention): string {
   return withQuery('/waiting', { queue, job, reason: kind === 'idle-slots' ? 'behind-older' : null });
 }
 
-function Item({ item, linked }: { item: Attention; linked: boolean }): ReactNode {
+function Item({ item, context }: { item: Attention; context: Context | undefined }): ReactNode {
   const { kind, severity, title, cause, fix, comment, since, harm, place, jobs } = item;
   const Icon = ICONS[kind] ?? TriangleAlert;
-  const href = linked && pageOf(item);
+  const href = context && pageOf(item);
   return (
     <li className={`${SEVERITY_COLORS[severity]} flex gap-3 px-4 py-2.5`}>
       <span className="flex size-7 shrink-0 items-center justify-center rounded-full bg-(--status-background) text-(--status-text) inset-ring inset-ring-(--status-accent)/30">
@@ -101,6 +103,11 @@ function Item({ item, linked }: { item: Attention; linked: boolean }): ReactNode
             )}
           </p>
         </div>
+        {item.change && context && (
+          <p className="mb-1">
+            <ChangeSentence change={item.change} now={context.now} past={context.past} />
+          </p>
+        )}
         {comment && (
           <blockquote className="mb-1 border-l-2 max-sm:mt-1 border-(--status-accent) pl-2.5 whitespace-pre-line">
             {comment}
@@ -120,17 +127,18 @@ function Item({ item, linked }: { item: Attention; linked: boolean }): ReactNode
 
 export function AttentionList({
   items,
-  linked = true,
+  context,
 }: {
   items: readonly Attention[];
-  linked?: boolean;
+  /** A line's own page leaves it out. Its items then lead nowhere, and its headline says who paused it. */
+  context?: Context;
 }): ReactNode {
   const tense = useTense();
   if (items.length === 0) return null;
   const list = (some: readonly Attention[]): ReactNode => (
     <ul className="divide-divider divide-y">
       {some.map((item) => (
-        <Item key={item.key} item={item} linked={linked} />
+        <Item key={item.key} item={item} context={context} />
       ))}
     </ul>
   );

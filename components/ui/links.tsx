@@ -13,11 +13,13 @@ import { useNavigationGuard } from '../data/navigation-guard';
 export function Link({
   href,
   className = 'link',
+  keepTime = true,
   ...rest
-}: ComponentProps<'a'> & { href: string; scroll?: boolean }): ReactNode {
+}: ComponentProps<'a'> & { href: string; scroll?: boolean; keepTime?: boolean }): ReactNode {
   const router = useRouter();
   const guard = useNavigationGuard();
-  const target = withQuery(href, { at: useSearchParams().get('at') });
+  const at = useSearchParams().get('at');
+  const target = keepTime ? withQuery(href, { at }) : href;
   return (
     <NextLink
       {...rest}

@@ -56,6 +56,7 @@ const STATES: ReadonlyMap<string, { label: string; color: StatusColor }> = new M
   ['failure', { label: 'Failed', color: 'status-wrong' }],
   ['error', { label: 'Error', color: 'status-wrong' }],
   ['aborted', { label: 'Aborted', color: 'status-ended' }],
+  ['end-unknown', { label: 'End unknown', color: 'status-ended' }],
 ]);
 
 /** Berth's word and colour for one of Prow's states. */

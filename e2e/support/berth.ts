@@ -18,7 +18,7 @@ export interface Launch {
 function launch(args: string[], { env, cwd, stdin, cli = BUILT_CLI }: Launch) {
   // The developer's own settings and cluster must not reach a test.
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(BERTH_|KUBE|NODE_ENV$|FORCE_COLOR$)/.test(name),
+    ([name]) => !/^(BERTH_|KUBE|XDG_STATE_HOME$|PG|NODE_ENV$|FORCE_COLOR$)/.test(name),
   );
   const child = spawn(process.execPath, [cli, ...args], {
     cwd,

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { REASONS } from '@/lib/domain/reasons';
 import {
+  Change,
   Context,
   GlobalLimit,
   JobPage,
@@ -42,6 +43,8 @@ export const Attention = z.object({
   fix: z.string(),
   /** The config's comment on a pause. */
   comment: maybeText,
+  /** The change that paused or removed the queue, if that is on record. */
+  change: z.nullable(Change),
   /** When it began, if Berth knows. */
   since: maybeTimestamp,
   /** The jobs that wait because of it, and how long they have waited in all. */
@@ -171,6 +174,8 @@ export const JobDetail = z.extend(Context, {
   queueDefinedAt: z.nullable(Place),
   /** The config's comment on the pause, for a job in a paused queue. */
   queueComment: maybeText,
+  /** The change that paused or removed its queue, if that is on record. */
+  queueChange: z.nullable(Change),
   prowJobUrl: maybeText,
   /** The newer run that took the place of this aborted one. */
   replacedBy: z.nullable(JobRef),

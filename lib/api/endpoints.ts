@@ -18,6 +18,7 @@ import { ClusterList } from './clusters';
 import { ConfigDetail, MemberList } from './config';
 import { History, Lanes, PauseDeadline, Replay, WhatIf } from './history';
 import { JOB_LIST, LINE_LIST, PAGING, type ParameterName } from './parameters';
+import { ChangeList, Report } from './reports';
 
 export interface Endpoint<Answer = unknown> {
   readonly path: string;
@@ -85,6 +86,14 @@ export const ENDPOINTS = {
     PullDetail,
     JOB_LIST,
   ),
+  changes: endpoint('/changes', 'Changes of capacity, newest first', ChangeList, ['queue', 'of', ...PAGING]),
+  report: endpoint('/report', 'What waiting cost in a period, and who used the slots', Report, [
+    'since',
+    'until',
+    'by',
+    'queue',
+    ...PAGING,
+  ]),
   config: endpoint('/config', 'Where each queue is defined, and findings about the config', ConfigDetail),
   lookup: endpoint('/lookup', 'What a REF leads to', Lookup, ['q']),
   suggestions: endpoint('/suggestions', 'What a half-typed search may lead to', Suggestions, ['q']),

@@ -13,7 +13,7 @@ import {
 
 export const MAX_CAPACITY = 10_000;
 
-const Window = z.object({ from: timestamp, to: timestamp });
+export const Window = z.object({ from: timestamp, to: timestamp });
 
 /** Each is null when there is nothing to measure. */
 export const Spread = z.object({ p50: maybeNumber, p90: maybeNumber, max: maybeNumber });
@@ -44,6 +44,11 @@ export const History = z.extend(Context, {
   ...ofLine,
   capacity: maybeNumber,
   window: Window,
+  /** The spans of the window that the record may not cover, and what else it may leave out. */
+  gaps: z.array(Window),
+  caveats: z.array(z.string()),
+  /** The capacity over the window. Where it is not `recorded`, it is the nearest known one. */
+  capacities: z.array(z.extend(Window, { capacity: maybeNumber, recorded: z.boolean() })),
   /** The peak of each interval, from its `time`. */
   series: z.array(z.object({ time: timestamp, running: z.number(), waiting: z.number() })),
   started: z.number(),

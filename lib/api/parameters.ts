@@ -1,7 +1,15 @@
 import * as z from 'zod/mini';
 import { REASONS } from '@/lib/domain/reasons';
 import { MAX_CAPACITY } from './history';
-import { FUTURE_TIME_HELP, TIME_HELP, type TimeSpec, parseTime } from './parse-time';
+import {
+  FUTURE_TIME_HELP,
+  PERIOD_HELP,
+  TIME_HELP,
+  type TimeSpec,
+  parseDayOrTime,
+  parseTime,
+} from './parse-time';
+import { REPORT_GROUPS } from './reports';
 
 /** The filters of Deck's front page, which mean the same here. */
 export const DECK_FILTERS = ['repo', 'type', 'pull', 'author', 'job', 'state', 'cluster'] as const;
@@ -11,7 +19,7 @@ export type Filters = Readonly<Partial<Record<FilterName, string>>>;
 
 const PAGE_SIZE = 100;
 const MAX_PAGE_SIZE = 1000;
-const HOURS_IN_A_YEAR = 8760;
+const MOST_HOURS = 10 * 8760;
 
 export const PAGING = ['limit', 'offset'] as const;
 export const JOB_LIST = [...FILTERS, ...PAGING, 'focus', 'sort'] as const;
@@ -47,11 +55,11 @@ function wholeNumber(least: number, most: number, whenMissing?: string): z.ZodMi
   );
 }
 
-const time = (help: string): z.ZodMiniType<TimeSpec> =>
+const time = (help: string, parse = parseTime): z.ZodMiniType<TimeSpec> =>
   z.pipe(
     z.string(`is required, and must be ${help}`),
     z.transform((given, { issues }) => {
-      const parsed = parseTime(given);
+      const parsed = parse(given);
       if (!parsed) issues.push({ code: 'custom', input: given, message: `must be ${help}` });
       return parsed ?? z.NEVER;
     }),
@@ -77,7 +85,7 @@ export const PARAMETERS = {
   focus: text("A job's id. The page that holds it is given, whatever the offset."),
   capacity: wholeNumber(-1, MAX_CAPACITY, 'is required, as in ?capacity=4'),
   hours: describe(
-    z.optional(wholeNumber(1, HOURS_IN_A_YEAR)),
+    z.optional(wholeNumber(1, MOST_HOURS)),
     'How far back to look. By default, as far as the data goes.',
   ),
   q: text('A ProwJob, job or queue name, org/repo#12, or a pull request or Deck URL.'),
@@ -101,6 +109,19 @@ export const PARAMETERS = {
   order: sortBy(LINE_ORDERS),
   omit: text('Parts of the answer to leave empty, with commas between: queues, jobs.'),
   maintenance: describe(time(FUTURE_TIME_HELP), `When the line must be idle: ${FUTURE_TIME_HELP}.`),
+  since: describe(
+    z.optional(time(PERIOD_HELP, parseDayOrTime)),
+    `The period's start: ${PERIOD_HELP}. By default, 30 days.`,
+  ),
+  until: describe(
+    z.optional(time(PERIOD_HELP, parseDayOrTime)),
+    "The period's end, which it leaves out. By default, now.",
+  ),
+  by: oneOf(REPORT_GROUPS, 'What to group by. By default, the queue.'),
+  of: oneOf(
+    ['queues', 'global'],
+    "The changes of queues' capacities, by default, or of plank.max_concurrency.",
+  ),
   find: text(
     "Words that must each be a pull number, or part of a job's name, context, repository, author, type or cluster.",
   ),

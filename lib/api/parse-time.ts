@@ -41,3 +41,9 @@ export const FUTURE_TIME_HELP =
 /** The same, for a time to come: a duration then counts forward. */
 export const resolveFutureTime = (spec: TimeSpec, present: number): number =>
   'time' in spec ? spec.time : present + spec.ago;
+
+export const PERIOD_HELP = `a day in UTC, such as 2026-12-01, ${TIME_HELP}`;
+
+/** Reports count days in UTC, so a bare date is that day's start. */
+export const parseDayOrTime = (text: string): TimeSpec | null =>
+  parseTime(/^\d{4}-\d\d-\d\d$/.test(text.trim()) ? `${text.trim()}T00:00:00Z` : text);

@@ -27,6 +27,8 @@ export const Context = z.object({
     /** True if Plank's limits may have been other than those shown: in a past with no record of them, for one. */
     limitsInDoubt: z.boolean(),
   }),
+  /** `behind`: the store can be read, and not written. `unavailable`: it cannot be read, or has not opened yet. */
+  history: z.object({ state: z.enum(['off', 'current', 'behind', 'unavailable']), error: maybeText }),
   warnings: z.array(z.string()),
 });
 export type Context = z.infer<typeof Context>;
@@ -102,6 +104,24 @@ export const JobRow = z.extend(JobRef, {
 });
 export type JobRow = z.infer<typeof JobRow>;
 
+/** A limit taking a new value. */
+export const Change = z.object({
+  /** Null for `plank.max_concurrency`. */
+  queue: maybeText,
+  at: timestamp,
+  /** False if it happened while Berth was not watching, at `at` or earlier. */
+  exact: z.boolean(),
+  /** Each is null where the queue is not defined. */
+  from: maybeNumber,
+  to: maybeNumber,
+  /** These four are null where they are unknown, or may name a hidden job or repository. */
+  author: maybeText,
+  message: maybeText,
+  commit: maybeText,
+  url: maybeText,
+});
+export type Change = z.infer<typeof Change>;
+
 /** Anything that jobs wait in: a named queue, or one job's `max_concurrency`. */
 export const LineRow = z.object({
   kind: z.enum(['queue', 'job']),
@@ -120,6 +140,8 @@ export const LineRow = z.object({
   /** True if Berth is sure that this line and the global limit would let a new job straight through. */
   admitsNow: z.boolean(),
   definedAt: z.nullable(Place),
+  /** The change that gave a queue this capacity, if that is on record. */
+  lastChange: z.nullable(Change),
   oldestWaitingSince: maybeTimestamp,
   /** When the next of its waiting jobs starts, whichever that is. */
   nextStart: z.nullable(Forecast),

@@ -51,3 +51,11 @@ export function configLinker(flags: Flags, inputs: CheckInputs | null): ConfigLi
     return `${base}/${segments.map(encodeURIComponent).join('/')}#L${line}`;
   };
 }
+
+/** Hosts differ in how they link to a file, but GitHub, GitLab and Gitea all link to a commit alike. */
+export function commitLinker({ configUrl }: Flags): (commit: string) => string | null {
+  const repository = /^(https?:\/\/[^/?#]+\/[^?#]+?)(\/-)?\/(blob|tree|src)(\/|$)/.exec(configUrl ?? '')?.[1];
+  const bare = /^https?:\/\/[^/?#]+\/[^/?#]+\/[^/?#]+(?=\/?$)/.exec(configUrl ?? '')?.[0];
+  const base = repository ?? bare;
+  return (commit) => (base ? `${base}/commit/${encodeURIComponent(commit)}` : null);
+}

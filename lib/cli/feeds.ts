@@ -28,6 +28,8 @@ export interface OpenedFeeds {
   /** `--deck-url`, or else the Deck that the jobs come from. */
   readonly deckUrl: string | null;
   readonly linkToConfig: ConfigLinker;
+  /** Null if the config does not come from files. */
+  readonly inputs: CheckInputs | null;
 }
 
 /** Where the jobs and the config come from. */
@@ -172,5 +174,6 @@ export async function openFeeds(flags: Flags): Promise<OpenedFeeds> {
     ...(await withCheck(origins, flags)),
     deckUrl: flags.deckUrl ?? origins.deckUrl ?? null,
     linkToConfig: configLinker(flags, origins.inputs),
+    inputs: origins.inputs,
   };
 }

@@ -11,6 +11,7 @@ import {
 import { WAIT_GOALS, type WaitGoal } from '@/lib/api/wait';
 import { webUrl } from '@/lib/api/paths';
 import { InputError } from '@/lib/domain/input-error';
+import { HOUR } from '@/lib/domain/time';
 import { printable } from '@/lib/domain/words';
 
 /** Every flag of every command, as parsed. A command has only those that it declares. */
@@ -49,13 +50,15 @@ export interface Flags {
   readonly timeout?: number;
   readonly deployed?: string;
   readonly strict?: boolean;
+  readonly history?: string;
+  readonly keep?: number;
 }
 
 function refuse(expected: string): never {
   throw new InvalidArgumentError(`Expected ${expected}.`);
 }
 
-const wholeNumber = (least: number, most: number) => (text: string) =>
+export const wholeNumber = (least: number, most: number) => (text: string) =>
   /^-?\d+$/.test(text) && Number(text) >= least && Number(text) <= most
     ? Number(text)
     : refuse(`a whole number from ${least} to ${most}`);
@@ -83,7 +86,7 @@ function onlyOnce(option: Option): Option {
   });
 }
 
-function flag(names: string, help: string, parse: (text: string) => unknown = nonEmpty): Option {
+export function flag(names: string, help: string, parse: (text: string) => unknown = nonEmpty): Option {
   const option = new Option(names, help);
   if (!option.required) return option;
   option.argParser(parse);
@@ -140,6 +143,20 @@ export const viewFlags = (): Option[] =>
     flag('--config-url <url>', "base URL of the config's repository, for links to its lines", url),
     flag('--at <time>', `set the clock to ${TIME_HELP}`, (text) => parseTime(text) ?? refuse(TIME_HELP)),
   ]);
+
+export const historyFlag = (): Option =>
+  flag(
+    '--history <where>',
+    "a SQLite file, a postgres:// URL, or off (default: this Prow's file in ~/.local/state/berth)",
+  );
+
+export const keepFlag = (): Option =>
+  flag('--keep <duration>', 'how long the history keeps runs (default: 400d)', (text) => {
+    const duration = parseDuration(text.trim());
+    return duration !== null && duration >= HOUR
+      ? duration
+      : refuse('a duration of at least 1h, such as 90d');
+  });
 
 export const listenFlags = (): Option[] => [
   flag('--port <number>', 'the port to listen on; 0 for any free one', wholeNumber(0, 65_535)).default(3000),

@@ -3,12 +3,13 @@ import { ApiError } from '@/lib/api/api-error';
 import { InputError } from '@/lib/domain/input-error';
 import { printable } from '@/lib/domain/words';
 import { createProgram } from './program';
+import { withoutPasswords } from './without-passwords';
 
 function exitCodeOf(error: unknown): number {
   // Commander has already said what is wrong.
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
   if (!(error instanceof InputError || error instanceof ApiError)) throw error;
-  process.stderr.write(`berth: ${printable(error.message)}\n`);
+  process.stderr.write(`berth: ${printable(withoutPasswords(error.message))}\n`);
   return error instanceof ApiError && error.code === 'not-found' ? 1 : 2;
 }
 

@@ -2,8 +2,10 @@ import { InputError } from '@/lib/domain/input-error';
 import type { Audience } from '@/lib/domain/visibility';
 import { Instance } from '@/lib/instance/instance';
 import { VisibleProw } from '@/lib/visibility/visible-prow';
-import { openFeeds } from './feeds';
+import { commitLinker } from './config-links';
+import { type OpenedFeeds, openFeeds } from './feeds';
 import type { Flags } from './flags';
+import { historyChoice, historyOptions } from './open-history';
 import { demoLines, screenOf, textOf } from './terminal';
 
 function audienceOf({ showHidden, hiddenOnly, tenantId: tenants = [] }: Flags): Audience {
@@ -14,12 +16,34 @@ function audienceOf({ showHidden, hiddenOnly, tenantId: tenants = [] }: Flags): 
   return { kind: showHidden ? 'show-hidden' : hiddenOnly ? 'hidden-only' : 'public' };
 }
 
-export async function openInstance(flags: Flags, onFault: (error: unknown) => void): Promise<Instance> {
+export interface Opening {
+  readonly onFault: (error: unknown) => void;
+  /** Given by the one command that writes the history. It hears why there will be none. */
+  readonly onNoHistory?: (reason: string) => void;
+  /** Stands in for the feeds that the flags name. */
+  readonly feeds?: OpenedFeeds;
+}
+
+export async function openInstance(
+  flags: Flags,
+  { onFault, onNoHistory, feeds: given }: Opening,
+): Promise<Instance> {
   const audience = audienceOf(flags);
-  const { deckUrl, linkToConfig, ...feeds } = await openFeeds(flags);
+  const choice = historyChoice(flags);
+  const opened = given ?? (await openFeeds(flags));
+  const { source, config, check, deckUrl, linkToConfig } = opened;
   const instance = new Instance({
-    ...feeds,
-    settings: { name: flags.name ?? null, audience, deckUrl, linkToConfig },
+    source,
+    config,
+    check,
+    settings: {
+      name: flags.name ?? null,
+      audience,
+      deckUrl,
+      linkToConfig,
+      linkToCommit: commitLinker(flags),
+    },
+    history: historyOptions(flags, choice, opened, onNoHistory),
     at: flags.at,
     onFault,
   });
@@ -28,10 +52,11 @@ export async function openInstance(flags: Flags, onFault: (error: unknown) => vo
 }
 
 /** Opens the instance, and waits for its first full view and the check of its config. A failure ends the wait. */
-export async function readyInstance(flags: Flags): Promise<Instance> {
-  const instance = await openInstance(flags, (error) => {
+export async function readyInstance(flags: Flags, feeds?: OpenedFeeds): Promise<Instance> {
+  const onFault = (error: unknown): never => {
     throw error;
-  });
+  };
+  const instance = await openInstance(flags, { onFault, feeds });
   // This comes before any answer, as "not found" in the demo says nothing of a real job.
   if (instance.identity().kind === 'demo') process.stderr.write(textOf(demoLines(screenOf(process.stderr))));
   await new Promise<void>((resolve, reject) => {
@@ -44,12 +69,13 @@ export async function readyInstance(flags: Flags): Promise<Instance> {
     instance.subscribe(checkHealth);
     checkHealth();
   });
+  await instance.openHistory(true);
   return instance;
 }
 
 /** One snapshot, whose answers wait for all their forecasts. */
-export async function readOnce(flags: Flags): Promise<VisibleProw> {
-  const instance = await readyInstance(flags);
+export async function readOnce(flags: Flags, feeds?: OpenedFeeds): Promise<VisibleProw> {
+  const instance = await readyInstance(flags, feeds);
   instance.freeze();
   return new VisibleProw(await instance.snapshot(), Infinity);
 }

@@ -8,3 +8,7 @@ const root = dev ? join(import.meta.dirname, '../..') : import.meta.dirname;
 export const DEMO_DIR = join(root, 'demo');
 
 export const PAGES: PagesLocation = { dir: dev ? root : join(root, 'web'), dev };
+
+export const HISTORY_WORKER = dev
+  ? join(import.meta.dirname, 'history-worker.ts')
+  : join(root, 'history-worker.js');

@@ -1,9 +1,11 @@
 import { Command, type Option } from 'commander';
 import { InputError } from '@/lib/domain/input-error';
-import { printable } from '@/lib/domain/words';
+import { listOf, printable } from '@/lib/domain/words';
 import { version } from '@/package.json';
 import { configInputs } from './config-inputs';
 import * as flags from './flags';
+import { addHistoryCommands } from './history-commands';
+import { withoutPasswords } from './without-passwords';
 
 // Each command is imported when it runs, so that `berth status` never loads the web server.
 
@@ -36,7 +38,8 @@ export function createProgram(): Command {
     .version(version)
     .exitOverride()
     .configureOutput({
-      outputError: (text, write) => write(`berth: ${printable(text.replace(/^error: /, ''))}\n`),
+      outputError: (text, write) =>
+        write(`berth: ${printable(withoutPasswords(text).replace(/^error: /, ''))}\n`),
     })
     .showHelpAfterError('Add --help for usage.')
     .addHelpText('afterAll', ENVIRONMENT_HELP)
@@ -54,13 +57,14 @@ export function createProgram(): Command {
     ...flags.configFileFlags(),
     ...flags.configMapFlags(),
     ...flags.viewFlags(),
+    flags.historyFlag(),
   ];
 
   addCommand(
     program,
     'serve',
     'run the dashboard (the default command)',
-    [...flags.listenFlags(), ...reading()],
+    [...flags.listenFlags(), ...reading(), flags.keepFlag()],
     examples(
       'berth serve --from-deck https://prow.example.org',
       'berth serve --config-map config --namespace ci',
@@ -70,7 +74,7 @@ export function createProgram(): Command {
     .action(async (given: flags.Flags, { args: [stray] }: Command) => {
       if (stray !== undefined) {
         throw new InputError(
-          `"${stray}" is not a command. The commands are serve, status, why, wait, replay and check.`,
+          `"${stray}" is not a command. The commands are ${listOf(program.commands.map((command) => command.name()))}.`,
         );
       }
       await (await import('./serve-command')).runServe(given, version);
@@ -136,6 +140,8 @@ export function createProgram(): Command {
     const { runCheckCommand } = await import('./check-command');
     process.exitCode = await runCheckCommand(inputs, { ...given, strict: given.strict ?? false });
   });
+
+  addHistoryCommands({ add: addCommand.bind(null, program), examples, reading });
 
   return program;
 }

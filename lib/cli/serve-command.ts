@@ -1,4 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
+import { IN_MEMORY } from '@/lib/history/location';
 import type { Health, Instance } from '@/lib/instance/instance';
 import { startServer } from '@/lib/server/server';
 import type { Flags } from './flags';
@@ -7,8 +9,17 @@ import { openInstance } from './open-instance';
 import { PAGES } from './package-paths';
 import { untilSignal } from './until-signal';
 
+const LAST_WRITE_WAIT_MS = 1500;
+
 function logHealth(instance: Instance, log: Logger): void {
-  let before: Health = { ready: false, checked: false, stale: false, sourceError: null, configError: null };
+  let before: Health = {
+    ready: false,
+    checked: false,
+    stale: false,
+    sourceError: null,
+    configError: null,
+    store: null,
+  };
   const compare = (): void => {
     const now = instance.health();
     if (now.ready && !before.ready) log.info({ event: 'ready' }, 'Berth has a full view of the jobs');
@@ -20,6 +31,17 @@ function logHealth(instance: Instance, log: Logger): void {
       log.error({ event: 'config-failed' }, now.configError);
     if (!now.configError && before.configError)
       log.info({ event: 'config-loaded' }, 'The config loads again');
+    if (now.store?.cause && now.store.cause !== before.store?.cause)
+      log.error(
+        { event: 'history-failed' },
+        `History is behind, as ${now.store.label} fails: ${now.store.cause}`,
+      );
+    if (
+      now.store?.state === 'current' &&
+      before.store?.state !== 'current' &&
+      now.store.label !== IN_MEMORY.label
+    )
+      log.info({ event: 'history' }, `Berth keeps its history in ${now.store.label}`);
     before = now;
   };
   instance.subscribe(compare);
@@ -31,7 +53,10 @@ export async function runServe(flags: Flags, version: string): Promise<void> {
   captureConsole(log);
   const onFault = (err: unknown): void => log.error({ event: 'fault', err }, 'Berth hit a fault of its own');
   const starting = (async () => {
-    const instance = await openInstance(flags, onFault);
+    const instance = await openInstance(flags, {
+      onFault,
+      onNoHistory: (reason) => log.warn({ event: 'history-off' }, reason),
+    });
     const server = await startServer(instance, {
       host: flags.host,
       port: flags.port,
@@ -53,6 +78,9 @@ export async function runServe(flags: Flags, version: string): Promise<void> {
   const running = await Promise.race([starting, stopping]);
   log.info({ event: 'stopping', signal: await stopping }, 'Berth is stopping');
   if (typeof running === 'string') return;
-  running.instance.stop();
-  await running.server.close();
+  // What a slow store misses now, it gets from the source at the next start.
+  await Promise.all([
+    Promise.race([running.instance.close(), sleep(LAST_WRITE_WAIT_MS)]),
+    running.server.close(),
+  ]);
 }

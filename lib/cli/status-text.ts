@@ -1,4 +1,6 @@
 import type { Attention, Status } from '@/lib/api/answers';
+import { changeWithCommit } from '@/lib/api/change-text';
+import type { Context } from '@/lib/api/rows';
 import {
   HOW_TO_STOP_RUNS,
   PAUSE_CAVEAT,
@@ -28,7 +30,8 @@ export interface StatusReport {
 
 function attentionLines(
   screen: Screen,
-  { severity, title, cause, fix, comment, place }: Attention,
+  { severity, title, cause, fix, comment, change, place }: Attention,
+  context: Context,
   brief: boolean,
 ): string[] {
   const { red, yellow, dim, bold } = screen.colors;
@@ -37,6 +40,7 @@ function attentionLines(
   if (brief) return headline;
   return [
     ...headline,
+    ...(change ? paragraph(screen, changeWithCommit(change, context), '  ') : []),
     ...paragraph(screen, `${cause} ${fix}`, '  '),
     ...(comment ? paragraph(screen, `The config says: ${comment}`, '  ') : []),
     ...(place ? paragraph(screen, place.url ?? placeName(place), '  ', dim) : []),
@@ -103,7 +107,7 @@ export function statusLines(
   const noLine = queues.length + limits.length === 0 ? ['No queue to show.'] : [];
   return [
     paragraph(screen, `${caveat}${counts} in ${where}, at ${now}`),
-    attention.flatMap((item) => attentionLines(screen, item, brief)),
+    attention.flatMap((item) => attentionLines(screen, item, status, brief)),
     queues.length > 0 ? lineTable(screen, 'QUEUE', queues, now) : noLine,
     limitLines(screen, status),
     times.flatMap((text) => paragraph(screen, text)),

@@ -1,4 +1,5 @@
 import type { JobDetail } from '@/lib/api/answers';
+import { changeWithCommit } from '@/lib/api/change-text';
 import { forecastText, inRange, jobName, placeName, pullName, seconds } from '@/lib/api/format';
 import { contextOf } from '@/lib/views/parts/context';
 import type { Results } from '@/lib/views/pull';
@@ -38,6 +39,7 @@ function jobLines(screen: Screen, job: JobDetail): string[] {
     ...paragraph(screen, `${job.reason ?? job.state}: ${job.message}`, '', paintJob(screen, job)),
     ...say(!job.reason && job.description),
     ...say(job.replacedBy && `A newer run took its place: ${job.replacedBy.id}`),
+    ...say(job.queueChange && changeWithCommit(job.queueChange, job)),
     ...say(job.queueComment && `The config says: ${job.queueComment}`),
     ...say(forecast && `Expected to start ${forecastText(forecast, now)}.`),
     ...say(noForecast && `No forecast. ${noForecast.message}`),

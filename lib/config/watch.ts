@@ -1,5 +1,7 @@
-import { resolve } from 'node:path';
+import { readFileSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { commitIn } from '@/lib/domain/commit';
 import type { ConfigFeed, ConfigState } from '@/lib/domain/feed';
 import { messageOf } from '@/lib/domain/input-error';
 import { toConfigFailure } from './config-error';
@@ -39,6 +41,16 @@ function scanFiles(paths: ConfigPaths): FileScan {
   }
 }
 
+/** A mounted ConfigMap has its commit in a file named VERSION, which Prow reads too. */
+function versionBeside({ baseDir = '.', configPath }: ConfigPaths): string | null {
+  const path = resolve(baseDir, dirname(configPath), 'VERSION');
+  try {
+    return statSync(path).size < 100 ? commitIn(readFileSync(path, 'utf8')) : null;
+  } catch {
+    return null;
+  }
+}
+
 const sameVersions = (a: FileScan, b: FileScan): boolean =>
   a.versions.size === b.versions.size && [...a.versions].every((version) => b.versions.has(version));
 
@@ -66,7 +78,12 @@ export function watchConfig(given: ConfigPaths): ConfigFeed {
     const byFile = new Map(
       [main, ...supplemental].map((file) => [file.path, ('modifiedAt' in file ? file : main).modifiedAt]),
     );
-    return { config, error: null, modifiedAt: { main: main.modifiedAt, byFile } };
+    return {
+      config,
+      error: null,
+      modifiedAt: { main: main.modifiedAt, byFile },
+      commit: versionBeside(paths),
+    };
   }
 
   function reload(): ConfigState {

@@ -37,13 +37,16 @@ export function queueProblem(prow: VisibleProw, line: NamedLine): Problem | null
     const lastStart = prow.history.recordOf(line).lastStartedAt ?? -Infinity;
     const firstWait =
       line.runningCount === 0 && about.since !== null ? Math.max(about.since, lastStart) : null;
-    const times = [prow.config.capacityChangedAt(line.name), firstWait].filter((time) => time !== null);
+    const change = prow.changes.lastOf(line.name);
+    const times = [change?.at ?? prow.config.capacityChangedAt(line.name), firstWait].filter(
+      (time) => time !== null,
+    );
     return {
       ...about,
       kind: 'queue-paused',
       severity,
       line,
-      since: times.length > 0 ? Math.min(...times) : about.since,
+      since: change?.exact ? change.at : times.length > 0 ? Math.min(...times) : about.since,
     };
   }
   if (line.state === 'undefined') {

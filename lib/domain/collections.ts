@@ -42,3 +42,7 @@ export function countBy<Item>(
   }
   return counts;
 }
+
+/** Consecutive groups of `size` items. The last may have fewer. */
+export const chunksOf = <Item>(items: readonly Item[], size: number): Item[][] =>
+  Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));

@@ -22,6 +22,8 @@ export interface ConfigState {
   readonly error: ConfigFailure | null;
   /** When the main config, and each file as `Place.file` names it, last changed. Absent for Deck. */
   readonly modifiedAt?: { readonly main: number; readonly byFile: ReadonlyMap<string, number> };
+  /** The commit that the config says it came from, as a ConfigMap's `VERSION` does. */
+  readonly commit?: string | null;
   /** True if `error` is a failure to fetch the config, and no fault in it. */
   readonly unreachable?: boolean;
 }

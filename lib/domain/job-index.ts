@@ -49,6 +49,10 @@ export class JobIndex implements JobFinder {
     }
   }
 
+  all(): Job[] {
+    return [...this.byId.values()];
+  }
+
   ids(): Iterable<string> {
     return this.byId.keys();
   }

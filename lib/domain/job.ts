@@ -73,8 +73,15 @@ export const isWaiting = (job: JobProgress): boolean =>
 
 export const isActive = (job: JobProgress): boolean => isRunning(job) || isWaiting(job);
 
-export const isFinished = (job: JobProgress): boolean =>
-  job.state === 'success' || job.state === 'failure' || job.state === 'error' || job.state === 'aborted';
+/** Berth's own state for a stored job that vanished while it was active. `completedAt` is when it was last seen. */
+export const END_UNKNOWN = 'end-unknown';
+
+export const isFinished = ({ state }: JobProgress): boolean =>
+  state === 'success' ||
+  state === 'failure' ||
+  state === 'error' ||
+  state === 'aborted' ||
+  state === END_UNKNOWN;
 
 /** Such a job did start, even if it has no `pendingTime`. */
 export const ranToItsEnd = (job: JobProgress): boolean => job.state === 'success' || job.state === 'failure';

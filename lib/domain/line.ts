@@ -16,3 +16,6 @@ export const lineKey = ({ kind, name }: LineRef): string => `${kind}:${name}`;
 /** The lines in which a job counts. Plank counts every run of a name, even one that has no limit itself. */
 export const linesOf = ({ queue, name }: Pick<Job, 'queue' | 'name'>): LineRef[] =>
   queue === null ? [jobLine(name)] : [queueLine(queue), jobLine(name)];
+
+export const isInLine = (job: Pick<Job, 'queue' | 'name'>, { kind, name }: LineRef): boolean =>
+  (kind === 'queue' ? job.queue : job.name) === name;

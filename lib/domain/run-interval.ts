@@ -1,5 +1,5 @@
 import { Heap } from './heap';
-import { type JobProgress, isFinished, isRunning, isTriggered, ranToItsEnd } from './job';
+import { END_UNKNOWN, type JobProgress, isFinished, isRunning, isTriggered, ranToItsEnd } from './job';
 import { SECOND } from './time';
 
 export interface TimeWindow {
@@ -37,7 +37,7 @@ export const waitOf = (job: JobProgress): number | null =>
 export function runTimeOf(job: JobProgress): number | null {
   const { startedAt, completedAt } = job;
   if (startedAt === null || completedAt === null || completedAt < startedAt) return null;
-  return isFinished(job) ? completedAt - startedAt : null;
+  return isFinished(job) && job.state !== END_UNKNOWN ? completedAt - startedAt : null;
 }
 
 /** The share of the window's slot time that was in use. */

@@ -6,7 +6,7 @@ import { MINUTE, SECOND } from '@/lib/domain/time';
 import { NOW, limits, minutesAgo } from '@/lib/testing/builders';
 import { holder, pastRuns, times, waiter } from '@/lib/testing/forecasts';
 import { referencePlank } from '@/lib/testing/reference-plank';
-import { lineHistory } from '@/lib/history/line-history';
+import { lineHistory } from '@/lib/testing/line-history';
 import { PLANK_RECHECK } from '@/lib/domain/run-interval';
 import { prepareReplay, replay } from './replay';
 import { finishedRunsAmong } from '@/lib/testing/forecasts';

@@ -4,7 +4,8 @@ import { isRunning, isTriggered } from '@/lib/domain/job';
 import { rewind } from '@/lib/domain/rewind';
 import { DAY, MINUTE } from '@/lib/domain/time';
 import { NOW, minutesAgo, waitingJob } from '@/lib/testing/builders';
-import { holdersDuring, occupancy, lineHistory } from './line-history';
+import { lineHistory } from '@/lib/testing/line-history';
+import { holdersDuring, occupancy } from './line-history';
 import { historyWindow, lineWindow } from './coverage';
 
 /** A job that was created, started and ended so many minutes ago. */

@@ -1,5 +1,4 @@
 import { type Job, byAge } from '@/lib/domain/job';
-import { type Spread, spreadOf } from '@/lib/domain/quantiles';
 import {
   PLANK_RECHECK,
   type TimeWindow,
@@ -7,10 +6,7 @@ import {
   heldSince,
   laneAssigner,
   peakOverlaps,
-  runTimeOf,
   startOf,
-  utilisationOf,
-  waitOf,
 } from '@/lib/domain/run-interval';
 
 /** The most jobs that ran, and that waited, at any moment of the bucket that starts at `time`. */
@@ -26,58 +22,15 @@ export interface Hold extends TimeWindow {
   readonly lane: number;
 }
 
-export interface LineHistory {
-  readonly series: Occupancy[];
-  /** Of the jobs that started in the window. */
-  readonly waitMs: Spread | null;
-  /** Of the runs that ended in the window. */
-  readonly runMs: Spread | null;
-  readonly started: number;
-  readonly abortedWaiting: number;
-  /** Above 1 if the capacity used to be higher. Null without a positive capacity. */
-  readonly utilisation: number | null;
-  /** In order of start. */
-  readonly holds: Hold[];
-}
+/** The starts of equal intervals. */
+export const intervalStarts = ({ from, to }: TimeWindow, count: number): number[] =>
+  Array.from({ length: count }, (_, at) => Math.round(from + (at * (to - from)) / count));
 
-/** `runs` are Plank's jobs of one line, in any state and order. */
-export function lineHistory(
-  runs: readonly Job[],
-  capacity: number | null,
-  window: TimeWindow,
-  buckets: number,
-): LineHistory {
-  const within = (time: number): boolean => time >= window.from && time <= window.to;
-  const waits: number[] = [];
-  const runTimes: number[] = [];
-  let started = 0;
-  let abortedWaiting = 0;
-  for (const job of runs) {
-    const start = startOf(job);
-    const wait = waitOf(job);
-    if (start !== null && within(start)) {
-      started++;
-      if (wait !== null) waits.push(wait);
-    }
-    if (!within(endOf(job))) continue;
-    const runTime = runTimeOf(job);
-    if (runTime !== null) runTimes.push(runTime);
-    if (start === null && job.state === 'aborted') abortedWaiting++;
-  }
-  const holds = holdsOf(runs, window);
-  const heldMs = holds.reduce((sum, { from, to }) => sum + to - from, 0);
-  return {
-    series: occupancy(runs, window, buckets),
-    waitMs: spreadOf(waits),
-    runMs: spreadOf(runTimes),
-    started,
-    abortedWaiting,
-    utilisation: utilisationOf(heldMs, capacity, window),
-    holds,
-  };
-}
+export const occupancy = (runs: readonly Job[], window: TimeWindow, buckets: number): Occupancy[] =>
+  occupancyAt(runs, window, intervalStarts(window, buckets));
 
-export function occupancy(runs: readonly Job[], window: TimeWindow, buckets: number): Occupancy[] {
+/** `runs` are Plank's jobs of one line, and `times` are where the buckets begin. */
+export function occupancyAt(runs: readonly Job[], window: TimeWindow, times: readonly number[]): Occupancy[] {
   const running: TimeWindow[] = [];
   const waiting: TimeWindow[] = [];
   const add = (intervals: TimeWindow[], from: number, to: number): void => {
@@ -90,8 +43,6 @@ export function occupancy(runs: readonly Job[], window: TimeWindow, buckets: num
       add(waiting, job.createdAt, start ?? endOf(job));
     if (start !== null) add(running, start, endOf(job));
   }
-  const width = (window.to - window.from) / buckets;
-  const times = Array.from({ length: buckets }, (_, bucket) => Math.round(window.from + bucket * width));
   const runningPeaks = peakOverlaps(running, times, window.to);
   const waitingPeaks = peakOverlaps(waiting, times, window.to);
   return times.map((time, at) => ({ time, running: runningPeaks[at] ?? 0, waiting: waitingPeaks[at] ?? 0 }));
@@ -106,7 +57,8 @@ export function holdersDuring(runs: readonly Job[], from: number, to: number): J
     .map(({ job }) => job);
 }
 
-function holdsOf(runs: readonly Job[], window: TimeWindow): Hold[] {
+/** In order of start. */
+export function holdsOf(runs: readonly Job[], window: TimeWindow): Hold[] {
   const laneFor = laneAssigner();
   return holdersDuring(runs, window.from, window.to + 1).map((job) => {
     const from = Math.max(window.from, heldSince(job));

@@ -8,6 +8,11 @@ import { type Coverage, historyWindow, lineWindow } from './coverage';
 import { finishedRunsIn } from './finished-runs';
 import type { History } from './history';
 import type { LimitLog } from './limit-log';
+import type { LimitRecord } from './limit-record';
+import { type LineSummary, summaryOf } from './line-summary';
+import { type Report, ReportBuilder, type ReportQuestion, periodBefore } from './report';
+import type { Span } from './spans';
+import { startedRuns } from './started-runs';
 
 /** A job that lasted longer is not listed under each of its hours, but under `LONG_LIVED`. */
 const MOST_HOURS = 48;
@@ -30,6 +35,8 @@ const activeByLine: KeysOf = (job) =>
 
 const byQueue: KeysOf = ({ queue }) => (queue === null ? [] : [queue]);
 
+const byName: KeysOf = ({ name }) => [name];
+
 const overlaps = (job: Job, { from, to }: TimeWindow): boolean =>
   job.createdAt <= to && (!isFinished(job) || endOf(job) >= from);
 
@@ -37,6 +44,8 @@ export interface Present {
   readonly now: number;
   /** `sinker.max_prowjob_age` */
   readonly maxJobAgeMs: number;
+  /** True if the source leaves out jobs. */
+  readonly partial?: boolean;
 }
 
 /** The past as far as the source still holds its jobs, and the limits since Berth started. */
@@ -56,6 +65,48 @@ export class MemoryHistory implements History {
   async activeDuring(window: TimeWindow): Promise<readonly Job[]> {
     const candidates = [LONG_LIVED, ...hoursOf(window)].flatMap((key) => this.jobs.find(byHourActive, key));
     return [...new Set(candidates)].filter((job) => overlaps(job, window));
+  }
+
+  async endWithRuns(line: LineRef, window: TimeWindow, count: number): Promise<TimeWindow> {
+    const times = Float64Array.from(await this.runsOf(line, window), ({ createdAt }) => createdAt).sort();
+    return { from: Math.max(window.from, times.at(-count) ?? window.from), to: window.to };
+  }
+
+  async summarise(line: LineRef, window: TimeWindow, intervals: number): Promise<LineSummary> {
+    return summaryOf(await this.runsOf(line, window), window, intervals);
+  }
+
+  async report(question: ReportQuestion): Promise<Report> {
+    const jobs = [...this.jobs.keys(byHourCreated)].flatMap((hour) => this.jobs.find(byHourCreated, hour));
+    const builder = new ReportBuilder(question);
+    builder.add(startedRuns(jobs, { from: periodBefore(question.window).from, to: question.window.to }));
+    return builder.finish();
+  }
+
+  async jobNames(): Promise<readonly string[]> {
+    return [...this.jobs.keys(byName)];
+  }
+
+  async findStored(): Promise<readonly Job[]> {
+    return [];
+  }
+
+  async latestStored(): Promise<readonly (readonly Job[])[]> {
+    return [];
+  }
+
+  /** The same job as the source has it now. */
+  latestOf({ id, uid }: Job): Job | undefined {
+    const job = this.jobs.get(id);
+    return job?.uid === uid ? job : undefined;
+  }
+
+  limitRecord(): LimitRecord {
+    return this.limits.joinedWith(null);
+  }
+
+  async spans(line?: LineRef): Promise<readonly Span[]> {
+    return [{ ...(await this.wholeWindow(line)), kind: 'listed', partial: this.present().partial ?? false }];
   }
 
   async limitsAt(time: number): Promise<Limits> {

@@ -36,7 +36,15 @@ export function rewoundHistory(history: History, time: number): History {
   return {
     runsOf: async (line, window) => rewind(await history.runsOf(line, window), time),
     activeDuring: async (window) => rewind(await history.activeDuring(window), time),
+    endWithRuns: (line, window, count) => history.endWithRuns(line, window, count),
+    summarise: (line, window, intervals) => history.summarise(line, window, intervals),
+    report: (question) => history.report(question),
+    jobNames: () => history.jobNames(),
+    findStored: async (lookup) => rewind(await history.findStored(lookup), time),
+    latestStored: (wanted, window) => history.latestStored(wanted, window),
     limitsAt: (at) => history.limitsAt(at),
+    limitRecord: () => history.limitRecord(),
+    spans: (line) => history.spans(line),
     coverage: async () => untilThen(await history.coverage()),
     wholeWindow: async (line) => untilThen(await history.wholeWindow(line)),
   };

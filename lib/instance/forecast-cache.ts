@@ -114,6 +114,11 @@ export class ForecastCache {
     return applies ? kept.forecast : undefined;
   }
 
+  /** Has each forecast looked at again at its next use, as the finished runs have changed. */
+  outdate(): void {
+    for (const kept of this.kept.values()) kept.basis = { ...kept.basis, limits: {} };
+  }
+
   /** Drops the work that has not begun. */
   stop(): void {
     for (const { finish } of this.queued.values()) finish();

@@ -7,12 +7,12 @@ import type { ConfigFeed, ConfigState, Feed } from '@/lib/domain/feed';
 import type { JobSource, SourceKind } from '@/lib/domain/job-source';
 import { type Limits, mapLimits } from '@/lib/domain/limits';
 import type { ProwConfig } from '@/lib/domain/prow-config';
-import { DAY, HOUR, MINUTE, SECOND, toTimestamp } from '@/lib/domain/time';
-import { finishedRunsIn, recentRunsIn } from '@/lib/history/finished-runs';
-import { LimitLog } from '@/lib/history/limit-log';
-import { MemoryHistory } from '@/lib/history/memory-history';
+import { HOUR, MINUTE, SECOND, toTimestamp } from '@/lib/domain/time';
+import { recentRunsIn } from '@/lib/history/finished-runs';
+import type { StoreStatus } from '@/lib/history/store-connection';
 import { EnforcedConfig } from './enforced-config';
 import { ForecastCache } from './forecast-cache';
+import { type HistoryOptions, InstanceHistory } from './instance-history';
 import { JobStore } from './job-store';
 import { withWarning } from './past-snapshot';
 import type { Settings, Snapshot } from './snapshot';
@@ -29,6 +29,7 @@ export interface InstanceOptions {
   readonly config: ConfigFeed;
   readonly check: Feed<CheckState>;
   readonly settings: Settings;
+  readonly history?: HistoryOptions;
   /** Holds the clock at this time. */
   readonly at?: TimeSpec;
   readonly clock?: () => number;
@@ -44,6 +45,7 @@ export interface Health {
   readonly sourceError: string | null;
   /** For the operator's eyes only: it may name a hidden repository. */
   readonly configError: string | null;
+  readonly store: StoreStatus | null;
 }
 
 /** What a page's header needs, even before the first snapshot. */
@@ -58,11 +60,12 @@ export interface Identity {
 /** One Prow. It follows the feeds, applies their changes, and holds the snapshot that every reader shares. */
 export class Instance {
   private readonly clock: () => number;
-  private readonly store = new JobStore();
+  private readonly store: JobStore = new JobStore(({ before, after }, now) =>
+    this.history.observeJob(before, after, now),
+  );
   private readonly recentRuns = recentRunsIn(this.store.jobs);
   private readonly enforced: EnforcedConfig;
-  private readonly limitLog = new LimitLog();
-  private readonly history: MemoryHistory;
+  private readonly history: InstanceHistory;
   private readonly forecasts: ForecastCache;
   private readonly otherTimes: SnapshotsAt;
   private readonly listeners = new Set<() => void>();
@@ -72,15 +75,21 @@ export class Instance {
   private batchTimer: NodeJS.Timeout | undefined;
   private batchedAt = -Infinity;
   private frozen = false;
+  private historyOpened: Promise<void> | null = null;
 
   constructor(private readonly options: InstanceOptions) {
     const { source, clock = Date.now, onFault } = options;
     this.clock = clock;
     this.enforced = new EnforcedConfig(source.kind === 'kubernetes' || source.kind === 'deck');
-    this.history = new MemoryHistory(this.store.jobs, this.limitLog, () => ({
-      now: this.present?.now ?? clock(),
-      maxJobAgeMs: this.present?.config.maxJobAgeMs ?? DAY,
-    }));
+    this.history = new InstanceHistory(this.store, options.history, {
+      clock,
+      refresh: () => this.refresh(),
+      onChange: () => this.scheduleBatch(),
+      onMoreRuns: () => {
+        this.forecasts.outdate();
+        this.scheduleBatch();
+      },
+    });
     this.forecasts = new ForecastCache(() => this.notify(), onFault);
     this.otherTimes = new SnapshotsAt(clock, onFault);
   }
@@ -110,6 +119,20 @@ export class Instance {
     this.otherTimes.stop();
   }
 
+  /** Stops, and resolves once the store has all that it can be given. */
+  async close(): Promise<void> {
+    if (!this.frozen) this.publish();
+    this.stop();
+    await this.history.close();
+  }
+
+  /** Resolves once the store has opened or failed to. Unless `patient`, a slow store is not waited for. */
+  async openHistory(patient: boolean): Promise<void> {
+    const { running = [], waiting = [] } = this.present?.admission.lines.all ?? {};
+    await this.history.settled([...running, ...waiting], patient);
+    if (!this.frozen) this.publish();
+  }
+
   /** Calls `listener` after each change. Returns the way to stop. */
   subscribe(listener: () => void): () => void {
     this.listeners.add(listener);
@@ -125,6 +148,7 @@ export class Instance {
       stale,
       sourceError: error,
       configError: this.configError()?.message ?? null,
+      store: this.history.status,
     };
   }
 
@@ -142,7 +166,8 @@ export class Instance {
 
   /** The snapshot of the present, or of `at`. Throws an ApiError rather than give an empty one too early. */
   async snapshot(at?: TimeSpec): Promise<Snapshot> {
-    if (!this.frozen && this.clock() - this.publishedAt >= SNAPSHOT_LIFETIME) this.publish();
+    this.refresh();
+    if (this.present?.store?.state === 'opening') await (this.historyOpened ??= this.openHistory(false));
     const { present } = this;
     if (!present) throw new ApiError('not-ready', this.whyNotReady());
     const latest = Math.max(present.now, this.heldAt ?? -Infinity);
@@ -165,7 +190,12 @@ export class Instance {
     );
   }
 
+  private refresh(): void {
+    if (!this.frozen && this.clock() - this.publishedAt >= SNAPSHOT_LIFETIME) this.publish();
+  }
+
   private scheduleBatch(): void {
+    if (this.frozen) return;
     const waitMs = Math.max(0, this.batchedAt + BATCH_MS - performance.now());
     this.batchTimer ??= setTimeout(() => this.publishBatch(), waitMs);
   }
@@ -188,17 +218,17 @@ export class Instance {
 
     // 1. Work out which config Plank enforces.
     const check = this.options.check.read();
-    const enforced = this.enforced.update(this.options.config.read(), check, wallTime);
+    const configState = this.options.config.read();
+    const enforced = this.enforced.update(configState, check, wallTime);
     if (!enforced) return;
     const limits = saved ? onSavedClock(enforced.limits, wallTime, now) : enforced.limits;
     // The config beside a saved list says nothing of when its limits took effect.
     if (saved)
-      this.limitLog.restart(
+      this.history.limitLog.restart(
         mapLimits(limits, ({ value }) => ({ value, changedAt: null })),
         now,
       );
-    else if (this.present?.admission.limits !== limits)
-      this.limitLog.record(enforced.unconfirmed ? asAssumed(limits) : limits, now);
+    else this.history.observeLimits(enforced, configState, now);
 
     // 2. Apply the jobs' changes to the indexes, and recount the lines that they touch.
     const stored = this.store.apply(limits.namespace, now);
@@ -206,6 +236,17 @@ export class Instance {
 
     // 3. Put the two together for Plank's rule.
     const complete = !status.stale && !status.partial && !enforced.unconfirmed;
+    const past = this.history.advance({
+      now,
+      maxJobAgeMs: enforced.config.maxJobAgeMs,
+      namespace: limits.namespace,
+      deckUrl: enforced.config.deckUrl,
+      hiddenRepos: enforced.config.hiddenRepos,
+      observedAt: status.observedAt ?? now,
+      stale: status.stale,
+      partial: status.partial,
+      live: !saved,
+    });
     const warnings = [...status.warnings, ...warningsOf(enforced, this.store.misplaced)];
     this.present = {
       now,
@@ -220,10 +261,9 @@ export class Instance {
       admission: new Admission(stored.lines, limits, now, { ...stored.evidence, complete }),
       jobs: this.store.jobs,
       presentJobs: this.store.jobs,
-      finishedRuns: finishedRunsIn(this.store.jobs),
+      ...past,
       otherRuns: lazy(() => this.recentRuns(now)),
       podRunningTimeoutMs: enforced.config.podRunningTimeoutMs,
-      history: this.history,
       forecasts: this.forecasts,
       settings,
     };
@@ -256,8 +296,6 @@ export class Instance {
     for (const listener of this.listeners) listener();
   }
 }
-
-const asAssumed = (limits: Limits): Limits => mapLimits(limits, (limit) => ({ ...limit, doubt: 'assumed' }));
 
 /** A saved list's clock stands still, so a change of limit is dated by how long ago Berth saw it. */
 function onSavedClock(limits: Limits, wallTime: number, now: number): Limits {

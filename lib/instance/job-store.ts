@@ -24,6 +24,9 @@ export class JobStore {
   /** The latest state of each job that has changed since, by id. Null stands for a removal. */
   private readonly pending = new Map<string, Job | null>();
 
+  /** `onTransition` hears of each change after the first list. */
+  constructor(private readonly onTransition: (transition: Transition, now: number) => void = () => {}) {}
+
   /** The jobs of Plank's namespace. It moves on with every batch. */
   get jobs(): JobFinder {
     return this.index;
@@ -33,6 +36,10 @@ export class JobStore {
   get misplaced(): { jobs: number; namespaces: string[] } | null {
     if (this.index.size > 0 || this.elsewhere.size === 0) return null;
     return { jobs: this.elsewhere.size, namespaces: [...new Set(this.elsewhere.values())] };
+  }
+
+  all(): Job[] {
+    return this.index.all();
   }
 
   add(change: JobChange): void {
@@ -61,6 +68,7 @@ export class JobStore {
       else this.elsewhere.delete(id);
       this.index.set(id, after);
       this.tracker.observe(transition, now);
+      this.onTransition(transition, now);
       transitions.push(transition);
     }
     this.pending.clear();

@@ -2,14 +2,22 @@ import { Admission } from '@/lib/admission/admit';
 import { type Lines, countLines } from '@/lib/admission/lines';
 import { STALL_AFTER, endedRecently } from '@/lib/admission/stall';
 import { lazy } from '@/lib/domain/collections';
+import { END_UNKNOWN, type Job } from '@/lib/domain/job';
 import { type Limits, NO_LIMIT } from '@/lib/domain/limits';
-import { queueLine } from '@/lib/domain/line';
+import { lineKey, linesOf, queueLine } from '@/lib/domain/line';
+import { withMoreJobs } from '@/lib/domain/more-jobs';
 import { rewind } from '@/lib/domain/rewind';
-import { toTimestamp } from '@/lib/domain/time';
+import { DAY, toTimestamp } from '@/lib/domain/time';
 import { finishedRunsIn, recentRunsIn } from '@/lib/history/finished-runs';
+import type { History } from '@/lib/history/history';
+import { enoughRunsOf, forecastWindow } from '@/lib/history/older-runs';
 import { rewoundHistory, rewoundJobs } from '@/lib/history/rewound';
+import { gapsIn } from '@/lib/history/spans';
 import type { ForecastCache } from './forecast-cache';
 import type { Snapshot } from './snapshot';
+
+/** How far ahead a start is looked for that shows that a queue was not closed. */
+const LOOK_AHEAD = 7 * DAY;
 
 /** The same Prow as it stood at an earlier time, rebuilt from its history. */
 export async function pastSnapshot(
@@ -24,7 +32,9 @@ export async function pastSnapshot(
   const gaps = await gapsAt(present, time);
   const partial = source.partial || gaps.length > 0;
   const ended = active.filter((job) => endedRecently(job, time));
-  const jobs = rewoundJobs(present.jobs, time);
+  const earlier = await earlierRuns(history, [...lines.all.running, ...lines.all.waiting], time);
+  const jobs = withMoreJobs(rewoundJobs(present.jobs, time), [...earlier, ...active]);
+  const rewound = rewoundHistory(history, time);
   return {
     ...present,
     now: time,
@@ -40,9 +50,17 @@ export async function pastSnapshot(
     jobs,
     finishedRuns: finishedRunsIn(jobs),
     otherRuns: lazy(() => recentRunsIn(jobs)(time)),
-    history: rewoundHistory(history, time),
+    history: rewound,
+    recentHistory: rewound,
     forecasts,
   };
+}
+
+/** The stored runs that the forecasts of that time go by. */
+async function earlierRuns(history: History, active: readonly Job[], time: number): Promise<Job[]> {
+  const lines = new Map(active.flatMap(linesOf).map((line) => [lineKey(line), enoughRunsOf(line)]));
+  const found = await history.latestStored([...lines.values()], forecastWindow(time));
+  return found.flat().filter(({ state }) => state !== END_UNKNOWN);
 }
 
 /** The same jobs with the clock set later. Nothing is known of the time added, so the verdicts stay as they are. */
@@ -55,6 +73,7 @@ export function laterSnapshot(present: Snapshot, time: number, forecasts: Foreca
     ...withWarning(present, warning),
     now: time,
     history: rewoundHistory(present.history, time),
+    recentHistory: rewoundHistory(present.recentHistory, time),
     forecasts,
   };
 }
@@ -65,15 +84,30 @@ export const withWarning = (snapshot: Snapshot, warning: string): Snapshot => ({
 });
 
 /** What the record lacks at this time, as sentences. */
-async function gapsAt({ history, config, now }: Snapshot, time: number): Promise<string[]> {
+async function gapsAt({ history, config, now, source, store }: Snapshot, time: number): Promise<string[]> {
   const { from, sweptBefore } = await history.coverage();
   const sinker = `Sinker removes jobs created before ${toTimestamp(now - config.maxJobAgeMs)}`;
   if (time < from) {
-    const cause = sweptBefore !== null || time < now - config.maxJobAgeMs ? ` ${sinker}.` : '';
+    const swept = sweptBefore !== null || (!store && time < now - config.maxJobAgeMs);
+    const cause = swept ? ` ${sinker}.` : '';
     return [`No record of that time: the jobs go back only to ${toTimestamp(from)}.${cause}`];
   }
   const whole = await history.wholeWindow();
-  return time < whole.from ? [`${sinker}, so some that were active at this time may be missing.`] : [];
+  if (time < whole.from) return [`${sinker}, so some that were active at this time may be missing.`];
+  const spans = await history.spans();
+  const around = spans.filter((span) => span.from <= time && time <= span.to);
+  if (around.length === 0) {
+    const gap = gapsIn({ from, to: now }, spans).find((one) => one.from <= time && time <= one.to);
+    const when = gap ? ` from ${toTimestamp(gap.from)} to ${toTimestamp(gap.to)}` : '';
+    return [
+      `No record of that time: Berth was not watching${when}, so jobs that were active may be missing.`,
+    ];
+  }
+  if (around.every(({ kind }) => kind === 'files'))
+    return ['This time is known only from imported prowjob.json files, so some jobs may be missing.'];
+  return !source.partial && around.every(({ partial }) => partial)
+    ? ['This time was recorded from a partial view, such as Deck’s, so hidden jobs may be missing.']
+    : [];
 }
 
 /** Where the limits are not on record, a queue counts as paused or undefined only if its jobs bear that out. */
@@ -83,7 +117,7 @@ async function limitsThen({ history, now }: Snapshot, lines: Lines, time: number
   for (const name of new Set([...limits.queues.keys(), ...lines.queue.keys()])) {
     const limit = limits.queues.get(name);
     if (limit && !(limit.doubt && limit.value === 0)) continue;
-    const runs = await history.runsOf(queueLine(name), { from: time, to: now });
+    const runs = await history.runsOf(queueLine(name), { from: time, to: Math.min(now, time + LOOK_AHEAD) });
     const nextStart = runs.reduce(
       (first, { startedAt }) =>
         startedAt !== null && startedAt >= time ? Math.min(first, startedAt) : first,

@@ -8,6 +8,7 @@ import type { Place, ProwConfig } from '@/lib/domain/prow-config';
 import type { Audience } from '@/lib/domain/visibility';
 import type { FinishedRuns } from '@/lib/forecast/run-times';
 import type { History } from '@/lib/history/history';
+import type { StoreStatus } from '@/lib/history/store-connection';
 import type { ForecastCache } from './forecast-cache';
 
 export interface Settings {
@@ -17,6 +18,7 @@ export interface Settings {
   /** Overrides the Deck that the config names. */
   readonly deckUrl: string | null;
   readonly linkToConfig: (place: Place) => string | null;
+  readonly linkToCommit: (commit: string) => string | null;
 }
 
 /** One Prow at one moment, shared by all readers. It holds hidden jobs, so only `lib/visibility` reads it. */
@@ -44,6 +46,10 @@ export interface Snapshot {
   readonly otherRuns: () => readonly Job[];
   readonly podRunningTimeoutMs: number;
   readonly history: History;
+  /** In the present it never waits for a database, and so reaches back only as far as the source does. */
+  readonly recentHistory: History;
+  /** Null if no history is stored. */
+  readonly store: StoreStatus | null;
   readonly forecasts: ForecastCache;
   readonly settings: Settings;
 }

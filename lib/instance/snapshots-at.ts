@@ -19,6 +19,7 @@ const sameConfigAndHealth = (a: Snapshot, b: Snapshot): boolean =>
   a.config === b.config &&
   a.configError === b.configError &&
   a.check === b.check &&
+  a.store === b.store &&
   a.source.stale === b.source.stale;
 
 /** Keeps the snapshots of the few other times that were last asked for. */
@@ -44,6 +45,8 @@ export class SnapshotsAt {
         ? pastSnapshot(present, time, forecasts)
         : Promise.resolve(laterSnapshot(present, time, forecasts));
       kept = { snapshot, forecasts, basis: present, builtAt: this.clock() };
+      // The caller hears of the failure, and the next one tries again.
+      snapshot.catch(() => this.kept.delete(time));
     }
     this.kept.delete(time);
     this.kept.set(time, kept);

@@ -8,8 +8,10 @@ import { PARAMETERS, type ParameterName, type Query, listRequest } from '@/lib/a
 import { unescapeDots } from '@/lib/api/paths';
 import type { LineLink } from '@/lib/api/rows';
 import { oncePer } from '@/lib/domain/collections';
+import { HistoryUnavailable } from '@/lib/history/store-connection';
 import type { Instance } from '@/lib/instance/instance';
 import type { Snapshot } from '@/lib/instance/snapshot';
+import { changesView } from '@/lib/views/changes';
 import { clustersView } from '@/lib/views/clusters';
 import { configView } from '@/lib/views/config';
 import { historyView } from '@/lib/views/history';
@@ -21,9 +23,11 @@ import { limitListView, lineListView, queueListView } from '@/lib/views/line-lis
 import { lookupView } from '@/lib/views/lookup';
 import { membersView } from '@/lib/views/members';
 import { overviewView } from '@/lib/views/overview';
+import { recallLimit } from '@/lib/views/parts/recall';
 import { pauseView } from '@/lib/views/pause';
 import { pullView } from '@/lib/views/pull';
 import { replayView } from '@/lib/views/replay';
+import { reportView } from '@/lib/views/report';
 import { statusView } from '@/lib/views/status';
 import { suggestionsView } from '@/lib/views/suggestions';
 import { whatIfView } from '@/lib/views/what-if';
@@ -62,6 +66,8 @@ const VIEWS: { readonly [Name in EndpointName]: View<AnswerOf<Name>> } = {
   waiting: (prow, query) => waitingView(prow, listRequest(query)),
   running: (prow, query) => runningView(prow, listRequest(query)),
   pull: (prow, query, pull) => pullView(prow, pull, listRequest(query)),
+  changes: changesView,
+  report: reportView,
   config: configView,
   lookup: (prow, { q = '' }) => lookupView(prow, q),
   suggestions: async (prow, { q = '' }) => suggestionsView(prow, q),
@@ -99,7 +105,8 @@ function queryParser(names: readonly ParameterName[]): (context: Context) => Que
 /** Answers with the error's code and message. Any error but an `ApiError` is a fault in Berth. */
 export const replyToError =
   (onFault: (error: unknown) => void) =>
-  (error: Error, context: Context): Response => {
+  (thrown: Error, context: Context): Response => {
+    const error = thrown instanceof HistoryUnavailable ? new ApiError('not-ready', thrown.message) : thrown;
     if (!(error instanceof ApiError)) onFault(error);
     const { code, message } =
       error instanceof ApiError ? error : new ApiError('internal', 'Berth failed. Its log says why.');
@@ -124,8 +131,11 @@ export function createApi(
       const snapshot = await instance.snapshot(at);
       const replies = repliesOf(snapshot);
       const key = JSON.stringify([name, names, query, snapshot.forecasts.version]);
-      const render = async (): Promise<string> =>
-        JSON.stringify(await VIEWS[name](new VisibleProw(snapshot, waitMs), query, names));
+      const render = async (): Promise<string> => {
+        const prow = new VisibleProw(snapshot, waitMs);
+        if (ENDPOINTS[name].path.startsWith('/limits/')) await recallLimit(prow, names.name);
+        return JSON.stringify(await VIEWS[name](prow, query, names));
+      };
       const reply = replies.get(key) ?? render();
       if (replies.size < MOST_REPLIES_KEPT) replies.set(key, reply);
       return context.body(await reply, 200, { 'Content-Type': 'application/json; charset=utf-8' });

@@ -28,11 +28,12 @@ function manualFeed<State>(initial: State): ManualFeed<State> {
   };
 }
 
-export interface Setup extends Pick<InstanceOptions, 'at'>, Pick<ConfigState, 'modifiedAt'> {
+export interface Setup extends Pick<InstanceOptions, 'at' | 'history'>, Pick<ConfigState, 'modifiedAt'> {
   /** Null for a source that has not listed its jobs yet. */
   readonly jobs: readonly Job[] | null;
   readonly config?: ProwConfig;
   readonly kind?: SourceKind;
+  readonly now?: number;
   /** By default, that of whichever config is the latest. */
   readonly check?: CheckState;
   readonly settings?: Partial<Settings>;
@@ -58,12 +59,12 @@ export interface TestInstance {
 
 const checkOf = (config: ProwConfig): CheckState => ({ report: findingsOfConfig(config), error: null });
 
-/** The real instance and API over feeds that the test moves by hand. Its clock starts at NOW. */
+/** The real instance and API over feeds that the test moves by hand. By default its clock starts at NOW. */
 export function instanceOf(setup: Setup): TestInstance {
   const { jobs, config = prowConfig(), kind = 'kubernetes', settings, at, modifiedAt } = setup;
-  let now = NOW;
+  let now = setup.now ?? NOW;
   let status: SourceStatus = {
-    observedAt: NOW,
+    observedAt: now,
     stale: false,
     partial: kind === 'deck',
     error: null,
@@ -93,9 +94,11 @@ export function instanceOf(setup: Setup): TestInstance {
       audience: { kind: 'public' },
       deckUrl: null,
       linkToConfig: () => null,
+      linkToCommit: () => null,
       ...settings,
     },
     at,
+    history: setup.history,
     clock: () => now,
     onFault,
   });

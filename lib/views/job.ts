@@ -5,10 +5,11 @@ import { adviceFor } from '@/lib/diagnosis/advice';
 import { type GateReading, decidingLine, gatesOf } from '@/lib/diagnosis/gates';
 import { blockingRuns, obstaclesOf } from '@/lib/diagnosis/obstacles';
 import { replacementOf } from '@/lib/diagnosis/pull-runs';
-import { byAge } from '@/lib/domain/job';
+import { byAge, isActive } from '@/lib/domain/job';
 import type { ShownJob } from '@/lib/visibility/shown-job';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { adviceText } from './parts/advice';
+import { lastChangeOf } from './parts/change-rows';
 import { contextOf } from './parts/context';
 import { deckLink, jobRef, jobRows } from './parts/job-rows';
 import { whyMissing } from './parts/missing';
@@ -18,14 +19,15 @@ import { inSeconds } from './parts/units';
 const MOST_OTHER_JOBS = 25;
 const MOST_BLOCKING_RUNS = 3;
 
-export function findJob(prow: VisibleProw, id: string): ShownJob {
+export async function findJob(prow: VisibleProw, id: string): Promise<ShownJob> {
+  await prow.search.recallId(id);
   const job = prow.search.byId(id);
   if (!job) throw new ApiError('not-found', `Berth knows no job with this id. ${whyMissing(prow)}`);
   return job;
 }
 
-export const jobView = (prow: VisibleProw, id: string): Promise<JobDetail> =>
-  jobDetail(prow, findJob(prow, id));
+export const jobView = async (prow: VisibleProw, id: string): Promise<JobDetail> =>
+  jobDetail(prow, await findJob(prow, id));
 
 export async function jobDetail(prow: VisibleProw, job: ShownJob): Promise<JobDetail> {
   const verdict = prow.verdictOf(job);
@@ -55,6 +57,10 @@ export async function jobDetail(prow: VisibleProw, job: ShownJob): Promise<JobDe
     line: line?.name ? { kind: line.kind, name: line.name } : null,
     queueDefinedAt: prow.config.definitionOf(job.queue),
     queueComment: verdict?.reason === 'queue-paused' ? prow.config.commentOn(job.queue ?? '') : null,
+    queueChange:
+      verdict?.reason === 'queue-paused' || verdict?.reason === 'queue-undefined'
+        ? lastChangeOf(prow, job.queue)
+        : null,
     prowJobUrl: job.visible ? deckLink(prow, '/prowjob', { prowjob: job.id }) : null,
     replacedBy: replacement && jobRef(replacement),
   };
@@ -78,7 +84,11 @@ function gateRow({ gate, passed, line, limit, running, older }: GateReading): Ga
 async function heldMeanwhile(prow: VisibleProw, job: ShownJob, waited: number): Promise<ShownJob[]> {
   const line = decidingLine(prow, job);
   const holds = line
-    ? await prow.history.holdsOf(line, { from: job.createdAt, to: job.createdAt + waited - 1 })
+    ? await prow.history.holdsOf(
+        line,
+        { from: job.createdAt, to: job.createdAt + waited - 1 },
+        !isActive(job),
+      )
     : [];
   return holds.flatMap((hold) => (hold.job.id === job.id ? [] : [hold.job])).sort(byAge);
 }

@@ -34,8 +34,8 @@ export function lineLanesView(prow: VisibleProw, ref: LineLink, focus?: string):
   return lanesOf(prow, findLine(prow, ref), focus === undefined ? undefined : prow.search.byId(focus));
 }
 
-export function jobLanesView(prow: VisibleProw, id: string): Promise<Lanes> {
-  const job = findJob(prow, id);
+export async function jobLanesView(prow: VisibleProw, id: string): Promise<Lanes> {
+  const job = await findJob(prow, id);
   return lanesOf(prow, decidingLine(prow, job), job);
 }
 

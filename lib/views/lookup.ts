@@ -4,12 +4,13 @@ import { contextOf } from './parts/context';
 import { jobRows } from './parts/job-rows';
 import { whyMissing } from './parts/missing';
 import { lineRows } from './parts/line-rows';
-import { isFound, resolveRef, suggestFor, understoodAs } from './parts/resolve-ref';
+import { resolveOrRecall } from './parts/recall';
+import { isFound, suggestFor, understoodAs } from './parts/resolve-ref';
 
 const MOST_MATCHES = 100;
 
 export async function lookupView(prow: VisibleProw, ref: string): Promise<Lookup> {
-  const matches = resolveRef(prow, ref);
+  const matches = await resolveOrRecall(prow, ref);
   const found = isFound(matches);
   const { queues, pulls, jobs, path } = found ? matches : suggestFor(prow, ref);
   return {

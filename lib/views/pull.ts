@@ -13,6 +13,7 @@ import { forecastFields, rangeFrom } from './parts/forecast-fields';
 import { jobRef } from './parts/job-rows';
 import { whyMissing } from './parts/missing';
 import { jobPage } from './parts/paging';
+import { recallPull } from './parts/recall';
 import { describePull } from './parts/resolve-ref';
 
 /** What running the jobs again would do to those that wait. */
@@ -56,6 +57,7 @@ export async function pullView(
   request: ListRequest,
 ): Promise<PullDetail> {
   const address = { org, repo, number: /^\d+$/.test(number) ? Number(number) : NaN };
+  await recallPull(prow, repo, address.number);
   const runs = runsOfPull(prow, address);
   const pull = describePull(runs, address);
   if (!pull) throw new ApiError('not-found', `Berth knows no job of this pull request. ${whyMissing(prow)}`);

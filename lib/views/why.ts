@@ -6,7 +6,8 @@ import { type ShownJob, isVisibleJob } from '@/lib/visibility/shown-job';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { jobDetail } from './job';
 import { doubtsAboutData, whyMissing } from './parts/missing';
-import { resolveRef, suggestFor, understoodAs } from './parts/resolve-ref';
+import { resolveOrRecall } from './parts/recall';
+import { suggestFor, understoodAs } from './parts/resolve-ref';
 import { type Results, resultsOf } from './pull';
 
 const MOST_JOBS = 100;
@@ -29,7 +30,7 @@ export async function whyView(
   prow: VisibleProw,
   ref: string,
 ): Promise<{ jobs: JobDetail[]; total: number; results: Results | null }> {
-  const { queues, pulls, jobs } = resolveRef(prow, ref);
+  const { queues, pulls, jobs } = await resolveOrRecall(prow, ref);
   if (queues.length + pulls.length + jobs.length === 0) throw notFound(prow, ref);
   const ofPulls = pulls.map((pull) => runsOfPull(prow, pull));
   const superseded = new Set(ofPulls.flatMap((runs) => [...supersededAmong(runs)]));

@@ -24,11 +24,11 @@ export const byOpaqueId: KeysOf = (job) => [opaqueId(job)];
 
 /** The one place that decides what an audience may see. A `Job` goes in, and a `ShownJob` comes out. */
 export class Door {
-  private readonly hiddenRepos: ReadonlySet<string>;
+  readonly hiddenRepos: ReadonlySet<string>;
   private readonly originals = new WeakMap<ShownJob, Job>();
 
   constructor(
-    private readonly audience: Audience,
+    readonly audience: Audience,
     hiddenRepos: readonly string[],
   ) {
     this.hiddenRepos = new Set(hiddenRepos);

@@ -36,7 +36,7 @@ const realLines = new WeakMap<ShownLine, LineRef>();
 export const realLine = (line: ShownLine): LineRef => realLines.get(line) as LineRef;
 
 /** Listing a hidden run under a job's name, or beside a visible run of it, would name it. */
-export const isListed = ({ visible }: ShownJob, { kind, name }: ShownLine): boolean =>
+export const isListed = ({ visible }: Pick<ShownJob, 'visible'>, { kind, name }: ShownLine): boolean =>
   kind === 'queue' || visible === (name !== null);
 
 /** `named` is false to show a job's line without its name, and so with its hidden runs alone. */

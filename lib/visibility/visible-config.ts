@@ -118,8 +118,12 @@ export class VisibleConfig {
   /** A comment is about the repository whose file holds it, and about whatever it calls by name. */
   commentOn(queue: string): string | null {
     const { comment, definedAt } = this.snapshot.config.queues.get(queue) ?? {};
-    if (!comment || (definedAt && !this.allowsFile(definedAt.file))) return null;
-    return namesInComment(comment).every((name) => this.allowsName(name)) ? comment : null;
+    return comment && this.allowsText(comment, definedAt?.file ?? null) ? comment : null;
+  }
+
+  /** Whether what a person wrote about a file may be shown. */
+  allowsText(text: string, file: string | null): boolean {
+    return (!file || this.allowsFile(file)) && namesInComment(text).every((name) => this.allowsName(name));
   }
 
   /** A pool's name and basis name no job, so whoever may see one job that leases it may see it. */

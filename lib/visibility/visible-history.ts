@@ -3,28 +3,57 @@ import type { Job } from '@/lib/domain/job';
 import { lineKey, linesOf } from '@/lib/domain/line';
 import { type Spread, spreadOf } from '@/lib/domain/quantiles';
 import { type TimeWindow, endOf, heldSince, waitOf } from '@/lib/domain/run-interval';
+import { MINUTE, SECOND } from '@/lib/domain/time';
 import { clockStep } from '@/lib/forecast/forecast';
 import { type Replay, prepareReplay } from '@/lib/forecast/replay';
 import { capacitiesOf } from '@/lib/forecast/simulation-input';
-import type { History } from '@/lib/history/history';
+import { MAX_ARRIVALS } from '@/lib/forecast/replay-traffic';
 import {
-  type Hold,
-  type LineHistory,
-  type Occupancy,
-  holdersDuring,
-  lineHistory,
-  occupancy,
-} from '@/lib/history/line-history';
+  type CapacityStep,
+  jobCapacities,
+  queueCapacities,
+  utilisationOver,
+} from '@/lib/history/capacity-steps';
+import type { History } from '@/lib/history/history';
+import { type Hold, type Occupancy, holdersDuring, holdsOf, occupancy } from '@/lib/history/line-history';
+import { type LineSummary, type Usage, coarsened } from '@/lib/history/line-summary';
+import type { Report, ReportQuestion } from '@/lib/history/report';
+import { gapsIn, lengthOf, overlap } from '@/lib/history/spans';
 import type { Snapshot } from '@/lib/instance/snapshot';
 import type { Door } from './door';
+import { orNothingAfter } from './or-nothing';
 import type { ShownJob } from './shown-job';
 import { type ShownLine, isListed, realLine } from './shown-line';
 
+export type { Figures, ReportGroup } from '@/lib/history/report';
 export type { Occupancy, Replay };
 
 export type ShownHold = Omit<Hold, 'job'> & { readonly job: ShownJob };
 
-export type ShownHistory = Omit<LineHistory, 'holds'> & { readonly holds: readonly ShownHold[] };
+/** The slot time of one kind of run. The name and repository are null for hidden ones. */
+export interface ShownUsage extends Pick<Usage, 'repo' | 'rehearsal' | 'runs' | 'heldMs'> {
+  readonly name: string | null;
+}
+
+/** How well a window is on record. */
+export interface RecordDuring {
+  readonly gaps: readonly TimeWindow[];
+  readonly coveredMs: number;
+  /** Whether some of it is known only from a partial view, or only from imported files. */
+  readonly partial: boolean;
+  readonly fromFiles: boolean;
+}
+
+export interface ShownHistory extends Pick<LineSummary, 'waitMs' | 'runMs' | 'started' | 'abortedWaiting'> {
+  readonly window: TimeWindow;
+  readonly record: RecordDuring;
+  readonly series: readonly Occupancy[];
+  readonly capacities: readonly CapacityStep[];
+  readonly utilisation: number | null;
+  readonly usage: readonly ShownUsage[];
+  /** The last ones, in order of start. */
+  readonly holds: readonly ShownHold[];
+}
 
 /** What a line's finished runs show, which live answers can have without waiting. */
 export interface LineRecord {
@@ -56,9 +85,15 @@ const recentResults = oncePer<History, { step: number; config?: object; byKey: M
 
 export interface Replayer {
   readonly window: TimeWindow;
+  readonly record: RecordDuring;
   readonly peakRunning: number;
   readonly replayAt: (capacity: number) => Replay;
 }
+
+/** The source is read this often at most, so a shorter gap is only the time since the last look. */
+const SHORTEST_GAP = 2 * MINUTE;
+/** A finished job's page shows who held the slots meanwhile only if the store says so this soon. */
+const STORE_WAIT = 3 * SECOND;
 
 /** The past of a line. */
 export class VisibleHistory {
@@ -69,11 +104,40 @@ export class VisibleHistory {
 
   /** The time that the record covers or, given a line, the time for which that line's record is whole. */
   async window(line?: ShownLine): Promise<TimeWindow> {
-    const { history, source, now } = this.snapshot;
-    const { from } = await (line ? history.wholeWindow(realLine(line)) : history.coverage());
-    // Nothing is known of the time since the data went stale.
-    const to = source.stale ? Math.min(now, source.observedAt ?? now) : now;
-    return { from: Math.min(from, to), to };
+    const { history } = this.snapshot;
+    return this.untilKnown(await (line ? history.wholeWindow(realLine(line)) : history.coverage()));
+  }
+
+  /** The last stretch of the record that has no gap, as far as that is known without waiting for a database. */
+  async recentWindow(): Promise<TimeWindow> {
+    const { recentHistory, past } = this.snapshot;
+    const window = this.untilKnown(await recentHistory.coverage());
+    const lastGap = past ? (await this.recordDuring(window)).gaps.at(-1) : undefined;
+    return lastGap && lastGap.from > window.from ? { ...window, from: lastGap.to } : window;
+  }
+
+  async recordDuring(window: TimeWindow, line?: ShownLine): Promise<RecordDuring> {
+    const { to: known } = this.untilKnown(window);
+    const spans = (await this.snapshot.history.spans(line && realLine(line)))
+      .map((span) => ({ ...span, to: Math.min(span.to, known) }))
+      .filter((span) => overlap(span, window));
+    const lacking = (some: readonly TimeWindow[]): TimeWindow[] =>
+      gapsIn(window, some).filter((gap) => some.length === 0 || lengthOf([gap]) > SHORTEST_GAP);
+    const gaps = lacking(spans);
+    const restsOn = (doubtful: (span: (typeof spans)[number]) => boolean): boolean =>
+      spans.some(doubtful) && lengthOf(lacking(spans.filter((span) => !doubtful(span)))) > lengthOf(gaps);
+    return {
+      gaps,
+      coveredMs: lengthOf([window]) - lengthOf(gaps),
+      partial: restsOn(({ partial }) => partial),
+      fromFiles: restsOn(({ kind }) => kind === 'files'),
+    };
+  }
+
+  report(window: TimeWindow, by: ReportQuestion['by'], queue: string | null): Promise<Report> {
+    const { audience, hiddenRepos } = this.door;
+    const { to: now } = this.untilKnown(window);
+    return this.snapshot.history.report({ window, by, queue, now, audience, hiddenRepos: [...hiddenRepos] });
   }
 
   recordOf(line: ShownLine): LineRecord {
@@ -83,24 +147,64 @@ export class VisibleHistory {
     return { ...record, lastStartedAt: lastStartOf([...running, { startedAt: record.lastStartedAt }]) };
   }
 
-  async of(line: ShownLine, window: TimeWindow, buckets: number): Promise<ShownHistory> {
-    const history = lineHistory(await this.runs(line, window), line.capacity, window, buckets);
-    const holds = history.holds
-      .map((hold) => ({ ...hold, job: this.door.show(hold.job) }))
-      .filter(({ job }) => isListed(job, line));
-    return { ...history, holds };
+  /** The line's last `lengthMs`, or as much of that as is on record. */
+  of(line: ShownLine, lengthMs: number, buckets: number, mostHolds: number): Promise<ShownHistory> {
+    const summarise = async (): Promise<ShownHistory> => {
+      const { history, admission } = this.snapshot;
+      const whole = await this.window(line);
+      const window = { from: Math.max(whole.from, whole.to - lengthMs), to: whole.to };
+      const real = realLine(line);
+      const [{ intervals, usage, jobLimits, ...figures }, record, holds] = await Promise.all([
+        history.summarise(real, window, buckets),
+        this.recordDuring(window, line),
+        this.lastHolds(line, window, mostHolds),
+      ]);
+      const capacities =
+        line.kind === 'queue'
+          ? queueCapacities(history.limitRecord(), real.name, window, admission.limits.queues.get(real.name))
+          : jobCapacities(jobLimits, window, line.capacity);
+      return {
+        ...figures,
+        window,
+        record,
+        series: coarsened(intervals, buckets),
+        capacities,
+        utilisation: utilisationOver(intervals, capacities, record.gaps),
+        usage: usage.flatMap(({ name, repo, rehearsal, runs, heldMs, ...subject }): ShownUsage[] => {
+          const visible = this.door.allows(subject);
+          if (!isListed({ visible }, line)) return [];
+          return [
+            visible
+              ? { name, repo, rehearsal, runs, heldMs }
+              : { name: null, repo: null, rehearsal: false, runs, heldMs },
+          ];
+        }),
+        holds,
+      };
+    };
+    // An open page asks again at every change, which memory can bear and a database should not.
+    return this.snapshot.store ? this.cached(`history ${lengthMs}`, line, summarise) : summarise();
   }
 
   /** The line's running and waiting jobs over a window that ends now. */
   trendOf(line: ShownLine, window: TimeWindow, buckets: number): Promise<Occupancy[]> {
     return this.cached(`trend ${buckets}`, line, async () =>
-      occupancy(await this.runs(line, window), window, buckets),
+      occupancy(await this.snapshot.recentHistory.runsOf(realLine(line), window), window, buckets),
     );
   }
 
   /** Each job's time in one of the line's slots during the window, in order of start. */
-  async holdsOf(line: ShownLine, window: TimeWindow): Promise<(TimeWindow & { job: ShownJob })[]> {
-    return holdersDuring(await this.runs(line, window), window.from, window.to + 1)
+  async holdsOf(
+    line: ShownLine,
+    window: TimeWindow,
+    useStore = false,
+  ): Promise<(TimeWindow & { job: ShownJob })[]> {
+    const { history, recentHistory } = this.snapshot;
+    const stored = useStore
+      ? await orNothingAfter(STORE_WAIT, history.runsOf(realLine(line), window))
+      : undefined;
+    const runs = stored ?? (await recentHistory.runsOf(realLine(line), window));
+    return holdersDuring(runs, window.from, window.to + 1)
       .map((job) => ({ job: this.door.show(job), from: heldSince(job), to: endOf(job) }))
       .filter(({ job }) => isListed(job, line));
   }
@@ -109,7 +213,8 @@ export class VisibleHistory {
   replayerOf(line: ShownLine): Promise<Replayer> {
     return this.cached('replay', line, async () => {
       const { history, admission, finishedRuns } = this.snapshot;
-      const window = await this.window(line);
+      const window = await history.endWithRuns(realLine(line), await this.window(line), MAX_ARRIVALS);
+      const record = await this.recordDuring(window, line);
       const own = await this.runs(line, window);
       // A run is also held back by the other line that it waits in, so that line's traffic is played too.
       const shared = new Map(
@@ -129,24 +234,58 @@ export class VisibleHistory {
         now: window.to,
         finishedRuns,
       });
+      // Slots that stand empty in a gap of the record were not idle.
+      const withoutGaps = (result: Replay): Replay =>
+        result.utilisation === null || record.gaps.length === 0
+          ? result
+          : {
+              ...result,
+              utilisation: record.coveredMs
+                ? (result.utilisation * lengthOf([window])) / record.coveredMs
+                : null,
+            };
       // Dragging the capacity control asks for the same curve again and again.
       const replays = new Map<number, Replay>();
       const replayAt = (capacity: number): Replay =>
-        replays.get(capacity) ?? (replays.set(capacity, replay(capacity)).get(capacity) as Replay);
-      return { window, peakRunning: occupancy(own, window, 1)[0]?.running ?? 0, replayAt };
+        replays.get(capacity) ??
+        (replays.set(capacity, withoutGaps(replay(capacity))).get(capacity) as Replay);
+      return { window, record, peakRunning: occupancy(own, window, 1)[0]?.running ?? 0, replayAt };
     });
   }
 
-  private cached<Result>(question: string, line: ShownLine, compute: () => Result): Result {
-    const { history, now, finishedRuns, source, config } = this.snapshot;
-    const results = recentResults(history);
+  /** Nothing is known of the time since the data went stale. */
+  private untilKnown({ from }: TimeWindow): TimeWindow {
+    const { source, now } = this.snapshot;
+    const to = source.stale ? Math.min(now, source.observedAt ?? now) : now;
+    return { from: Math.min(from, to), to };
+  }
+
+  private async lastHolds(line: ShownLine, window: TimeWindow, most: number): Promise<ShownHold[]> {
+    // Some of the last runs never started, so a few more are read.
+    const end = await this.snapshot.history.endWithRuns(realLine(line), window, 1.25 * most);
+    return holdsOf(await this.runs(line, end), end)
+      .map((hold) => ({ ...hold, job: this.door.show(hold.job) }))
+      .filter(({ job }) => isListed(job, line))
+      .slice(-most);
+  }
+
+  private cached<Result>(question: string, line: ShownLine, compute: () => Promise<Result>): Promise<Result> {
+    const { history, recentHistory, now, finishedRuns, source, config } = this.snapshot;
+    const results = recentResults(recentHistory);
+    const record = history.limitRecord();
     if (results.step !== clockStep(now) || results.config !== config)
       Object.assign(results, { step: clockStep(now), config, byKey: new Map() });
     const finished = finishedRuns(realLine(line)).length;
     const revision = finished < SHORT_RECORD && [finished, line.runningCount, line.waitingCount];
-    const key = `${question} ${source.stale} ${revision} ${line.key}`;
-    if (!results.byKey.has(key)) results.byKey.set(key, compute());
-    return results.byKey.get(key) as Result;
+    const key = `${question} ${source.stale} ${revision} ${line.key} ${this.snapshot.store?.state} ${record.size}`;
+    const { byKey } = results;
+    if (!byKey.has(key)) {
+      const result = compute();
+      byKey.set(key, result);
+      // The caller hears of the failure, and the next one tries again.
+      result.catch(() => byKey.delete(key));
+    }
+    return byKey.get(key) as Promise<Result>;
   }
 
   private runs(line: ShownLine, window: TimeWindow): Promise<readonly Job[]> {

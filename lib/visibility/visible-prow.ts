@@ -3,13 +3,14 @@ import type { Load } from '@/lib/admission/gates';
 import { loadOn } from '@/lib/admission/lines';
 import { type LineStatus, idleLineStatus } from '@/lib/admission/line-status';
 import { mayStillAdmit } from '@/lib/admission/stall';
-import { byAge, isRunning, isWaiting } from '@/lib/domain/job';
+import { type Job, byAge, isRunning, isWaiting } from '@/lib/domain/job';
 import { jobLine, queueLine } from '@/lib/domain/line';
 import { overdue } from '@/lib/forecast/run-times';
 import type { Snapshot } from '@/lib/instance/snapshot';
 import { type Door, doorOf } from './door';
 import type { ShownJob } from './shown-job';
 import { type ShownLine, type NamedLine, realLine, showLine } from './shown-line';
+import { VisibleChanges } from './visible-changes';
 import { VisibleConfig } from './visible-config';
 import { VisibleForecasts } from './visible-forecasts';
 import { VisibleHistory } from './visible-history';
@@ -39,7 +40,10 @@ export class VisibleProw {
   readonly past: boolean;
   readonly source: Snapshot['source'];
   readonly limitsInDoubt: boolean;
+  /** Null if no history is stored. */
+  readonly store: Snapshot['store'];
   readonly config: VisibleConfig;
+  readonly changes: VisibleChanges;
   readonly search: VisibleSearch;
   readonly history: VisibleHistory;
   readonly forecasts: VisibleForecasts;
@@ -57,6 +61,8 @@ export class VisibleProw {
     this.source = snapshot.source;
     this.limitsInDoubt = snapshot.limitsInDoubt;
     this.config = new VisibleConfig(snapshot, this.door);
+    this.store = snapshot.store;
+    this.changes = new VisibleChanges(snapshot, this.door, this.config);
     this.search = new VisibleSearch(snapshot, this.door);
     this.history = new VisibleHistory(snapshot, this.door);
     this.forecasts = new VisibleForecasts(snapshot, this.door, forecastWaitMs);
@@ -114,7 +120,8 @@ export class VisibleProw {
     const members = [...line.running, ...line.waiting];
     // The answer must not change when only a hidden run of the same name is active.
     const active = members.some(this.door.allows) ? members : [];
-    const runs = (active.length > 0 ? active : finishedRuns(line)).filter(this.door.allows);
+    const finished = (): Job[] => [...finishedRuns(line), ...this.search.recalledRunsOf(name)];
+    const runs = (active.length > 0 ? active : finished()).filter(this.door.allows);
     if (runs.length === 0) return undefined;
     const newest = runs.reduce((a, b) => (byAge(a, b) > 0 ? a : b));
     if (active.length > 0 && active.some((job) => job.maxConcurrency > 0))

@@ -6,6 +6,7 @@ import { type ConfigMapFiles, supplementalKeys } from '@/lib/config/load';
 import { inMountOrder } from '@/lib/config/manifest';
 import { mergeConfig } from '@/lib/config/merge';
 import { MAIN_CONFIG_KEY } from '@/lib/config/parts';
+import { commitIn } from '@/lib/domain/commit';
 import type { ConfigFeed, ConfigState } from '@/lib/domain/feed';
 import { InputError } from '@/lib/domain/input-error';
 import { count } from '@/lib/domain/words';
@@ -74,7 +75,12 @@ export function configMapFeed(
       const config = mergeConfig(files.main, supplementalKeys(files.others, supplementalSuffix));
       // The config updater rewrites the ConfigMap for any file, which is no change to what Berth uses.
       if (isDeepStrictEqual(config, loaded.config)) return { ...loaded, error: null };
-      return { config, error: null, modifiedAt: modificationTimes(contents) };
+      return {
+        config,
+        error: null,
+        modifiedAt: modificationTimes(contents),
+        commit: commitIn(contents.data?.VERSION),
+      };
     } catch (error) {
       const failure = toConfigFailure(error);
       return failed(`${title}: ${failure.message}`, failure.files);

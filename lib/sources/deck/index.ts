@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { commitIn } from '@/lib/domain/commit';
 import type { ConfigFeed } from '@/lib/domain/feed';
 import { isPlankJob, isTriggered } from '@/lib/domain/job';
 import type { JobSource, SourceStatus } from '@/lib/domain/job-source';
@@ -9,6 +10,8 @@ import { loadConfig } from './config';
 import { type DeckJobs, EMPTY_LIST, loadJobs } from './jobs';
 import { type PollState, Poller } from './poller';
 import { TIMING, type Timing } from './timing';
+
+const VERSION_KEY = 'config_version_sha:';
 
 export interface DeckOptions {
   readonly url: string;
@@ -26,9 +29,14 @@ export function deckFeeds(
     timing.jobsEveryMs,
     timing,
   );
+  let commit: string | null = null;
   const config = new Poller<ProwConfig>(
     async (previous, signal) => {
-      const fresh = await loadConfig({ address, timing, signal });
+      let version: string | undefined;
+      const fresh = await loadConfig({ address, timing, signal }, (line) => {
+        if (line.startsWith(VERSION_KEY)) version = line.slice(VERSION_KEY.length);
+      });
+      commit = commitIn(version);
       return previous && isDeepStrictEqual(previous, fresh) ? previous : fresh;
     },
     timing.configEveryMs,
@@ -81,6 +89,7 @@ export function deckFeeds(
       stop: () => config.stop(),
       read: () => ({
         config: config.state.value,
+        commit,
         error: config.state.error === null ? null : { message: config.state.error, files: [] },
         unreachable: config.state.error !== null,
       }),

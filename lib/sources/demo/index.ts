@@ -7,11 +7,11 @@ import { SimulatedProw } from './simulated-prow';
 import { trafficBetween } from './traffic';
 
 /** Longer than any wait and run, so that the kept history bears no trace of the simulation's empty start. */
-const WARM_UP = 4 * HOUR;
-const PAUSED_FOR_AT_LEAST = 3 * HOUR;
+export const WARM_UP = 4 * HOUR;
+export const PAUSED_FOR_AT_LEAST = 3 * HOUR;
 /** The simulation starts afresh this often, at fixed times of day. */
-const RESTART_EVERY = 6 * HOUR;
-const CAPACITY_BEFORE_PAUSE = 2;
+export const RESTART_EVERY = 6 * HOUR;
+export const CAPACITY_BEFORE_PAUSE = 2;
 
 /**
  * A Prow in which the config's paused queues stopped three hours before `periodStart`. Each restart moves the

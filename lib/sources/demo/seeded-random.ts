@@ -1,6 +1,8 @@
 import { uniformFloat32 } from 'pure-rand/distribution/uniformFloat32';
 import { mersenne } from 'pure-rand/generator/mersenne';
 
+const UUID_BYTES = Buffer.alloc(16);
+
 /** Seeded randomness: one seed always gives the same numbers. */
 export class SeededRandom {
   private readonly generator: ReturnType<typeof mersenne>;
@@ -22,8 +24,8 @@ export class SeededRandom {
   }
 
   uuid(): string {
-    const word = (): string => (this.generator.next() >>> 0).toString(16).padStart(8, '0');
-    const [a, b, c, d] = [word(), word(), word(), word()];
-    return `${a}-${b.slice(0, 4)}-4${b.slice(5)}-a${c.slice(1, 4)}-${c.slice(4)}${d}`;
+    for (let at = 0; at < UUID_BYTES.length; at += 4) UUID_BYTES.writeInt32BE(this.generator.next() | 0, at);
+    const hex = UUID_BYTES.toString('hex');
+    return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-4${hex.slice(13, 16)}-a${hex.slice(17, 20)}-${hex.slice(20)}`;
   }
 }

@@ -33,6 +33,7 @@ export class SimulatedProw {
   /** The lines in which a verdict may have changed. Judging only these keeps start-up quick. */
   private changedLines = new Set<string>();
   private onChange: (change: JobChange) => void = () => {};
+  private limits: Limits | null = null;
   private created = 0;
   private time: number;
 
@@ -82,10 +83,14 @@ export class SimulatedProw {
 
   private startRuns(): void {
     const { time } = this;
+    const limits = this.scenario.limitsAt(time);
+    // A queue that is resumed has new verdicts, though none of its jobs has changed.
+    if (limits !== this.limits)
+      for (const { job } of this.active.values()) this.changedLines.add(lineOf(job));
+    this.limits = limits;
     if (this.changedLines.size === 0) return;
     const jobs: Job[] = [];
     for (const { job } of this.active.values()) if (this.changedLines.has(lineOf(job))) jobs.push(job);
-    const limits = this.scenario.limitsAt(time);
     const queues = new Map([...limits.queues].filter(([name]) => this.changedLines.has(name)));
     const unblocked = admit(jobs, { ...limits, queues }, time).verdicts.filter(mayStart);
     const free = unblocked.filter(({ job }) => job.createdAt < time);

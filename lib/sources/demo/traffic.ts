@@ -68,7 +68,7 @@ function canaries(block: TrafficBlock): void {
 }
 
 /** The runs created from `from` until `to`, oldest first. Any two periods agree where they overlap. */
-export function trafficBetween(from: number, to: number): Run[] {
+export function trafficBetween(from: number, to: number, withCanaries = true): Run[] {
   const runs: Run[] = [];
   for (
     let index = Math.floor((from - BLOCK_MARGIN) / BLOCK_LENGTH);
@@ -76,7 +76,9 @@ export function trafficBetween(from: number, to: number): Run[] {
     index++
   ) {
     const block = new TrafficBlock(index);
-    for (const plan of [gpu, api, perfRig, lab, rehearsal, canaries]) plan(block);
+    for (const plan of [gpu, api, perfRig, lab, rehearsal]) plan(block);
+    // They come last, so that leaving them out changes no other run.
+    if (withCanaries) canaries(block);
     runs.push(...block.runs.filter(({ createdAt }) => createdAt >= from && createdAt < to));
   }
   return runs.sort((a, b) => a.createdAt - b.createdAt);

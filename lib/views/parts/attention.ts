@@ -9,6 +9,7 @@ import type { ShownJob } from '@/lib/visibility/shown-job';
 import type { ShownLine } from '@/lib/visibility/shown-line';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { limitDominantJob } from './advice';
+import { lastChangeOf } from './change-rows';
 import { jobRef } from './job-rows';
 import { heldUpSentence, nameFor, stuckClause } from './sentences';
 import { maybeTimestamp } from './units';
@@ -28,6 +29,7 @@ export function attentionItem(prow: VisibleProw, problem: Problem): Attention {
     severity,
     ...wordsFor(prow, problem),
     comment: kind === 'queue-paused' ? prow.config.commentOn(problem.line.name) : null,
+    change: kind === 'queue-paused' || kind === 'queue-undefined' ? lastChangeOf(prow, queue) : null,
     since: maybeTimestamp(since),
     harm: { jobs: harm.jobs, waitedSeconds: Math.round(harm.waitedMs / SECOND) },
     queue,

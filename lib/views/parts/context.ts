@@ -16,6 +16,20 @@ function rejectionText({ config: { rejection } }: VisibleProw): string | null {
   return findingText(rejection);
 }
 
+function historyOf({ store }: VisibleProw): Context['history'] {
+  if (!store || store.state === 'current') return { state: store ? 'current' : 'off', error: null };
+  const cause = store.cause ?? 'it is still being opened.';
+  if (store.state === 'behind') {
+    const error = `History is behind, as its store cannot be written: ${cause} Berth catches up when it can.`;
+    return { state: 'behind', error };
+  }
+  const effect = 'Live answers are not affected, but the past reaches back only as far as the source does.';
+  return {
+    state: 'unavailable',
+    error: `History is behind, as its store cannot be used: ${cause} ${effect}`,
+  };
+}
+
 /** What every answer says about the data behind it. */
 export function contextOf(prow: VisibleProw): Context {
   const { now, past, source, config, limitsInDoubt } = prow;
@@ -26,6 +40,8 @@ export function contextOf(prow: VisibleProw): Context {
     const effect = checkFailure.checkedBefore ? ' again' : ', so its paths and comments are withheld';
     warnings.push(`The config cannot be checked${effect}. ${checkFailure.message}`);
   }
+  const history = historyOf(prow);
+  if (history.error) warnings.push(history.error);
   return {
     instance: prow.name,
     now: toTimestamp(now),
@@ -37,6 +53,7 @@ export function contextOf(prow: VisibleProw): Context {
       jobsError: loadError ? null : rejectionText(prow),
       limitsInDoubt,
     },
+    history,
     warnings,
   };
 }

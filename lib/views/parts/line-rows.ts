@@ -1,6 +1,7 @@
 import type { LimitRow, LineRow } from '@/lib/api/rows';
 import type { ShownLine } from '@/lib/visibility/shown-line';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
+import { lastChangeOf } from './change-rows';
 import { doubtAbout, forecastFrom, rangeFrom } from './forecast-fields';
 import { maybeTimestamp } from './units';
 
@@ -41,6 +42,7 @@ function lineRow<Line extends ShownLine>(prow: VisibleProw, line: Line): RowOf<L
     freeSlots,
     admitsNow: prow.admitsNewJob(line) && !stale && !partial && !prow.limitsInDoubt,
     definedAt: prow.config.definitionOf(queue),
+    lastChange: lastChangeOf(prow, queue),
     oldestWaitingSince: maybeTimestamp(line.oldestWaitingSince),
     nextStart: nextStart && startsKnown && line.waitingCount > 0 ? forecastFrom(prow.now, nextStart) : null,
     emptyBy: emptyBy && startsKnown && line.waitingCount > 0 ? rangeFrom(prow.now, emptyBy) : null,

@@ -25,6 +25,10 @@ export function whyMissing(prow: VisibleProw): string {
     prow.source.kind === 'file' && 'The saved list holds only the jobs that there were when it was taken.',
     !prow.search.isEmpty &&
       `Sinker may have removed it: it deletes finished jobs ${age} after they were created.`,
+    prow.store &&
+      (['current', 'behind'].includes(prow.store.state)
+        ? "It is not in Berth's history either."
+        : "Berth's history cannot be read now, and may have it."),
     'Hidden jobs are never listed.',
   ];
   return causes.filter(Boolean).join(' ');

@@ -1,6 +1,6 @@
 import { heldUpBy } from '@/lib/diagnosis/job-problems';
 import { stuckAtFront } from '@/lib/diagnosis/obstacles';
-import { isFinished, isRunning, ranToItsEnd } from '@/lib/domain/job';
+import { END_UNKNOWN, isFinished, isRunning, ranToItsEnd } from '@/lib/domain/job';
 import { formatDuration } from '@/lib/domain/time';
 import { capitalised, count, ordinal } from '@/lib/domain/words';
 import type { ShownJob } from '@/lib/visibility/shown-job';
@@ -168,6 +168,10 @@ export function stateSentence(prow: VisibleProw, job: ShownJob): string {
     return [`${running}, where ${formatDuration(overrun.usualMs)} is usual.`, heldUpSentence(job)]
       .filter(Boolean)
       .join(' ');
+  }
+  if (job.state === END_UNKNOWN) {
+    const doing = ran === null ? `waited ${formatDuration(waited ?? 0)}` : `run for ${formatDuration(ran)}`;
+    return `Berth has no record of how it ended. It had ${doing} when it was last seen.${ran === null ? '' : wait}`;
   }
   const ending = ENDINGS.get(job.state);
   if (!ending)

@@ -10,7 +10,7 @@ const TREND_POINTS = 24;
 
 /** The last day, or as much of it as is on record. */
 export async function trendWindow(prow: VisibleProw): Promise<TimeWindow> {
-  const { from, to } = await prow.history.window();
+  const { from, to } = await prow.history.recentWindow();
   return { from: Math.max(from, to - DAY), to };
 }
 

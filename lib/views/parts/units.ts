@@ -1,5 +1,6 @@
 import type { Spread } from '@/lib/api/history';
 import type { Spread as SpreadMs } from '@/lib/domain/quantiles';
+import type { TimeWindow } from '@/lib/domain/run-interval';
 import { SECOND, toTimestamp } from '@/lib/domain/time';
 
 export const maybeTimestamp = (time: number | null): string | null =>
@@ -15,3 +16,8 @@ export const spreadInSeconds = (spread: SpreadMs | null): Spread => ({
 });
 
 export const rounded = (value: number): number => Math.round(value * 1000) / 1000;
+
+export const windowInTimestamps = ({ from, to }: TimeWindow): { from: string; to: string } => ({
+  from: toTimestamp(from),
+  to: toTimestamp(to),
+});

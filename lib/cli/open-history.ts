@@ -1,0 +1,91 @@
+import { hash } from 'node:crypto';
+import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, isAbsolute, join } from 'node:path';
+import { InputError } from '@/lib/domain/input-error';
+import type { ProwConfig } from '@/lib/domain/prow-config';
+import { DAY, SECOND } from '@/lib/domain/time';
+import { IN_MEMORY, type StoreLocation, parseLocation } from '@/lib/history/location';
+import type { HistoryOptions, OpenedStore } from '@/lib/instance/instance-history';
+import type { OpenedFeeds } from './feeds';
+import type { Flags } from './flags';
+import { storeOnThread } from './store-thread';
+
+export const DEFAULT_KEEP = 400 * DAY;
+/** Reads share the writer's thread, so a server soon gives up on a lock and tries again later. */
+const LOCK_WAIT = 2 * SECOND;
+
+export type HistoryChoice = StoreLocation | 'off' | 'default';
+
+export function historyChoice({ history, keep }: Flags): HistoryChoice {
+  if (history === undefined) return 'default';
+  if (history.trim().toLowerCase() !== 'off') return parseLocation(history.trim());
+  if (keep !== undefined)
+    throw new InputError('--keep says how long the history keeps runs, and --history is off.');
+  return 'off';
+}
+
+/** One file for each Deck, and for each namespace of each cluster. */
+function defaultLocation(
+  { source }: OpenedFeeds,
+  { fromDeck = '' }: Flags,
+  namespace: string,
+): StoreLocation {
+  const given = process.env.XDG_STATE_HOME;
+  const state = given && isAbsolute(given) ? given : join(homedir(), '.local/state');
+  const path = URL.parse(fromDeck)?.pathname.replace(/\/(prowjobs\.js|config)?$/, '') ?? '';
+  const identity = source.kind === 'deck' ? `${source.label}${path}` : `${source.label} ${namespace}`;
+  const readable = identity
+    .replace(/^https?:\/\//, '')
+    .replace(/[^\w.]+/g, '-')
+    .slice(0, 80);
+  const address = join(state, 'berth', `${readable}-${hash('sha256', identity).slice(0, 8)}.db`);
+  return { kind: 'sqlite', address, label: address };
+}
+
+function whyUnwritable({ address }: StoreLocation): string | null {
+  try {
+    mkdirSync(dirname(address), { recursive: true, mode: 0o700 });
+    for (const path of [dirname(address), address].filter(existsSync)) accessSync(path, constants.W_OK);
+    return null;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code ?? 'unknown error';
+  }
+}
+
+/** `onNoHistory` is given by the command that writes the history. All others only read it. */
+export function historyOptions(
+  flags: Flags,
+  choice: HistoryChoice,
+  feeds: OpenedFeeds,
+  onNoHistory?: (reason: string) => void,
+): HistoryOptions {
+  const writable = onNoHistory !== undefined;
+  const open = (location: StoreLocation): OpenedStore => ({
+    store: storeOnThread({ location, writable, lockWaitMs: LOCK_WAIT }),
+    label: location.label,
+    keepMs: writable ? (flags.keep ?? DEFAULT_KEEP) : null,
+    informsForecasts: true,
+  });
+
+  function openStore(namespace: string): OpenedStore | null {
+    if (choice !== 'default') return choice === 'off' ? null : open(choice);
+    if (feeds.source.kind === 'file') return null;
+    if (feeds.source.kind === 'demo') {
+      const store = storeOnThread({ demo: feeds.config.read().config as ProwConfig });
+      // The demo's month takes seconds to simulate, so only a question about it sets that off.
+      return { store, label: IN_MEMORY.label, keepMs: null, informsForecasts: false };
+    }
+    const location = defaultLocation(feeds, flags, namespace);
+    if (!writable) return existsSync(location.address) ? open(location) : null;
+    const code = whyUnwritable(location);
+    if (code === null) return open(location);
+    onNoHistory(
+      `Berth goes on without history, as it cannot write ${location.label} (${code}). ` +
+        'Give --history a place that it can write, or off.',
+    );
+    return null;
+  }
+
+  return { openStore };
+}

@@ -1,0 +1,33 @@
+import type { Queries } from './tables';
+
+interface Meta {
+  version: number;
+  namespace: string;
+  hosts: readonly string[];
+  hiddenRepos: readonly string[];
+}
+
+export async function readMeta<Key extends keyof Meta>(
+  queries: Queries,
+  key: Key,
+): Promise<Meta[Key] | null> {
+  const row = await queries
+    .selectFrom('berth_meta')
+    .select('value')
+    .where('key', '=', key)
+    .executeTakeFirst();
+  return row ? (JSON.parse(row.value) as Meta[Key]) : null;
+}
+
+export async function writeMeta<Key extends keyof Meta>(
+  queries: Queries,
+  key: Key,
+  data: Meta[Key],
+): Promise<void> {
+  const value = JSON.stringify(data);
+  await queries
+    .insertInto('berth_meta')
+    .values({ key, value })
+    .onConflict((conflict) => conflict.column('key').doUpdateSet({ value }))
+    .execute();
+}
