@@ -77,7 +77,7 @@ export async function inScratch<Result>(work: (dir: string) => Promise<Result> |
 }
 
 /** Writes `jobs.json` and `config.yaml`. */
-export function saveInstance({ jobs, config }: Instance, dir: string): void {
+export function saveInstance({ jobs, config }: Pick<Instance, 'jobs' | 'config'>, dir: string): void {
   const file = openSync(join(dir, 'jobs.json'), 'w');
   writeSync(file, '{"apiVersion":"v1","items":[');
   jobs.forEach((job, index) => writeSync(file, (index > 0 ? ',' : '') + JSON.stringify(prowJobOf(job))));

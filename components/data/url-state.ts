@@ -8,6 +8,19 @@ import { usePageState } from './page-state';
 /** For a control that is typed in or dragged. It answers at once, and the URL gets one entry when it rests. */
 export const DEBOUNCED: Options = { limitUrlUpdates: debounce(250) };
 
+/**
+ * Makes a change and goes back to the first page, in one entry of the browser's history. Each parameter is debounced by
+ * a timer of its own, which could make several entries, so a change that leaves a page is made at once.
+ */
+function toFirstPage(
+  change: object,
+  firstPage: object,
+  isPaged: boolean,
+  options?: Options,
+): [object, Options?] {
+  return isPaged ? [{ ...change, ...firstPage }] : [change, options];
+}
+
 const PAGING = { offset: parseAsInteger.withDefault(0), focus: parseAsString };
 const FIRST_PAGE = { offset: null, focus: null };
 
@@ -31,7 +44,15 @@ export function useFilters(): FilterState {
   return {
     values,
     active: FILTERS.filter((name) => values[name] && !ignored.some((parameter) => parameter.name === name)),
-    set: (name, value, options) => void setValues({ [name]: value || null, ...FIRST_PAGE }, options),
+    set: (name, value, options) =>
+      void setValues(
+        ...toFirstPage(
+          { [name]: value || null },
+          FIRST_PAGE,
+          Boolean(values.offset || values.focus),
+          options,
+        ),
+      ),
     clear: () => void setValues(null),
   };
 }
@@ -62,7 +83,8 @@ export function useLineList(): LineListState {
   const [values, setValues] = useQueryStates({ ...LINE_PARSERS, linesOffset: PAGING.offset });
   return {
     ...values,
-    choose: (choices, options) => void setValues({ ...choices, linesOffset: null }, options),
+    choose: (choices, options) =>
+      void setValues(...toFirstPage(choices, { linesOffset: null }, values.linesOffset !== 0, options)),
     moveTo: (linesOffset) => void setValues({ linesOffset }),
   };
 }

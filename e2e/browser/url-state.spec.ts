@@ -67,6 +67,33 @@ test('pickers and reason chips count under the other filters, and follow Back', 
   await expect(rowsOf(page, 'Oldest first')).toHaveCount(3);
 });
 
+test('typing makes one entry for Back, however slow the machine', async ({ page, serve }) => {
+  const berth = await serve(mixed.flags);
+  await page.addInitScript(() => {
+    // A busy machine runs timers that were set together far apart.
+    const { setTimeout: original } = window;
+    const state = Object.assign(window, { debounces: 0 });
+    const slowly = (run, delay, ...rest) => {
+      if (delay !== 250) return original(run, delay, ...rest);
+      return original(() => (run(), original(() => state.debounces--, 300)), delay + 400 * state.debounces++);
+    };
+    Object.assign(window, { setTimeout: slowly });
+  });
+  for (const [path, label] of [
+    ['/waiting', 'Filter jobs'],
+    ['/waiting?offset=1', 'Filter jobs'],
+    ['/', 'Filter queues and limits'],
+  ]) {
+    await open(page, berth.url + path);
+    await page.getByLabel(label).fill('arm');
+    await expect(page).toHaveURL(/\?(find|line)=arm$/);
+    await page.waitForFunction('window.debounces === 0');
+    await page.goBack();
+    await expect(page).toHaveURL(berth.url + path);
+    await expect(page.getByLabel(label)).toHaveValue('');
+  }
+});
+
 test('a bad parameter keeps the page, and says what is wrong', async ({ page, serve }) => {
   const berth = await serve(mixed.flags);
   const alerts = page.getByRole('main').getByRole('alert');

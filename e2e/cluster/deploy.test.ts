@@ -65,6 +65,17 @@ describe.skipIf(clusterToolsMissing || !KUBECTL)('the manifests', () => {
     },
   );
 
+  it.each([
+    ['sqlite', 1, { value: '/var/lib/berth/history.db' }],
+    ['postgres', 2, { valueFrom: { secretKeyRef: { name: 'berth-history', key: 'url' } } }],
+  ])('take the %s overlay over the base', (name, replicas, history) => {
+    const applied = JSON.parse(apply(join(ROOT, 'overlays', name), '--dry-run=server', '-o', 'json')).items;
+    const { spec } = applied.find(({ kind }) => kind === 'Deployment');
+    expect(spec.replicas).toBe(replicas);
+    expect(spec.template.spec.containers[0].env).toContainEqual({ name: 'BERTH_HISTORY', ...history });
+    expect(applied.some(({ kind }) => kind === 'PodDisruptionBudget')).toBe(replicas > 1);
+  });
+
   it('give the account nothing beyond reading ProwJobs in its namespace', async () => {
     await cluster.request('POST', `/api/v1/namespaces/${NAMESPACE}/serviceaccounts`, {
       metadata: { name: 'bare' },

@@ -26,16 +26,34 @@ async function expectToServeTheDemo(cli) {
   await expect
     .poll(async () => (await berth.json('/api/v1/config')).findingsTotal, { timeout: 20_000 })
     .toBeGreaterThan(0);
+  // The demo's changes come out of SQLite, whose driver the install has to bring along.
+  await expect
+    .poll(async () => (await berth.json('/api/v1/changes')).total, { timeout: 20_000 })
+    .toBeGreaterThan(0);
 }
 
-it('installs from a small tarball, with no dependencies', { timeout: 10 * MINUTES }, async () => {
-  const [packed, prefix] = [scratchDir(), scratchDir()];
-  await run(ROOT, 'npm', 'pack', '--pack-destination', packed);
-  const tarball = join(packed, readdirSync(packed)[0]);
-  expect(statSync(tarball).size).toBeLessThan(6e6);
-  await run(prefix, 'npm', 'install', '--global', '--offline', '--prefix', prefix, tarball);
-  await expectToServeTheDemo(join(prefix, 'bin/berth'));
-});
+it(
+  'installs from a small tarball, with no compiler and no install script',
+  { timeout: 10 * MINUTES },
+  async () => {
+    const [packed, prefix] = [scratchDir(), scratchDir()];
+    await run(ROOT, 'npm', 'pack', '--pack-destination', packed);
+    const tarball = join(packed, readdirSync(packed)[0]);
+    expect(statSync(tarball).size).toBeLessThan(6e6);
+    await run(
+      prefix,
+      'npm',
+      'install',
+      '--global',
+      '--prefer-offline',
+      '--ignore-scripts',
+      '--prefix',
+      prefix,
+      tarball,
+    );
+    await expectToServeTheDemo(join(prefix, 'bin/berth'));
+  },
+);
 
 it('installs from a git URL', { timeout: 20 * MINUTES }, async () => {
   const [repository, prefix] = [scratchDir(), scratchDir()];

@@ -3,7 +3,7 @@ import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync }
 import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
 import { scratchDir } from './berth';
-import { CONDA_PREFIX, findTool, onPath, OTHER_PROGRAMS, type Tool, TOOLS } from './tools';
+import { CONDA_PREFIX, findTool, onPath, OTHER_PROGRAMS, POSTGRES_PREFIX, type Tool, TOOLS } from './tools';
 
 const CONDA_PACKAGES: Partial<Record<Tool, string>> = {
   etcd: 'etcd',
@@ -22,6 +22,7 @@ const isMissing = (tool: Tool) => findTool(tool) === null;
 /** Installs what it can of the programs that the tests drive, and names those still missing. */
 export function installMissingTools(): string[] {
   installFromConda(TOOLS.filter(isMissing).flatMap((tool) => CONDA_PACKAGES[tool] ?? []));
+  if (isMissing('postgres')) installFromConda(['postgresql'], POSTGRES_PREFIX);
   if (onPath(['apt-get']) && (['chromium', 'nginx', 'promtool'] as const).some(isMissing))
     installFromDebian();
   if (!process.env.CI && isMissing('chromium')) downloadChromium();
@@ -34,11 +35,11 @@ function run(command: string[], cwd?: string) {
   return spawnSync(command[0]!, command.slice(1), { cwd, stdio: ['ignore', 2, 2] }).status === 0;
 }
 
-function installFromConda(packages: string[]) {
+function installFromConda(packages: string[], prefix = CONDA_PREFIX) {
   const conda = onPath(['micromamba', 'mamba', 'conda']);
   if (packages.length === 0 || !conda) return;
-  const verb = existsSync(join(CONDA_PREFIX, 'conda-meta')) ? 'install' : 'create';
-  run([conda, verb, '-y', '-q', '-p', CONDA_PREFIX, '--override-channels', '-c', 'conda-forge', ...packages]);
+  const verb = existsSync(join(prefix, 'conda-meta')) ? 'install' : 'create';
+  run([conda, verb, '-y', '-q', '-p', prefix, '--override-channels', '-c', 'conda-forge', ...packages]);
 }
 
 function installFromDebian() {

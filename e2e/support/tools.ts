@@ -2,7 +2,15 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 
-export const TOOLS = ['etcd', 'kube-apiserver', 'kubectl', 'chromium', 'nginx', 'promtool'] as const;
+export const TOOLS = [
+  'etcd',
+  'kube-apiserver',
+  'kubectl',
+  'chromium',
+  'nginx',
+  'promtool',
+  'postgres',
+] as const;
 export type Tool = (typeof TOOLS)[number];
 
 const CACHE = join(homedir(), '.cache/berth');
@@ -10,13 +18,20 @@ export const CONDA_PREFIX = join(CACHE, 'tools');
 /** Programs from elsewhere. They stay out of the prefix, which conda must find empty or its own. */
 export const OTHER_PROGRAMS = join(CACHE, 'programs');
 
+/** Root's tests run Postgres as nobody, who cannot see into root's home. */
+export const POSTGRES_PREFIX =
+  process.getuid?.() === 0 ? '/opt/berth-test-postgres' : join(CACHE, 'postgres');
+
 const CHROMIUM_NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 
 /** A setting such as BERTH_TEST_KUBE_APISERVER, else PATH, else what the tests installed. */
 export function findTool(name: Tool): string | null {
   const chosen = programFromSetting(`BERTH_TEST_${name.toUpperCase().replace('-', '_')}`);
   if (chosen) return chosen;
-  const installed = [join(CONDA_PREFIX, 'bin', name), join(OTHER_PROGRAMS, name)];
+  const installed = [
+    join(name === 'postgres' ? POSTGRES_PREFIX : CONDA_PREFIX, 'bin', name),
+    join(OTHER_PROGRAMS, name),
+  ];
   return onPath(name === 'chromium' ? CHROMIUM_NAMES : [name]) ?? installed.find(isProgram) ?? null;
 }
 

@@ -38,6 +38,8 @@ export interface LineSummary {
 export interface LinePart extends Pick<LineSummary, 'started' | 'abortedWaiting' | 'jobLimits'> {
   /** Each interval's time, peak running, peak waiting and slot time. */
   readonly intervals: readonly (readonly [number, number, number, number])[];
+  /** The limit of the newest run that was already there. */
+  readonly carriedLimit: number | null;
   readonly waits: readonly number[];
   readonly runTimes: readonly number[];
   /** A kind's key, its runs that started here, those that already held a slot, and their slot time. */
@@ -82,13 +84,11 @@ export function linePart(
   const intervals = occupancyAt(runs, { from: window.from, to: lastMoment }, times).map(
     ({ time, running, waiting }, at) => [time, running, waiting, held[at] as number] as const,
   );
-  const jobLimits = runs
-    .filter((job) => job.createdAt <= lastMoment && endOf(job) >= window.from)
-    .sort(byAge)
-    .map(({ createdAt, maxConcurrency }) => ({
-      from: Math.max(window.from, createdAt),
-      limit: maxConcurrency,
-    }));
+  const present = runs.filter((job) => job.createdAt <= lastMoment && endOf(job) >= window.from).sort(byAge);
+  const jobLimits = present
+    .filter(({ createdAt }) => within(createdAt))
+    .map(({ createdAt, maxConcurrency }) => ({ from: createdAt, limit: maxConcurrency }));
+  const carriedLimit = present.findLast(({ createdAt }) => !within(createdAt))?.maxConcurrency ?? null;
   return {
     intervals,
     waits,
@@ -97,6 +97,7 @@ export function linePart(
     abortedWaiting,
     usage: [...usage.values()],
     jobLimits: withoutRepeats(jobLimits),
+    carriedLimit,
   };
 }
 
@@ -114,6 +115,8 @@ export function joinParts(parts: readonly LinePart[]): LineSummary {
       usage.set(key, sum);
     }
   });
+  const [from, limit] = [parts[0]?.intervals[0]?.[0] ?? 0, parts[0]?.carriedLimit ?? null];
+  const carried = limit === null ? [] : [{ from, limit }];
   const all = (field: 'waits' | 'runTimes'): number[] =>
     ([] as number[]).concat(...parts.map((part) => part[field]));
   return {
@@ -125,7 +128,7 @@ export function joinParts(parts: readonly LinePart[]): LineSummary {
     started: parts.reduce((sum, { started }) => sum + started, 0),
     abortedWaiting: parts.reduce((sum, { abortedWaiting }) => sum + abortedWaiting, 0),
     usage: Array.from(usage, ([key, sum]) => ({ ...kindOf(key), ...sum })),
-    jobLimits: withoutRepeats(parts.flatMap(({ jobLimits }) => jobLimits)),
+    jobLimits: withoutRepeats([...carried, ...parts.flatMap(({ jobLimits }) => jobLimits)]),
   };
 }
 

@@ -56,6 +56,7 @@ export class Recorder {
   private missing: Job[] = [];
   private spans: Span[] = [];
   private watching: Span | null = null;
+  private needsListedSpan = false;
   private saved = { observations: 0, commits: 0 };
   /** False until the store has been given all that the source has, and again after it could not be read. */
   private inStep = false;
@@ -100,6 +101,21 @@ export class Recorder {
     [this.spans, this.watching, this.inStep] = [[], null, false];
   }
 
+  /** Hears of each snapshot. Berth watches for as long as its view stays fresh. */
+  advance({ observedAt, stale, partial, live }: Present): void {
+    if (!this.writable) return;
+    const { watching } = this;
+    if (watching && !stale && partial === watching.partial && observedAt - watching.to < LONGEST_SILENCE) {
+      this.watching = { ...watching, to: Math.max(watching.to, observedAt) };
+      return;
+    }
+    if (watching) this.spans.push(watching);
+    this.watching = stale
+      ? null
+      : { kind: live ? 'watched' : 'listed', partial, from: observedAt, to: observedAt };
+    this.needsListedSpan = !stale;
+  }
+
   /** The jobs whose latest state the store may not have. */
   unsaved(): Job[] {
     const pending = Array.from(this.pending.values(), ({ job, seenAt, last }) =>
@@ -113,6 +129,7 @@ export class Recorder {
     const { connection, clock, keepMs, limits } = this.options;
     this.options.refresh();
     try {
+      await this.addListedSpan();
       if (!connection.catalog) await this.open();
       const limitsChanged =
         limits.observations.length + limits.commits.length > this.saved.observations + this.saved.commits;
@@ -123,7 +140,6 @@ export class Recorder {
         this.inStep = true;
         return WRITE_EVERY;
       }
-      await this.extendSpans();
       if (!this.inStep) await this.catchUp();
       if (due || limitsChanged) await this.checkpoint();
       else await this.flush();
@@ -132,7 +148,6 @@ export class Recorder {
       this.maintainedAt = clock();
       return WRITE_EVERY;
     } catch (error) {
-      if (this.writable) await this.extendSpans();
       // A store that cannot be written may still be read.
       if (connection.catalog) await this.readCatalog(messageOf(error)).catch(() => {});
       else connection.update(null, connection.status.cause ?? messageOf(error));
@@ -164,20 +179,12 @@ export class Recorder {
     connection.update(isDeepStrictEqual(catalog, connection.catalog) ? connection.catalog : catalog, cause);
   }
 
-  /** Berth watches for as long as its view stays fresh. Each time it begins, the list also reaches back a while. */
-  private async extendSpans(): Promise<void> {
-    const { observedAt, stale, partial, live } = this.options.present();
-    const { watching } = this;
-    if (watching && !stale && partial === watching.partial && observedAt - watching.to < LONGEST_SILENCE) {
-      this.watching = { ...watching, to: Math.max(watching.to, observedAt) };
-      return;
-    }
-    if (watching) this.spans.push(watching);
-    this.watching = null;
-    if (stale) return;
-    const { from } = await this.options.listed();
-    this.spans.push({ kind: 'listed', partial, from, to: observedAt });
-    this.watching = { kind: live ? 'watched' : 'listed', partial, from: observedAt, to: observedAt };
+  /** Each time that Berth begins to watch, the source's list also reaches back a while. */
+  private async addListedSpan(): Promise<void> {
+    if (!this.needsListedSpan || !this.watching) return;
+    this.needsListedSpan = false;
+    const { from: to, partial } = this.watching;
+    this.spans.push({ kind: 'listed', partial, from: (await this.options.listed()).from, to });
   }
 
   private async catchUp(): Promise<void> {
@@ -214,7 +221,7 @@ export class Recorder {
   /** A span is written only after all of its jobs, so that a crash never leaves a gap that looks covered. */
   private async checkpoint(): Promise<void> {
     const { connection, limits, present, jobs } = this.options;
-    await this.extendSpans();
+    await this.addListedSpan();
     const ended = this.spans.length;
     const spans = [...this.spans, ...(this.watching ? [this.watching] : [])];
     const saved = { observations: limits.observations.length, commits: limits.commits.length };

@@ -127,6 +127,7 @@ export class InstanceHistory {
     const first = this.present === null;
     this.present = present;
     if (first) this.open(present.namespace);
+    this.opened?.recorder.advance(present);
     const recent = finishedRunsIn(this.jobs.jobs);
     return {
       history: this.storedHistory() ?? this.memory,

@@ -28,6 +28,11 @@ export function metricsOf(instance: Instance, openStreams: () => number): () => 
     gauge('berth_source_ready', '1 once Berth has had a full view of the jobs.', health.ready);
     gauge('berth_source_stale', '1 while Berth cannot refresh the jobs.', health.stale);
     gauge('berth_config_load_failed', '1 while the config or a job file fails to load.', configFailed);
+    gauge(
+      'berth_history_behind',
+      '1 while the history store cannot be read or written.',
+      Boolean(health.store?.cause),
+    );
     gauge('berth_event_streams', 'Open event streams.', openStreams());
     if (view) addJobGauges(view, gauge, gauges);
     return Registry.merge([registry, processMetrics]).metrics();

@@ -50,9 +50,9 @@ export class VisibleSearch {
     return this.recalled.filter((job) => job.name === name && job.agent === 'kubernetes');
   }
 
-  /** True if Berth has no job at all. */
+  /** True if the source has no job at all. Recalled jobs do not count, or a hidden one would show here. */
   get isEmpty(): boolean {
-    return this.jobs.size === 0;
+    return this.snapshot.jobs.size === 0;
   }
 
   /** By the id that readers see. */

@@ -23,7 +23,7 @@ export function openPostgres({ address }: StoreLocation, lockWaitMs: number): Da
     max: 4,
     keepAlive: true,
     connectionTimeoutMillis: 5 * SECOND,
-    query_timeout: 60 * SECOND,
+    query_timeout: lockWaitMs + 30 * SECOND,
   });
   // A lost connection also fails the query that uses it, which is where it is reported.
   pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
