@@ -26,6 +26,9 @@ const RANGES = [
   { label: 'All', hours: null },
 ];
 
+const inHours = (hours: number): string =>
+  hours < 100 ? hours.toFixed(1) : Math.round(hours).toLocaleString('en-US');
+
 function SpreadStat({ label, spread: { p50, p90, max } }: { label: string; spread: Spread }): ReactNode {
   return (
     <Stat label={label} note={p50 !== null && `p90 ${seconds(p90)}, longest ${seconds(max)}`}>
@@ -54,7 +57,7 @@ function UsageList({
                 {name ?? 'hidden jobs'} {rehearsal && <RehearsalBadge />}
               </span>
               <span className="whitespace-nowrap">
-                {slotHours.toFixed(1)} h <span className="text-muted">in {count(runs, 'run')}</span>
+                {inHours(slotHours)} h <span className="text-muted">in {count(runs, 'run')}</span>
               </span>
             </div>
             <div aria-hidden className="bg-subtle mt-1 h-1.5 rounded-full">
@@ -90,7 +93,7 @@ function HistoryDetails({
     );
   }
   const used = new Set(history.capacities.map((step) => step.capacity));
-  const basis = used.size > 1 ? 'the capacity of the time' : `capacity ${[...used][0] ?? capacity}`;
+  const basis = used.size > 1 ? 'each capacity' : `capacity ${[...used][0] ?? capacity}`;
   return (
     <div className="border-divider flex flex-col gap-4 border-t p-4">
       <dl className="grid grid-cols-2 gap-4 md:grid-cols-5">
@@ -98,7 +101,7 @@ function HistoryDetails({
         <SpreadStat label="Run time, p50" spread={history.runSeconds} />
         <Stat
           label="Utilisation"
-          note={`${slotHours.toFixed(1)} slot-hours${utilisation === null ? '' : `, at ${basis}`}`}
+          note={`${inHours(slotHours)} slot-hours${utilisation === null ? '' : `, at ${basis}`}`}
         >
           {percent(utilisation)}
         </Stat>

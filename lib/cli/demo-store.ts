@@ -22,10 +22,12 @@ function fill(config: ProwConfig, period: number): Filled {
   const store = new SqlStore({ location: IN_MEMORY, writable: true, lockWaitMs: 0 });
   const unknown = { commit: null, author: null, message: null };
   const fileOf = (queue: string): string | null => config.queues.get(queue)?.definedAt?.file ?? null;
-  const first = [...config.queues.values()].map(({ name, capacity }) => ({
-    queue: name,
-    to: changes.find(({ queue }) => queue === name)?.from ?? capacity,
-  }));
+  const first = [...config.queues.values()]
+    .map(({ name, capacity }) => {
+      const change = changes.find(({ queue }) => queue === name);
+      return { queue: name, to: change ? change.from : capacity };
+    })
+    .filter(({ to }) => to !== null);
   const entries = [
     ...[...first, { queue: null, to: config.maxConcurrency }].map((limit): LimitEntry => ({
       ...limit,

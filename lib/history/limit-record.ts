@@ -19,6 +19,8 @@ function joinWithCommits(entries: readonly LimitEntry[]): LimitEntry[] {
     const madeIt = (other: LimitEntry, index: number): boolean =>
       other.origin === 'git' &&
       other.to === entry.to &&
+      // A commit whose value Berth has seen since is accounted for.
+      !joined.slice(index).some(({ origin, to }) => origin !== 'git' && to === other.to) &&
       (other.commit === entry.commit ||
         index === joined.length - 1 ||
         (other.from === entry.from && entry.at - other.at < LONGEST_ROLLOUT));
@@ -69,8 +71,9 @@ export class LimitRecord {
   changes(time: number): LimitEntry[] {
     return [...this.steps.values()]
       .flat()
+      .reverse()
       .filter(({ origin, at }) => origin !== 'first' && at <= time)
-      .sort((a, b) => b.at - a.at || ((a.queue ?? '') < (b.queue ?? '') ? -1 : 1));
+      .sort((a, b) => b.at - a.at || (a.queue ?? '').localeCompare(b.queue ?? '', 'en'));
   }
 
   /** The change that gave the queue the capacity that it had at `time`. */

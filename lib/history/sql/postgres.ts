@@ -38,5 +38,6 @@ export function openPostgres({ address }: StoreLocation, lockWaitMs: number): Da
     ],
     tables,
     prepareToWrite: async () => {},
+    finishWriting: () => {},
   };
 }

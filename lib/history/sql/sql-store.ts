@@ -165,6 +165,12 @@ export class SqlStore implements HistoryStore {
   }
 
   async close(): Promise<void> {
+    if (this.options.writable)
+      await this.database?.then(({ finishWriting }) => finishWriting()).catch(() => {});
+    await this.disconnect();
+  }
+
+  private async disconnect(): Promise<void> {
     const { database } = this;
     this.database = null;
     await database?.then(({ queries }) => queries.destroy()).catch(() => {});
@@ -202,7 +208,7 @@ export class SqlStore implements HistoryStore {
       const cause = causeOf(error, this.options.location);
       this.wasDamaged ||= cause === DAMAGED;
       // A fresh connection sees a file that has been replaced, and leaves no broken transaction behind.
-      if (this.database === opening && this.options.location.kind !== 'memory') void this.close();
+      if (this.database === opening && this.options.location.kind !== 'memory') void this.disconnect();
       throw new InputError(cause);
     }
   }

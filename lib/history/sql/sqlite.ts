@@ -83,5 +83,6 @@ export function openSqlite({ kind, address }: StoreLocation, options: SqliteOpti
     beginWrite: ['begin immediate'],
     tables,
     prepareToWrite,
+    finishWriting: () => connection.exec('pragma busy_timeout = 0; pragma wal_checkpoint(truncate)'),
   };
 }

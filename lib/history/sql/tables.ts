@@ -69,4 +69,6 @@ export interface Database {
   readonly tables: (queries: Queries) => Promise<string[]>;
   /** Gets a store that Berth may write to ready for that. */
   readonly prepareToWrite: () => Promise<void>;
+  /** Leaves a store that has been written whole in itself, so that it can be copied. */
+  readonly finishWriting: () => void;
 }

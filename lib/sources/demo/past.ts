@@ -11,10 +11,13 @@ const LENGTH = 31 * DAY;
 /** The past ends this long before its period, well within what the simulated sinker still spares. */
 export const ENDS_BEFORE_PERIOD = 10 * HOUR;
 
+/** The canaries run every 40 seconds, so a month of them would take long to simulate. They are new instead. */
+const CANARIES_FOR = 25 * HOUR;
+
 export interface DemoChange {
   readonly queue: string;
   readonly at: number;
-  readonly from: number;
+  readonly from: number | null;
   readonly to: number;
   readonly author: string;
   readonly message: string;
@@ -36,38 +39,16 @@ export const periodOf = (now: number): number => Math.floor(now / RESTART_EVERY)
 
 function changesOf(config: ProwConfig, period: number): DemoChange[] {
   const day = Math.floor(period / DAY) * DAY;
-  const quota = config.queues.get('aws-quota')?.capacity ?? 0;
-  const pauses = [...config.queues.values()].filter(({ capacity }) => capacity === 0);
-  const change = (
-    queue: string,
-    at: number,
-    from: number,
-    to: number,
-    author: string,
-    message: string,
-  ): DemoChange => ({
-    queue,
-    at,
-    from,
-    to,
-    author,
-    message,
-  });
-  return [
-    change('aws-quota', day - 19 * DAY + 9 * HOUR, 5, quota, 'dev-4', 'Use the higher AWS quota'),
-    change('aws-quota', day - 7 * DAY + 8 * HOUR, quota, 0, 'dev-2', 'Pause while the account moves'),
-    change('aws-quota', day - 7 * DAY + 12 * HOUR, 0, quota, 'dev-2', 'Resume in the new account'),
-    ...pauses.map(({ name }) =>
-      change(
-        name,
-        period - PAUSED_FOR_AT_LEAST,
-        CAPACITY_BEFORE_PAUSE,
-        0,
-        'dev-1',
-        'Replace the rack switch',
-      ),
-    ),
+  const capacityOf = (queue: string): number => config.queues.get(queue)?.capacity ?? 0;
+  const quota = capacityOf('aws-quota');
+  const changes: [string, number, number | null, number, string, string][] = [
+    ['aws-quota', day - 19 * DAY + 9 * HOUR, 5, quota, 'dev-4', 'Use the higher AWS quota'],
+    ['aws-quota', day - 7 * DAY + 8 * HOUR, quota, 0, 'dev-2', 'Pause while the account moves'],
+    ['aws-quota', day - 7 * DAY + 12 * HOUR, 0, quota, 'dev-2', 'Resume in the new account'],
+    ['canary', period - CANARIES_FOR, null, capacityOf('canary'), 'dev-9', 'Add a canary for each cluster'],
+    ['lab-metal', period - PAUSED_FOR_AT_LEAST, CAPACITY_BEFORE_PAUSE, 0, 'dev-1', 'Rewire the rack'],
   ];
+  return changes.map(([queue, at, from, to, author, message]) => ({ queue, at, from, to, author, message }));
 }
 
 export function demoPast(config: ProwConfig, period: number): DemoPast {
@@ -81,13 +62,15 @@ export function demoPast(config: ProwConfig, period: number): DemoPast {
   const today = limitsOf(config);
   const limitsBefore = changes.map((_, at): Limits => {
     const undone = changes.slice(at).toReversed();
-    const queues = undone.map(({ queue, from: value }) => [queue, { value, changedAt: null }] as const);
+    const queues = undone.flatMap(({ queue, from: value }) =>
+      value === null ? [] : [[queue, { value, changedAt: null }] as const],
+    );
     return { ...today, queues: new Map([...today.queues, ...queues]) };
   });
 
   function jobs(): Job[] {
-    // The jobs that wait in no line are nine in ten of all runs, and would make the month take that much longer.
-    const runs = trafficBetween(from - WARM_UP, period, false).filter(
+    // The jobs that wait in no line are most of the runs, and would make the month take far longer.
+    const runs = trafficBetween(from - WARM_UP, period, period - CANARIES_FOR).filter(
       ({ definition }) => definition.queue ?? definition.maxConcurrency,
     );
     const limitsAt = (time: number): Limits =>

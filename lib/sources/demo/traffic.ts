@@ -60,15 +60,18 @@ function rehearsal(block: TrafficBlock): void {
 }
 
 /** Staggered so that one is created, starts or ends at least every 20 seconds. */
-function canaries(block: TrafficBlock): void {
+function canaries(block: TrafficBlock, from: number): void {
   const endsAt = (startedAt: number): number => startedAt + 55 * SECOND;
   for (const time of block.every(2 * MINUTE)) {
+    const before = block.runs.length;
     jobs.CANARIES.forEach((job, place) => block.create(job, time + place * 40 * SECOND, { endsAt }));
+    // They are drawn all the same, so that the later ones keep their ids.
+    if (time + 2 * MINUTE <= from) block.runs.length = before;
   }
 }
 
 /** The runs created from `from` until `to`, oldest first. Any two periods agree where they overlap. */
-export function trafficBetween(from: number, to: number, withCanaries = true): Run[] {
+export function trafficBetween(from: number, to: number, canariesFrom = from): Run[] {
   const runs: Run[] = [];
   for (
     let index = Math.floor((from - BLOCK_MARGIN) / BLOCK_LENGTH);
@@ -78,7 +81,7 @@ export function trafficBetween(from: number, to: number, withCanaries = true): R
     const block = new TrafficBlock(index);
     for (const plan of [gpu, api, perfRig, lab, rehearsal]) plan(block);
     // They come last, so that leaving them out changes no other run.
-    if (withCanaries) canaries(block);
+    if ((index + 1) * BLOCK_LENGTH > canariesFrom) canaries(block, canariesFrom);
     runs.push(...block.runs.filter(({ createdAt }) => createdAt >= from && createdAt < to));
   }
   return runs.sort((a, b) => a.createdAt - b.createdAt);
