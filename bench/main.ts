@@ -1,6 +1,16 @@
 import type { Measure } from './measure';
 
-const BENCHMARKS = ['backtest', 'check', 'admission', 'status', 'history', 'dashboard', 'streams', 'soak'];
+const BENCHMARKS = [
+  'backtest',
+  'check',
+  'admission',
+  'status',
+  'history',
+  'dashboard',
+  'streams',
+  'soak',
+  'pods',
+];
 
 const chosen = process.argv.slice(2);
 const unknown = chosen.find((name) => !BENCHMARKS.includes(name));

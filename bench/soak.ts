@@ -33,6 +33,6 @@ export function run(): Promise<Measure[]> {
       const detail = `heap after each 100,000 events: ${heaps.join(', ')} MB; ${resident} MB resident at the end`;
       return [atMost('heap late in a million events, beside early', late / early, 1.1, detail)];
     },
-    { NODE_OPTIONS: COLLECT_ON_SIGNAL },
+    { env: { NODE_OPTIONS: COLLECT_ON_SIGNAL } },
   );
 }

@@ -7,6 +7,7 @@ import { SECOND } from '@/lib/domain/time';
 import { type Served, serveBerth } from '../e2e/support/berth';
 import { listenOnLoopback } from '../e2e/support/loopback';
 import { type Instance, inScratch } from './instance';
+import { podOf } from './pod';
 import { prowJobOf } from './prow-job';
 
 type EventType = 'ADDED' | 'MODIFIED' | 'DELETED';
@@ -18,7 +19,10 @@ export class StandIn {
   private watcher: ServerResponse | null = null;
   private unsent: string[] = [];
 
-  constructor(private readonly jobs: readonly Job[]) {}
+  constructor(
+    private readonly jobs: readonly Job[],
+    private readonly objectOf: (job: Job) => object = prowJobOf,
+  ) {}
 
   readonly answer = (request: IncomingMessage, response: ServerResponse): void => {
     this.requests++;
@@ -33,9 +37,8 @@ export class StandIn {
     };
     response.end(
       JSON.stringify({
-        kind: 'ProwJobList',
         metadata,
-        items: this.jobs.slice(from, to).map((job) => prowJobOf(job)),
+        items: this.jobs.slice(from, to).map((job) => this.objectOf(job)),
       }),
     );
   };
@@ -64,15 +67,20 @@ export class StandIn {
   }
 }
 
-/** Runs the built Berth against a stand-in that serves the instance. */
+/** Runs the built Berth against a stand-in that serves the instance, and watches a pod for each of `pods`. */
 export function withBerth<Result>(
   instance: Instance,
   work: (berth: Served, standIn: StandIn) => Promise<Result>,
-  env?: Record<string, string>,
+  { env, pods }: { env?: Record<string, string>; pods?: readonly Job[] } = {},
 ): Promise<Result> {
   return inScratch(async (dir) => {
     const standIn = new StandIn(instance.jobs);
-    const server = await listenOnLoopback(standIn.answer);
+    const podStandIn = new StandIn(pods ?? [], podOf);
+    const server = await listenOnLoopback((request, response) => {
+      const lease = { metadata: {}, spec: { renewTime: new Date().toISOString() } };
+      if (request.url?.includes('/leases/')) response.end(JSON.stringify(lease));
+      else (request.url?.includes('/pods?') ? podStandIn : standIn).answer(request, response);
+    });
     const kubeconfig = {
       'current-context': 'bench',
       clusters: [{ name: 'bench', cluster: { server: server.url, 'insecure-skip-tls-verify': true } }],
@@ -80,10 +88,13 @@ export function withBerth<Result>(
     };
     writeFileSync(join(dir, 'kubeconfig'), JSON.stringify(kubeconfig));
     writeFileSync(join(dir, 'config.yaml'), instance.config);
-    const berth = await serveBerth(['--kubeconfig', 'kubeconfig', '--config-path', 'config.yaml'], {
-      cwd: dir,
-      env,
-    });
+    const berth = await serveBerth(
+      ['--kubeconfig', 'kubeconfig', '--config-path', 'config.yaml', ...(pods ? ['--watch-pods'] : [])],
+      {
+        cwd: dir,
+        env,
+      },
+    );
     try {
       return await work(berth, standIn);
     } finally {

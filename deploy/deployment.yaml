@@ -32,6 +32,8 @@ spec:
             - --host=0.0.0.0
             - --config-path=/etc/config/config.yaml
             - --supplemental-prow-config-dir=/etc/config
+            - --job-config-path=/etc/job-config
+            - --boskos-config=/etc/boskos/config
           ports:
             - name: http
               containerPort: 3000
@@ -67,8 +69,22 @@ spec:
             - name: config
               mountPath: /etc/config
               readOnly: true
+            - name: job-config
+              mountPath: /etc/job-config
+              readOnly: true
+            - name: boskos-config
+              mountPath: /etc/boskos
+              readOnly: true
       volumes:
-        # The ConfigMap that Plank mounts.
+        # The two ConfigMaps that Plank mounts, and boskos's. Berth starts without the last two, and says what it lacks.
         - name: config
           configMap:
             name: config
+        - name: job-config
+          configMap:
+            name: job-config
+            optional: true
+        - name: boskos-config
+          configMap:
+            name: resources
+            optional: true

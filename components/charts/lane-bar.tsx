@@ -2,6 +2,7 @@ import { clsx } from 'clsx';
 import { type ReactNode, memo } from 'react';
 import { between, inRange, jobName } from '@/lib/api/format';
 import type { Bar } from '@/lib/api/history';
+import { activityLabel, isHeldUp } from '@/lib/api/live-format';
 import { jobPath } from '@/lib/api/paths';
 import { Link } from '../ui/links';
 import { stateStyle } from '../ui/status-color';
@@ -16,13 +17,19 @@ export const BAR_FILLS: Readonly<Record<BarKind, string>> = {
   waiting: 'bg-(--status-accent)/25 inset-ring inset-ring-(--status-accent)/60',
 };
 
+function describeActivity(bar: Bar, now: string): string {
+  const label = activityLabel(bar);
+  const since = bar.awaitedLease ? null : bar.pod?.since;
+  return label ? `${label.toLowerCase()}${since ? ` for ${between(since, now)}` : ''}; ` : '';
+}
+
 /** What a bar's colour and length say, in words. */
 export function describeBar(bar: Bar, now: string): string {
   const { state, from, to, start, finish, overdue } = bar;
   const end = finish ? `ends ${inRange(finish, now)}` : 'no forecast of its end';
   switch (kindOf(bar)) {
     case 'running':
-      return `Running ${overdue ? 'too long, ' : ''}for ${between(from, now)}; ${end}`;
+      return `Running ${overdue ? 'too long, ' : ''}for ${between(from, now)}; ${describeActivity(bar, now)}${end}`;
     case 'waiting':
       return `Waiting; ${start ? `starts ${inRange(start, now)}; ` : ''}${end}`;
     case 'ended':
@@ -95,7 +102,7 @@ export const LaneBar = memo(function LaneBar({
       aria-label={`${bar.label}, ${jobName(bar)}. ${describeBar(bar, now)}`}
       aria-current={marked || undefined}
       className={clsx(
-        bar.overdue ? 'status-wrong' : color,
+        bar.overdue || isHeldUp(bar) ? 'status-wrong' : color,
         'outline-link absolute min-w-0.5 data-lit:z-2 data-lit:outline-2',
         thin ? 'inset-y-0' : 'inset-y-0.5 rounded-[3px]',
         marked && 'ring-foreground z-1 font-semibold ring-2',
@@ -112,7 +119,7 @@ export const LaneBar = memo(function LaneBar({
           )}
         />
       )}
-      {!thin && <Label text={marked ? 'this job' : bar.label} />}
+      {!thin && <Label text={marked ? 'this job' : (isHeldUp(bar) && activityLabel(bar)) || bar.label} />}
     </Link>
   );
 });

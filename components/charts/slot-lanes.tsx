@@ -140,6 +140,9 @@ export function SlotLanes({ answer, marked, expanded }: Props): ReactNode {
               <p className="text-muted">{active.bar.label}</p>
             )}
             <p>{describeBar(active.bar, now)}</p>
+            {active.bar.pod?.stuck && (
+              <p className="text-muted max-w-80 whitespace-normal">{active.bar.pod.message}</p>
+            )}
           </Tooltip>
         )}
       </div>

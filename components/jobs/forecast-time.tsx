@@ -14,7 +14,9 @@ export function LikelyTime({ range }: { range: Range | Forecast }): ReactNode {
   return (
     <Time
       time={range.p50}
-      note={'samples' in range ? `Forecast from ${count(range.samples, 'run')}` : undefined}
+      note={
+        'samples' in range && range.samples > 0 ? `Forecast from ${count(range.samples, 'run')}` : undefined
+      }
     />
   );
 }

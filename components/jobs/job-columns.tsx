@@ -4,6 +4,7 @@ import type { JobRow } from '@/lib/api/rows';
 import { EmptyCell, type Column } from '../ui/data-table';
 import { ExternalLink, Link } from '../ui/links';
 import { Elapsed, Time } from '../ui/time';
+import { ActivityBadge, StateOrActivity } from './activity';
 import { ExpectedTime, JobLink, JobOrigin, StatusBadge } from './job-parts';
 
 type ColumnName =
@@ -93,7 +94,12 @@ export function jobColumns(now: string): Record<ColumnName, Column<JobRow>> {
       sort: { key: 'reason', direction: 'ascending' },
       cell: (job) => <StatusBadge job={job} />,
     },
-    state: { title: 'State', width: 'w-40', phone: 'inline', cell: (job) => <StatusBadge job={job} /> },
+    state: {
+      title: 'State',
+      width: 'w-40',
+      phone: 'inline',
+      cell: (job) => <StateOrActivity job={job} now={now} />,
+    },
     waited: {
       title: 'Waited',
       width: 'w-24',
@@ -155,9 +161,10 @@ export function runningColumns(now: string): Column<JobRow>[] {
   const { job, queue, cluster, created, ran, finish } = jobColumns(now);
   return [
     job,
-    queue,
+    { title: 'Doing', width: 'w-44', phone: 'inline', cell: (row) => <ActivityBadge job={row} now={now} /> },
+    { ...queue, width: 'w-32' },
     cluster,
-    { ...created, sort: { key: 'age', direction: 'ascending' } },
+    { ...created, width: 'w-32', sort: { key: 'age', direction: 'ascending' } },
     ran,
     { ...finish, width: 'w-40', cell: (row) => (row.overdue ? <StatusBadge job={row} /> : finish.cell(row)) },
   ];

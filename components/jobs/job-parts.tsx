@@ -1,12 +1,13 @@
 import { EyeOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { REASON_LABELS, jobName, pullName, span, inRange } from '@/lib/api/format';
+import { activityLabel, isHeldUp } from '@/lib/api/live-format';
 import { jobPath, pullPath } from '@/lib/api/paths';
 import type { Forecast, JobRef, JobRow, NoForecast } from '@/lib/api/rows';
 import { usePageState } from '../data/page-state';
 import { Badge } from '../ui/badge';
 import { Link } from '../ui/links';
-import { stateStyle, jobColor } from '../ui/status-color';
+import { type StatusColor, stateStyle, jobColor } from '../ui/status-color';
 import { LikelyTime, NoForecastHint } from './forecast-time';
 
 const PULLS_SHOWN = 3;
@@ -28,16 +29,16 @@ export function RehearsalBadge(): ReactNode {
   );
 }
 
+/** A job that holds its slot without testing is as wrong as one that has run too long. */
+export const statusColorOf = (job: JobRow): StatusColor => (isHeldUp(job) ? 'status-wrong' : jobColor(job));
+
 /** Why a job waits or, if it does not, its state. The whole sentence and Prow's own word are in the tooltip. */
 export function StatusBadge({ job }: { job: JobRow }): ReactNode {
-  const label = job.reason
-    ? REASON_LABELS[job.reason]
-    : job.overdue
-      ? 'Running too long'
-      : stateStyle(job.state).label;
+  const trouble = isHeldUp(job) ? activityLabel(job) : job.overdue ? 'Running too long' : null;
+  const label = job.reason ? REASON_LABELS[job.reason] : (trouble ?? stateStyle(job.state).label);
   return (
     <Badge
-      color={jobColor(job)}
+      color={statusColorOf(job)}
       title={`${job.message}\nProw's state: ${job.state}${job.reason ? `. Reason code: ${job.reason}` : ''}`}
     >
       {label}
@@ -103,6 +104,8 @@ const NO_FORECAST_HINTS: ReadonlyMap<string, string> = new Map([
   ['overdue-holder', 'a holder is overdue'],
   ['not-queued', 'not in line'],
   ['stalled', 'Plank is stalled'],
+  ['plank-down', 'Plank is down'],
+  ['stuck-pod', 'its pod is stuck'],
   ['too-far', 'too far back'],
   ['stale', 'stale data'],
   ['partial', 'partial data'],

@@ -87,6 +87,7 @@ export function jobSummary(job: JobDetail, page: PageState, origin: string): str
   const lines = [
     ...caveats(job, page).map((caveat) => `Note: ${plainSentence(caveat)}`),
     plainSentence(message, names),
+    job.pod && !job.pod.stuck && !past && plainSentence(job.pod.message, names),
     forecast && `${past ? 'It was then expected' : 'Expected'} to start ${forecastText(forecast, now)}.`,
     noForecast && `No forecast. ${plainSentence(noForecast.message, names)}`,
     finish &&

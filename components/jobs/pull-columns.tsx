@@ -9,7 +9,8 @@ import { NowAxis, NowLine, type TimeScale } from '../charts/now-axis';
 import { type Column, EmptyCell } from '../ui/data-table';
 import { ExternalLink, Link } from '../ui/links';
 import { Elapsed, Time } from '../ui/time';
-import { ExpectedTime, JobLink, RehearsalBadge, StatusBadge } from './job-parts';
+import { StateOrActivity } from './activity';
+import { ExpectedTime, JobLink, RehearsalBadge } from './job-parts';
 
 const SHORT_SHA_LENGTH = 7;
 
@@ -94,7 +95,12 @@ export function pullColumns(detail: PullDetail): Column<JobRow>[] {
   const live = detail.waiting + detail.running > 0;
   return [
     { title: 'Job', phone: 'own-row', cell: (job) => <JobCell job={job} /> },
-    { title: 'State', width: 'w-36', phone: 'inline', cell: (job) => <StatusBadge job={job} /> },
+    {
+      title: 'State',
+      width: 'w-36',
+      phone: 'inline',
+      cell: (job) => <StateOrActivity job={job} now={detail.now} />,
+    },
     { title: 'Result', width: 'w-38', cell: (job) => <ResultCell job={job} now={detail.now} /> },
     {
       title: 'Timeline',

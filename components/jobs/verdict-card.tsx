@@ -10,10 +10,10 @@ import { useTense } from '../data/page-state';
 import { ChangeSentence } from '../queues/change-parts';
 import { CARD_CLASSES, Stat } from '../ui/card';
 import { Link } from '../ui/links';
-import { jobColor } from '../ui/status-color';
 import { Time } from '../ui/time';
+import { PodNote } from './activity';
 import { LikelyBetween, LikelyTime } from './forecast-time';
-import { ForecastRange, StatusBadge } from './job-parts';
+import { ForecastRange, StatusBadge, statusColorOf } from './job-parts';
 
 interface ForecastProps {
   readonly label: string;
@@ -54,7 +54,7 @@ function Milestones({ job }: { job: JobDetail }): ReactNode {
       )}
       {isActive(job) ? (
         <ForecastStat
-          label="Expected result"
+          label={job.pod?.stuck ? 'Expected end' : 'Expected result'}
           range={finish}
           why={noFinish?.message === noForecast?.message ? null : noFinish}
           note={finish && <LikelyBetween range={finish} />}
@@ -76,7 +76,7 @@ function Timeline({ job }: { job: JobDetail }): ReactNode {
   const scale = scaleOf([job], now);
   const marks = [
     { label: tense('now', 'then'), time: isActive(job) ? now : undefined },
-    { label: 'result', time: finish?.p50 },
+    { label: job.pod?.stuck ? 'end' : 'result', time: finish?.p50 },
     { label: 'start', time: forecast?.p50 },
   ]
     .flatMap(({ label, time }) => (time ? [{ label, time, left: percentAt(scale, Date.parse(time)) }] : []))
@@ -108,7 +108,9 @@ export function VerdictCard({ job }: { job: JobDetail }): ReactNode {
   const tense = useTense();
   const line = job.line ?? (queue === null ? null : { kind: 'queue' as const, name: queue });
   return (
-    <div className={`${CARD_CLASSES} ${jobColor(job)} border-l-4 border-l-(--status-accent) p-4 sm:px-5`}>
+    <div
+      className={`${CARD_CLASSES} ${statusColorOf(job)} border-l-4 border-l-(--status-accent) p-4 sm:px-5`}
+    >
       <div className="flex flex-wrap items-baseline gap-x-3 gap-y-1">
         <StatusBadge job={job} />
         {line && (
@@ -122,12 +124,13 @@ export function VerdictCard({ job }: { job: JobDetail }): ReactNode {
       </div>
       <p data-testid="sentence" className="mt-2 text-lg leading-snug sm:text-xl">
         <span aria-live={reason ? 'polite' : undefined}>{message}</span>{' '}
-        {finish && (
+        {finish && !job.pod?.stuck && (
           <strong className="font-semibold">
             Result {tense('', 'was expected ')}by about <LikelyTime range={finish} />.
           </strong>
         )}
       </p>
+      <PodNote job={job} />
       {job.queueChange && (
         <p className="mt-1">
           <ChangeSentence change={job.queueChange} now={job.now} past={job.past} />

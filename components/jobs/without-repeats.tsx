@@ -21,6 +21,7 @@ export function withoutRepeats<Row extends JobRow>(
   const dropped = [
     ...(cause ? ['Starts', 'Finishes'] : []),
     ...(rows.some(({ queue }) => queue !== null) ? [] : ['Queue']),
+    ...(rows.some(({ pod, awaitedLease }) => pod ?? awaitedLease) ? [] : ['Doing']),
   ];
   return {
     columns: columns.filter(({ title }) => !dropped.includes(title)),

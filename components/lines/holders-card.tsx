@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import type { LineDetail } from '@/lib/api/answers';
+import { activityLabel, isHeldUp } from '@/lib/api/live-format';
 import type { JobRow } from '@/lib/api/rows';
 import { count } from '@/lib/domain/words';
 import { useTense } from '../data/page-state';
+import { StateOrActivity } from '../jobs/activity';
 import { idOf } from '../jobs/job-columns';
-import { StatusBadge } from '../jobs/job-parts';
 import { Card, CardNote } from '../ui/card';
 import { type Column, DataTable } from '../ui/data-table';
 import { Link } from '../ui/links';
@@ -13,16 +14,19 @@ import { jobsOfLinePath } from './line-paths';
 
 const ALWAYS_SHOWN = 10;
 
-/** What has run too long comes first, and then what should end soonest. */
-const rank = ({ overdue, finish }: JobRow): number =>
-  overdue ? 0 : finish ? Date.parse(finish.p50) : Number.MAX_SAFE_INTEGER;
+/** What is stuck or has run too long comes first, and then what should end soonest. */
+const rank = (job: JobRow): number =>
+  job.overdue || isHeldUp(job) ? 0 : job.finish ? Date.parse(job.finish.p50) : Number.MAX_SAFE_INTEGER;
 
 export function HoldersCard({ line }: { line: LineDetail }): ReactNode {
   const { kind, running, freeSlots, now } = line;
   const tense = useTense();
   const holders = line.holders.toSorted((a, b) => rank(a) - rank(b));
   const columns: Column<JobRow>[] = [
-    jobColumn(kind, (job) => job.overdue && <StatusBadge job={job} />),
+    jobColumn(
+      kind,
+      (job) => (job.overdue || (!line.past && activityLabel(job))) && <StateOrActivity job={job} now={now} />,
+    ),
     {
       title: 'Progress',
       width: 'w-48',

@@ -3,6 +3,7 @@
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import type { Lanes } from '@/lib/api/history';
+import { isHeldUp } from '@/lib/api/live-format';
 import { count } from '@/lib/domain/words';
 import { Legend } from '../charts/chart-parts';
 import { UNCERTAIN } from '../charts/fills';
@@ -22,6 +23,7 @@ const LEGEND = [
   ['Waiting', `${SWATCH} status-waiting ${BAR_FILLS.waiting}`],
 ] as const;
 
+const HELD_UP = ['Not testing', `${SWATCH} status-wrong ${BAR_FILLS.running}`] as const;
 const MARKED = ['This job', `${SWATCH} border-foreground border-2`] as const;
 
 /** Says which waiting jobs the picture leaves out, and why a line may have other lanes than slots. */
@@ -63,7 +65,13 @@ export function LanesCard({ state, note, marked }: Props): ReactNode {
   const drawn = state.answer?.bars.some((bar) => !lacksForecast(bar));
   const actions = drawn && (
     <div className="flex flex-wrap items-center gap-x-4 gap-y-1">
-      <Legend entries={marked ? [...LEGEND, MARKED] : LEGEND} />
+      <Legend
+        entries={[
+          ...LEGEND,
+          ...(state.answer?.bars.some(isHeldUp) ? [HELD_UP] : []),
+          ...(marked ? [MARKED] : []),
+        ]}
+      />
       {(state.answer?.lanes ?? 0) > MAX_LABELLED_LANES && (
         <button
           type="button"

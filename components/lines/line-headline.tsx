@@ -1,4 +1,4 @@
-import { CirclePause, GitCommitHorizontal, Play, Target } from 'lucide-react';
+import { Activity, CirclePause, GitCommitHorizontal, Play, Target } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { LineDetail } from '@/lib/api/answers';
 import {
@@ -12,7 +12,9 @@ import { useTense } from '../data/page-state';
 import { LikelyBetween, LikelyTime } from '../jobs/forecast-time';
 import { ForecastRange } from '../jobs/job-parts';
 import { ChangeSentence } from '../queues/change-parts';
+import { LeasePools } from '../queues/lease-pools';
 import { CapacityNotInForce } from '../queues/queue-parts';
+import { SlotUseText } from '../queues/slot-use';
 import { CARD_CLASSES } from '../ui/card';
 import { Link } from '../ui/links';
 import { lineColor } from '../ui/status-color';
@@ -77,7 +79,7 @@ function IdleBy({ line }: { line: LineDetail }): ReactNode {
 
 /** A line's state in one sentence, and when it clears. */
 export function LineHeadline({ line }: { line: LineDetail }): ReactNode {
-  const { state, running, waiting, emptyBy, noEmptyBy, score } = line;
+  const { state, running, waiting, emptyBy, noEmptyBy, score, slotUse, leases, past } = line;
   const tense = useTense();
   const counted = (amount: number, list: '/running' | '/waiting', text: string): ReactNode =>
     amount === 0 ? (
@@ -130,6 +132,11 @@ export function LineHeadline({ line }: { line: LineDetail }): ReactNode {
             </span>
           </Fact>
         )}
+        {slotUse && running > 0 && !past && (
+          <Fact icon={Activity}>
+            Holders: <SlotUseText use={slotUse} />
+          </Fact>
+        )}
         <NextStart line={line} />
         <IdleBy line={line} />
         {score && (
@@ -142,6 +149,7 @@ export function LineHeadline({ line }: { line: LineDetail }): ReactNode {
           </Fact>
         )}
       </ul>
+      {leases && leases.length > 0 && <LeasePools pools={leases} />}
     </div>
   );
 }

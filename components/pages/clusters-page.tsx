@@ -3,12 +3,14 @@
 import type { ReactNode } from 'react';
 import type { Cluster, ClusterList } from '@/lib/api/clusters';
 import { withQuery } from '@/lib/api/paths';
+import { AccessBadge, PodSummary } from '../clusters/pod-summary';
 import { ClusterShares, GlobalShares } from '../clusters/share-lists';
 import { useTense } from '../data/page-state';
 import { requests } from '../data/requests';
 import { usePaging } from '../data/url-state';
 import { useAnswer } from '../data/use-answer';
 import { JobCount } from '../jobs/job-count';
+import { PlankError, PlankNote } from '../overview/plank-note';
 import { AttentionList } from '../queues/attention-list';
 import { PageFrame } from '../shell/page-frame';
 import { RewindMenu } from '../shell/rewind';
@@ -43,10 +45,11 @@ function GlobalCard({ global }: { global: ClusterList['global'] }): ReactNode {
 }
 
 function ClusterCard({ cluster }: { cluster: Cluster }): ReactNode {
-  const { name, running, waiting, stalled } = cluster;
+  const { name, running, waiting, stalled, access } = cluster;
   const filters = name === null ? null : { cluster: name };
   const note = (
     <span className="flex flex-wrap items-baseline gap-x-3">
+      {access && <AccessBadge access={access} />}
       <JobCount amount={running} state="running" filters={filters} spelledOut />
       <JobCount amount={waiting} state="waiting" filters={filters} spelledOut />
       {stalled > 0 && (
@@ -62,6 +65,7 @@ function ClusterCard({ cluster }: { cluster: Cluster }): ReactNode {
   );
   return (
     <Card title={name ?? 'Hidden jobs'} note={note}>
+      <PodSummary cluster={cluster} />
       {name !== null && <ClusterShares name={name} cluster={cluster} />}
     </Card>
   );
@@ -72,10 +76,14 @@ function ClustersContent({ list }: { list: ClusterList }): ReactNode {
   const { moveTo } = usePaging();
   return (
     <>
-      <div className="flex items-center justify-between gap-3">
+      <div className="flex flex-wrap items-center gap-x-6 gap-y-2">
         <PageTitle title={tense('Who holds the slots', 'Who held the slots')} />
-        <RewindMenu context={list} />
+        <PlankNote answer={list} />
+        <div className="ml-auto">
+          <RewindMenu context={list} />
+        </div>
       </div>
+      <PlankError answer={list} />
       <AttentionList items={list.attention} context={list} />
       <GlobalCard global={list.global} />
       {list.items.map((cluster) => (

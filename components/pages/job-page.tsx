@@ -4,6 +4,7 @@ import { ArrowRight, Replace } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { JobDetail, Obstacle } from '@/lib/api/answers';
 import { pullName, shortId } from '@/lib/api/format';
+import { isHeldUp } from '@/lib/api/live-format';
 import { jobPath } from '@/lib/api/paths';
 import type { JobRef, LineLink } from '@/lib/api/rows';
 import { count } from '@/lib/domain/words';
@@ -12,9 +13,10 @@ import { JobHighlight } from '../charts/job-highlight';
 import { usePageState, useTense } from '../data/page-state';
 import { requests } from '../data/requests';
 import { useAnswer } from '../data/use-answer';
+import { StateOrActivity } from '../jobs/activity';
 import { GateList } from '../jobs/gate-list';
 import { idOf, jobColumns } from '../jobs/job-columns';
-import { ExpectedTime, JobLink, JobOrigin, StatusBadge } from '../jobs/job-parts';
+import { ExpectedTime, JobLink, JobOrigin } from '../jobs/job-parts';
 import { jobSummary } from '../jobs/job-summary';
 import { VerdictCard } from '../jobs/verdict-card';
 import { LanesCard } from '../lines/lanes-card';
@@ -72,9 +74,10 @@ function InTheWay({ job: { inTheWay, inTheWayTotal, reason, now } }: { job: JobD
     phone: 'inline',
     cell: (obstacle) => (
       <>
-        <StatusBadge job={obstacle} />{' '}
+        <StateOrActivity job={obstacle} now={now} />{' '}
+        {obstacle.pod?.stuck && <p className="text-muted mt-1 text-[13px]">{obstacle.pod.message}</p>}
         {/* A job that waits for the same reason would only repeat the sentence above. */}
-        {(obstacle.overdue || (obstacle.reason && obstacle.reason !== reason)) && (
+        {((obstacle.overdue && !isHeldUp(obstacle)) || (obstacle.reason && obstacle.reason !== reason)) && (
           <span className="text-muted text-[13px]">{obstacle.message}</span>
         )}
         {obstacle.blockedBy.map((blocker) => (

@@ -11,6 +11,7 @@ import { GroupsCard } from '../overview/groups-card';
 import { HoldersCard } from '../overview/holders-card';
 import { LinesCard } from '../overview/lines-card';
 import { noLineIsActive } from '../overview/no-line-is-active';
+import { PlankNote } from '../overview/plank-note';
 import { Totals } from '../overview/totals';
 import { AttentionList } from '../queues/attention-list';
 import { PageFrame } from '../shell/page-frame';
@@ -51,6 +52,7 @@ function OverviewContent({ overview }: { overview: Overview }): ReactNode {
       <div className="flex flex-wrap items-center gap-x-6 gap-y-2">
         <PageTitle title={tense('Overview', 'Overview, as it was')} />
         <Totals {...global} waiting={waiting} />
+        <PlankNote answer={overview} />
         <div className="ml-auto">
           <RewindMenu context={overview} />
         </div>

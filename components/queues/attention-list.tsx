@@ -1,6 +1,10 @@
 import { clsx } from 'clsx';
 import {
   CircleHelp,
+  CloudOff,
+  HeartCrack,
+  KeyRound,
+  PackageX,
   CirclePause,
   Clock,
   FileWarning,
@@ -41,6 +45,10 @@ const ICONS: Readonly<Partial<Record<string, LucideIcon>>> = {
   abandoned: Ghost,
   'global-limit': Globe,
   'long-wait': Clock,
+  'plank-down': HeartCrack,
+  'stuck-pods': PackageX,
+  'cluster-unreachable': CloudOff,
+  'pool-exhausted': KeyRound,
   'config-rejected': FileWarning,
   'no-record': FileQuestionMark,
 };
@@ -50,6 +58,8 @@ const LINKS: Readonly<Partial<Record<string, string>>> = {
   'config-rejected': '/config',
   stalled: '/waiting?reason=stalled',
   'global-limit': '/clusters',
+  'stuck-pods': '/clusters',
+  'cluster-unreachable': '/clusters',
 };
 
 function pageOf({ kind, queue, job }: Attention): string | undefined {

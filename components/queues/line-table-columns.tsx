@@ -4,12 +4,15 @@ import { PAUSE_CAVEAT, lineName, mayStartBeforePause } from '@/lib/api/format';
 import type { Filters } from '@/lib/api/parameters';
 import { linePath } from '@/lib/api/paths';
 import type { LineRow, Range } from '@/lib/api/rows';
+import { usePageState } from '../data/page-state';
 import { spanFrom } from '../jobs/forecast-time';
 import { JobCount } from '../jobs/job-count';
 import { type Column, EmptyCell } from '../ui/data-table';
 import { Link } from '../ui/links';
 import { Elapsed, Time } from '../ui/time';
+import { FreeLeases } from './lease-pools';
 import { CapacityNotInForce, QueueBadge, SlotMeter } from './queue-parts';
+import { SlotUseText } from './slot-use';
 
 export const keyOfLine = ({ key }: LineRow): string => key;
 
@@ -34,13 +37,17 @@ function LineName({ line, showKind }: { line: LineRow; showKind: boolean }): Rea
         <span title="The job's own max_concurrency" className="text-muted ml-1 text-xs whitespace-nowrap">
           job limit
         </span>
-      )}
+      )}{' '}
+      <span className="block text-xs empty:hidden">
+        <SlotUseText use={line.slotUse} />
+      </span>
     </>
   );
 }
 
 function Slots({ line }: { line: LineRow }): ReactNode {
-  const { capacity, capacityNotInForce } = line;
+  const { capacity, capacityNotInForce, leases } = line;
+  const { past } = usePageState();
   if (capacity === null && capacityNotInForce === null) return <EmptyCell />;
   return (
     <span className="flex flex-wrap items-center gap-x-1.5 gap-y-1 whitespace-nowrap">
@@ -49,6 +56,7 @@ function Slots({ line }: { line: LineRow }): ReactNode {
       </span>{' '}
       <SlotMeter queue={line} />
       <CapacityNotInForce queue={line} />
+      {leases && !past && <FreeLeases pools={leases} />}
     </span>
   );
 }

@@ -5,6 +5,7 @@ import type { LineRow } from '@/lib/api/rows';
 import { count } from '@/lib/domain/words';
 import { Badge } from '../ui/badge';
 import { lineColor } from '../ui/status-color';
+import { heldUpSlots } from './slot-use';
 
 /** With more slots than this, the meter is one bar instead of a square for each. */
 const MAX_SQUARES = 6;
@@ -13,13 +14,15 @@ export function QueueBadge({ queue }: { queue: LineRow }): ReactNode {
   return <Badge color={lineColor(queue)}>{QUEUE_STATE_LABELS[queue.state]}</Badge>;
 }
 
-export function SlotMeter({ queue: { running, freeSlots } }: { queue: LineRow }): ReactNode {
+export function SlotMeter({ queue: { running, freeSlots, slotUse } }: { queue: LineRow }): ReactNode {
   if (freeSlots === null) return null;
   const slots = running + freeSlots;
+  const heldUp = heldUpSlots(slotUse);
   if (slots > MAX_SQUARES) {
     return (
-      <span aria-hidden className="border-running inline-block h-2.5 w-17.5 rounded-xs border">
-        <span className="bg-running block h-full" style={{ width: `${(100 * running) / slots}%` }} />
+      <span aria-hidden className="border-running inline-flex h-2.5 w-17.5 rounded-xs border">
+        <span className="bg-running" style={{ width: `${(100 * (running - heldUp)) / slots}%` }} />
+        <span className="bg-wrong" style={{ width: `${(100 * heldUp) / slots}%` }} />
       </span>
     );
   }
@@ -28,7 +31,7 @@ export function SlotMeter({ queue: { running, freeSlots } }: { queue: LineRow })
       {Array.from({ length: slots }, (_, slot) => (
         <span
           key={slot}
-          className={`border-running size-2.5 rounded-xs border ${slot < running ? 'bg-running' : ''}`}
+          className={`size-2.5 rounded-xs border ${slot >= running ? 'border-running' : slot < running - heldUp ? 'border-running bg-running' : 'border-wrong bg-wrong'}`}
         />
       ))}
     </span>

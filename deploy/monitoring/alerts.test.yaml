@@ -245,3 +245,123 @@ tests:
             exp_annotations:
               summary: A run of publish has waited 14h 0m 0s under its own max_concurrency.
               runbook_url: https://berth-docs.example.org/runbooks.md#berthlimitlongwait
+
+  - name: a dead Plank fires with nothing waiting, but not a restart or an unreadable Lease
+    interval: 1m
+    input_series:
+      - { series: 'berth_plank_alive{job="berth", instance="a"}', values: 1 0 1 1 0x10 stale }
+    alert_rule_test:
+      - { alertname: BerthPlankDown, eval_time: 2m, exp_alerts: [] }
+      - { alertname: BerthPlankDown, eval_time: 4m, exp_alerts: [] }
+      - alertname: BerthPlankDown
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: { job: berth, severity: critical }
+            exp_annotations:
+              summary: 'Plank does not renew its Lease, so no job starts or ends.'
+              runbook_url: https://berth-docs.example.org/runbooks.md#berthplankdown
+      - { alertname: BerthPlankDown, eval_time: 30m, exp_alerts: [] }
+
+  - name: Plank is not down while one replica sees it renew
+    interval: 1m
+    input_series:
+      - { series: 'berth_plank_alive{job="berth", instance="a"}', values: 0x10 }
+      - { series: 'berth_plank_alive{job="berth", instance="b"}', values: 1x10 }
+    alert_rule_test:
+      - { alertname: BerthPlankDown, eval_time: 10m, exp_alerts: [] }
+
+  - name: stuck holders fire only where jobs wait, and only on fresh data
+    interval: 1m
+    input_series:
+      - { series: 'berth_source_stale{job="berth", instance="a"}', values: 0x60 }
+      - { series: 'berth_source_stale{job="berth", instance="b"}', values: 1x60 }
+      - { series: 'berth_queue_stuck_jobs{job="berth", instance="a", queue="gpu"}', values: 3x60 }
+      - { series: 'berth_queue_waiting_jobs{job="berth", instance="a", queue="gpu"}', values: 5x60 }
+      - { series: 'berth_queue_stuck_jobs{job="berth", instance="a", queue="quiet"}', values: 1x60 }
+      - { series: 'berth_queue_waiting_jobs{job="berth", instance="a", queue="quiet"}', values: 0x60 }
+      - { series: 'berth_queue_stuck_jobs{job="berth", instance="b", queue="lab"}', values: 1x60 }
+      - { series: 'berth_queue_waiting_jobs{job="berth", instance="b", queue="lab"}', values: 1x60 }
+    alert_rule_test:
+      - { alertname: BerthSlotsStuck, eval_time: 9m, exp_alerts: [] }
+      - alertname: BerthSlotsStuck
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: { job: berth, severity: warning, queue: gpu }
+            exp_annotations:
+              summary: 'Jobs wait in queue gpu while 3 of its holders are not testing.'
+              runbook_url: https://berth-docs.example.org/runbooks.md#berthslotsstuck
+
+  - name: pods with no node fire, but not while an autoscaler catches up, and not a slow upload
+    interval: 1m
+    input_series:
+      - { series: 'berth_source_stale{job="berth", instance="a"}', values: 0x60 }
+      - { series: 'berth_source_stale{job="berth", instance="b"}', values: 1x60 }
+      - {
+          series: 'berth_stuck_pods{job="berth", instance="a", cluster="build02", state="unschedulable"}',
+          values: 14x60,
+        }
+      - {
+          series: 'berth_stuck_pods{job="berth", instance="a", cluster="build01", state="unschedulable"}',
+          values: 5x4 0x5 5x4 0x40,
+        }
+      - {
+          series: 'berth_stuck_pods{job="berth", instance="a", cluster="build01", state="uploading"}',
+          values: 1x60,
+        }
+    alert_rule_test:
+      - { alertname: BerthPodsCannotStart, eval_time: 14m, exp_alerts: [] }
+      - alertname: BerthPodsCannotStart
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: { job: berth, severity: warning, cluster: build02, state: unschedulable }
+            exp_annotations:
+              summary: 'Pods cannot start on build02: 14 unschedulable.'
+              runbook_url: https://berth-docs.example.org/runbooks.md#berthpodscannotstart
+
+  - name: a cluster or a pool fires only if no replica can read it
+    interval: 1m
+    input_series:
+      - { series: 'berth_cluster_readable{job="berth", instance="a", cluster="build01"}', values: 0x60 }
+      - { series: 'berth_cluster_readable{job="berth", instance="b", cluster="build01"}', values: 1x60 }
+      - { series: 'berth_cluster_readable{job="berth", instance="a", cluster="build02"}', values: 0x60 }
+      - { series: 'berth_cluster_readable{job="berth", instance="b", cluster="build02"}', values: 0x60 }
+      - { series: 'berth_pool_readable{job="berth", instance="a", type="aws"}', values: 0x60 }
+      - { series: 'berth_pool_readable{job="berth", instance="a", type="gcp"}', values: 0x60 }
+      - { series: 'berth_pool_readable{job="berth", instance="b", type="gcp"}', values: 1x60 }
+    alert_rule_test:
+      - { alertname: BerthClusterUnreadable, eval_time: 9m, exp_alerts: [] }
+      - alertname: BerthClusterUnreadable
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: { job: berth, severity: warning, cluster: build02 }
+            exp_annotations:
+              summary: 'No Berth replica can read the pods of build02.'
+              runbook_url: https://berth-docs.example.org/runbooks.md#berthclusterunreadable
+      - { alertname: BerthPoolUnreadable, eval_time: 14m, exp_alerts: [] }
+      - alertname: BerthPoolUnreadable
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: { job: berth, severity: warning, type: aws }
+            exp_annotations:
+              summary: 'Boskos gives no Berth replica an answer for aws.'
+              runbook_url: https://berth-docs.example.org/runbooks.md#berthpoolunreadable
+
+  - name: a pool fires while running jobs go on waiting for it
+    interval: 1m
+    input_series:
+      - { series: 'berth_source_stale{job="berth", instance="a"}', values: 0x60 }
+      - { series: 'berth_source_stale{job="berth", instance="b"}', values: 1x60 }
+      - {
+          series: 'berth_queue_lease_waiting_jobs{job="berth", instance="a", queue="gpu", type="gpu-node"}',
+          values: 2x20 0x40,
+        }
+    alert_rule_test:
+      - { alertname: BerthPoolExhausted, eval_time: 14m, exp_alerts: [] }
+      - alertname: BerthPoolExhausted
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: { job: berth, severity: warning, queue: gpu, type: gpu-node }
+            exp_annotations:
+              summary: 'gpu-node has no free lease, with probably 2 waiting in queue gpu.'
+              runbook_url: https://berth-docs.example.org/runbooks.md#berthpoolexhausted
+      - { alertname: BerthPoolExhausted, eval_time: 30m, exp_alerts: [] }

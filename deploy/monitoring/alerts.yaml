@@ -92,6 +92,74 @@ groups:
           summary: 'The wait for {{ or $labels.queue $labels.job_name }} is unusually long, with {{ $value }} waiting.'
           runbook_url: https://berth-docs.example.org/runbooks.md#berthunusualwait
 
+      # The minute lets a restart pass. A replica that cannot read the Lease has no sample.
+      - alert: BerthPlankDown
+        expr: max by (job) (berth_plank_alive) == 0
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: 'Plank does not renew its Lease, so no job starts or ends.'
+          runbook_url: https://berth-docs.example.org/runbooks.md#berthplankdown
+
+      - alert: BerthSlotsStuck
+        expr: |
+          max by (job, queue) (
+            berth_queue_stuck_jobs > 0
+            and on (job, instance, queue) berth_queue_waiting_jobs > 0
+            and on (job, instance) berth_source_stale == 0
+          )
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: 'Jobs wait in queue {{ $labels.queue }} while {{ $value }} of its holders are not testing.'
+          runbook_url: https://berth-docs.example.org/runbooks.md#berthslotsstuck
+
+      - alert: BerthPodsCannotStart
+        expr: |
+          max by (job, cluster, state) (
+            berth_stuck_pods{state=~"unschedulable|image-pull-failing"} > 0
+            and on (job, instance) berth_source_stale == 0
+          )
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: 'Pods cannot start on {{ $labels.cluster }}: {{ $value }} {{ $labels.state }}.'
+          runbook_url: https://berth-docs.example.org/runbooks.md#berthpodscannotstart
+
+      - alert: BerthClusterUnreadable
+        expr: max by (job, cluster) (berth_cluster_readable) == 0
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: 'No Berth replica can read the pods of {{ $labels.cluster }}.'
+          runbook_url: https://berth-docs.example.org/runbooks.md#berthclusterunreadable
+
+      - alert: BerthPoolExhausted
+        expr: |
+          max by (job, queue, type) (
+            berth_queue_lease_waiting_jobs > 0
+            and on (job, instance) berth_source_stale == 0
+          )
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $labels.type }} has no free lease, with probably {{ $value }} waiting in queue {{ $labels.queue }}.'
+          runbook_url: https://berth-docs.example.org/runbooks.md#berthpoolexhausted
+
+      - alert: BerthPoolUnreadable
+        expr: max by (job, type) (berth_pool_readable) == 0
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: 'Boskos gives no Berth replica an answer for {{ $labels.type }}.'
+          runbook_url: https://berth-docs.example.org/runbooks.md#berthpoolunreadable
+
       - alert: BerthConfigLoadFailed
         expr: max by (job) (berth_config_load_failed) == 1
         for: 5m

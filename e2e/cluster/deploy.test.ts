@@ -10,11 +10,30 @@ const KUBECTL = findTool('kubectl');
 const NAMESPACE = 'prow';
 const BASE = join(ROOT, 'deploy');
 
-const documentedOverlays = [
-  ...readFileSync(join(ROOT, 'docs/deployment.md'), 'utf8').matchAll(
-    /```yaml\n# (kustomization.*)\n([^`]*)```/g,
-  ),
-];
+const PROFILE = '{ci-operator.openshift.io/cloud-cluster-profile: gpu}';
+const VOLUMES: Record<string, string> = {
+  config: scratchDir({
+    'config.yaml': `prowjob_namespace: ${NAMESPACE}\npod_namespace: ${NAMESPACE}\n`,
+    'acme-_prowconfig.yaml': 'plank: {job_queue_capacities: {gpu: 1}}\n',
+  }),
+  'job-config': scratchDir({
+    'jobs.yaml': `periodics: [{name: e2e, interval: 1h, job_queue_name: gpu, labels: ${PROFILE}}]\n`,
+  }),
+  'boskos-config': scratchDir({ config: 'resources: [{type: gpu-quota-slice, names: [a]}]\n' }),
+};
+
+const documentedOverlays = ['docs/deployment.md', 'docs/pods.md'].flatMap((page) => [
+  ...readFileSync(join(ROOT, page), 'utf8').matchAll(/```yaml\n# (kustomization.*)\n([^`]*)```/g),
+]);
+
+function overlayOf(text: string) {
+  const folder = realpathSync(scratchDir());
+  writeFileSync(
+    join(folder, 'kustomization.yaml'),
+    text.replaceAll('../berth/deploy', relative(folder, BASE)),
+  );
+  return folder;
+}
 
 describe.skipIf(clusterToolsMissing || !KUBECTL)('the manifests', () => {
   let cluster: TestCluster;
@@ -56,12 +75,7 @@ describe.skipIf(clusterToolsMissing || !KUBECTL)('the manifests', () => {
   it.each(documentedOverlays.map(([, title, text]) => [title, text!]))(
     'take the documented %s',
     (_, text) => {
-      const folder = realpathSync(scratchDir());
-      writeFileSync(
-        join(folder, 'kustomization.yaml'),
-        text.replace('../berth/deploy', relative(folder, BASE)),
-      );
-      expect(apply(folder, '--dry-run=server')).toMatch(/deployment.apps\/berth/);
+      expect(apply(overlayOf(text), '--dry-run=server')).toMatch(/deployment.apps\/berth/);
     },
   );
 
@@ -76,49 +90,57 @@ describe.skipIf(clusterToolsMissing || !KUBECTL)('the manifests', () => {
     expect(applied.some(({ kind }) => kind === 'PodDisruptionBudget')).toBe(replicas > 1);
   });
 
-  it('give the account nothing beyond reading ProwJobs in its namespace', async () => {
-    await cluster.request('POST', `/api/v1/namespaces/${NAMESPACE}/serviceaccounts`, {
-      metadata: { name: 'bare' },
+  /** What an account may do in a namespace, beyond what every account may. */
+  async function extraRights(as: string, namespace: string) {
+    await cluster.apply(`/api/v1/namespaces/${NAMESPACE}/serviceaccounts/bare`, {
+      apiVersion: 'v1',
+      kind: 'ServiceAccount',
     });
     const bare = cluster.kubeconfigFor({ user: { token: await cluster.tokenFor('bare', NAMESPACE) } });
-    const rights = (as: string, namespace: string) =>
-      kubectl(['auth', 'can-i', '--list', '--no-headers', '--namespace', namespace], { as })
+    const [everyones, own] = [bare, as].map((account) =>
+      kubectl(['auth', 'can-i', '--list', '--no-headers', '--namespace', namespace], { as: account })
         .replace(/ +/g, ' ')
-        .split('\n');
-    const extra = (namespace: string) => {
-      const everyones = rights(bare, namespace);
-      return rights(kubeconfig, namespace).filter((line) => !everyones.includes(line));
-    };
-    expect(extra(NAMESPACE)).toEqual(['prowjobs.prow.k8s.io [] [] [get list watch]']);
-    expect(extra('default')).toEqual([]);
+        .split('\n'),
+    );
+    return own!.filter((line) => !everyones!.includes(line)).sort();
+  }
+
+  it('give the account nothing beyond reading ProwJobs in its namespace', async () => {
+    expect(await extraRights(kubeconfig, NAMESPACE)).toEqual(['prowjobs.prow.k8s.io [] [] [get list watch]']);
+    expect(await extraRights(kubeconfig, 'default')).toEqual([]);
   });
+
+  /** Runs a container's arguments on the account's token, with a folder in place of each of its mounts. */
+  async function startReplica({ args, volumeMounts }: any) {
+    const folders = Object.fromEntries(
+      volumeMounts.map(({ name, mountPath }: any) => [mountPath, VOLUMES[name]]),
+    );
+    const flags = args
+      .filter((arg: string) => arg !== 'serve')
+      .map((arg: string) =>
+        arg.replace(/\/etc\/[\w-]+/, (path) => folders[path]).replace('0.0.0.0', '127.0.0.1'),
+      );
+    const replica = await serveBerth(flags, { env: { KUBECONFIG: kubeconfig } });
+    onTestFinished(async () => void (await replica.stop()));
+    return replica;
+  }
 
   it("run two replicas that give the same answers, on the account's token alone", async () => {
     const [container] = template.spec.containers;
-    const mount = scratchDir({
-      'config.yaml': `prowjob_namespace: ${NAMESPACE}\n`,
-      'acme-_prowconfig.yaml': 'plank: {job_queue_capacities: {gpu: 1}}\n',
-    });
-    const args = container.args
-      .filter((arg: string) => arg !== 'serve')
-      .map((arg: string) =>
-        arg.replace(container.volumeMounts[0].mountPath, mount).replace('0.0.0.0', '127.0.0.1'),
-      );
-    async function startReplica() {
-      const replica = await serveBerth(args, { env: { KUBECONFIG: kubeconfig } });
-      onTestFinished(async () => void (await replica.stop()));
-      return replica;
-    }
     const create = (name: string, more = {}) =>
       cluster.createJob({ name, namespace: NAMESPACE, job: 'e2e', queue: 'gpu', ...more });
 
     // The first learns of the jobs from its watch, and the second from its list, in another order.
-    const first = await startReplica();
+    const first = await startReplica(container);
     await create('z-holder', { state: 'pending' });
     await create('y-hidden', { spec: { hidden: true } });
     await create('x-waiter');
-    const second = await startReplica();
+    const second = await startReplica(container);
     await eventually(async () => (await first.json('/api/v1/status')).waiting.length === 2);
+    for (const replica of [first, second])
+      await eventually(async () => (await replica.json('/api/v1/queues/gpu')).pools.length === 1);
+    expect((await first.json('/api/v1/queues/gpu/members')).items).toMatchObject([{ job: 'e2e' }]);
+    await eventually(async () => /403.*get on leases/.test((await first.json('/api/v1/status')).plank.error));
 
     const [one, other] = await Promise.all(
       [first, second].map(async (replica) => {
@@ -134,5 +156,41 @@ describe.skipIf(clusterToolsMissing || !KUBECTL)('the manifests', () => {
     for (const { httpGet } of [container.livenessProbe, container.readinessProbe]) {
       expect((await fetch(first.url + httpGet.path)).status).toBe(200);
     }
+  });
+
+  it('gain with the component just what it takes to read pods and the Lease', async () => {
+    apply(overlayOf('resources: [../berth/deploy]\ncomponents: [../berth/deploy/components/pods]\n'));
+    await expect
+      .poll(() => extraRights(kubeconfig, NAMESPACE), { timeout: 60_000 })
+      .toEqual([
+        'leases.coordination.k8s.io [] [prow-controller-manager-leader-lock] [get]',
+        'pods [] [] [list watch]',
+        'prowjobs.prow.k8s.io [] [] [get list watch]',
+      ]);
+    expect(await extraRights(kubeconfig, 'default')).toEqual([]);
+
+    await cluster.request('POST', `/apis/coordination.k8s.io/v1/namespaces/${NAMESPACE}/leases`, {
+      metadata: { name: 'prow-controller-manager-leader-lock' },
+      spec: { leaseDurationSeconds: 3600, renewTime: new Date().toISOString().replace('Z', '000Z') },
+    });
+    const replica = await startReplica(
+      (await read('/apis/apps/v1', 'deployments')).spec.template.spec.containers[0],
+    );
+    await expect
+      .poll(() => replica.json('/api/v1/clusters'), { timeout: 60_000 })
+      .toMatchObject({
+        plank: { alive: true },
+        items: expect.arrayContaining([
+          expect.objectContaining({ access: expect.objectContaining({ status: 'ok' }) }),
+        ]),
+      });
+  });
+
+  it("give a build cluster's account nothing beyond reading pods", async () => {
+    apply(join(BASE, 'build-cluster'));
+    const token = await cluster.tokenFor('berth-pod-reader', NAMESPACE);
+    await expect
+      .poll(() => extraRights(cluster.kubeconfigFor({ user: { token } }), NAMESPACE), { timeout: 60_000 })
+      .toEqual(['pods [] [] [list watch]']);
   });
 });

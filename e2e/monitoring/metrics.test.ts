@@ -65,7 +65,7 @@ describe("the built demo's /metrics", () => {
     expect(promtool(['check', 'metrics'], `${lines.join('\n')}\n`)).toEqual({ status: 0, output: '' });
   });
 
-  it.skipIf(!PROMTOOL)('raises the alerts for its paused and undefined queues, and no other', () => {
+  it.skipIf(!PROMTOOL)('raises the alerts for what is wrong in it, and no other', () => {
     const input_series = samples.map((sample) => {
       const [, name, labels = '', value] = /^(\w+)(?:\{(.*)\})? (\S+)$/.exec(sample)!;
       return { series: `${name}{job="berth",instance="a",${labels}}`, values: `${value}x60` };
@@ -73,6 +73,10 @@ describe("the built demo's /metrics", () => {
     const exp_samples = [
       { labels: '{alertname="BerthQueuePaused",queue="lab-metal"}', value: 1 },
       { labels: '{alertname="BerthQueueUndefined",queue="arm-pool"}', value: 1 },
+      { labels: '{alertname="BerthSlotsStuck",queue="windows"}', value: 1 },
+      { labels: '{alertname="BerthPoolExhausted",queue="windows"}', value: 1 },
+      { labels: '{alertname="BerthPodsCannotStart"}', value: 2 },
+      { labels: '{alertname="BerthClusterUnreadable"}', value: 1 },
     ];
     const check = { expr: 'count by (alertname, queue) (ALERTS)', eval_time: '45m', exp_samples };
     const tests = [{ interval: '1m', input_series, promql_expr_test: [check] }];

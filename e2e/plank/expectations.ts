@@ -40,7 +40,10 @@ async function expectAlarms(prow: TestProw, status: Status) {
     withReason(status, 'queue-paused', 'queue-undefined').map((job) => `${job.reason} ${job.queue}`),
   );
   if (stalled > 0) due.add('stalled');
-  const errors = (await prow.overview()).attention.filter(({ severity }) => severity === 'error');
+  // The alarm for a dead Plank follows its Lease, by which `expectToStall` checks it.
+  const errors = (await prow.overview()).attention.filter(
+    ({ severity, kind }) => severity === 'error' && kind !== 'plank-down',
+  );
   const raised = errors.map(({ kind, queue }) => (kind === 'stalled' ? kind : `${kind} ${queue}`));
   expect(raised.sort()).toEqual([...due].sort());
   expect(status.config.jobsError !== null).toBe(prow.isConfigRejected());
@@ -109,8 +112,15 @@ export async function expectToStall(prow: TestProw, ids: string[]) {
     expect(ids).toEqual(expect.arrayContaining(idsOf(stalled)));
     for (const { id, createdAt } of stalled)
       expect(now - Date.parse(createdAt), `age of the stalled ${id}`).toBeGreaterThanOrEqual(STALL_AFTER);
-    if (stalled.length === ids.length) return;
+    if (stalled.length === ids.length) break;
     if (now > latest) expect(idsOf(stalled), 'stalled jobs').toEqual(ids.toSorted());
     await sleep(2000);
   }
+  await vi.waitFor(async () => {
+    const { plank, attention, waiting } = await prow.status();
+    expect(plank.alive).toBe(prow.isPlankRunning());
+    expect(attention.some(({ kind }) => kind === 'plank-down')).toBe(!plank.alive);
+    for (const { message } of waiting.filter(({ id }) => ids.includes(id)))
+      expect(message).toContain(plank.alive ? 'Plank is alive' : 'Plank is down, and last renewed');
+  }, WAIT);
 }

@@ -77,6 +77,7 @@ export async function createProw(cluster: TestCluster, capacities: Capacities, d
     status,
     overview: (): Promise<Overview> => berth!.json('/api/v1/overview'),
     metrics: async () => (await fetch(`${berth!.url}/metrics`)).text(),
+    isPlankRunning: () => plank !== undefined,
     isConfigRejected: () => configRejected,
 
     /** Writes a good config, and waits until Berth, and Plank if it runs, have loaded it. */

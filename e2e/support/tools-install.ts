@@ -8,6 +8,7 @@ import { CONDA_PREFIX, findTool, onPath, OTHER_PROGRAMS, POSTGRES_PREFIX, type T
 const CONDA_PACKAGES: Partial<Record<Tool, string>> = {
   etcd: 'etcd',
   'kube-apiserver': 'kubernetes-server',
+  'kube-scheduler': 'kubernetes-server',
   kubectl: 'kubernetes-client',
 };
 
@@ -21,7 +22,7 @@ const isMissing = (tool: Tool) => findTool(tool) === null;
 
 /** Installs what it can of the programs that the tests drive, and names those still missing. */
 export function installMissingTools(): string[] {
-  installFromConda(TOOLS.filter(isMissing).flatMap((tool) => CONDA_PACKAGES[tool] ?? []));
+  installFromConda([...new Set(TOOLS.filter(isMissing).flatMap((tool) => CONDA_PACKAGES[tool] ?? []))]);
   if (isMissing('postgres')) installFromConda(['postgresql'], POSTGRES_PREFIX);
   if (onPath(['apt-get']) && (['chromium', 'nginx', 'promtool'] as const).some(isMissing))
     installFromDebian();

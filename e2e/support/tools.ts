@@ -5,6 +5,7 @@ import { delimiter, join, resolve } from 'node:path';
 export const TOOLS = [
   'etcd',
   'kube-apiserver',
+  'kube-scheduler',
   'kubectl',
   'chromium',
   'nginx',

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { REASONS } from '@/lib/domain/reasons';
+import { PlankStatus } from './live';
 import {
   Change,
   Context,
@@ -31,6 +32,10 @@ const ATTENTION_KINDS = [
   'abandoned',
   'global-limit',
   'long-wait',
+  'plank-down',
+  'stuck-pods',
+  'cluster-unreachable',
+  'pool-exhausted',
 ] as const;
 
 export const Attention = z.object({
@@ -61,6 +66,7 @@ export type Attention = z.infer<typeof Attention>;
 
 export const Status = z.extend(Context, {
   global: GlobalLimit,
+  plank: PlankStatus,
   queues: z.array(QueueRow),
   limits: z.array(LimitRow),
   running: z.array(JobRow),
@@ -74,6 +80,7 @@ export type Trend = z.infer<typeof Trend>;
 
 export const Overview = z.extend(Context, {
   global: GlobalLimit,
+  plank: PlankStatus,
   waiting: z.number(),
   attention: z.array(Attention),
   queues: z.array(z.extend(QueueRow, { trend: Trend })),

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { Attention } from './answers';
+import { ClusterAccess, PlankStatus, PodCounts } from './live';
 import { Context, maybeText, paging } from './rows';
 
 /** The running jobs that share a name, repository or cluster. A null name stands for all hidden jobs. */
@@ -10,7 +11,15 @@ export type Share = z.infer<typeof Share>;
 const Shares = z.object({ items: z.array(Share), others: z.number(), othersWaiting: z.number() });
 
 /** `name` is null for the hidden jobs of all clusters together. */
-export const Cluster = z.extend(Share, { stalled: z.number(), byJob: Shares, byRepo: Shares });
+export const Cluster = z.extend(Share, {
+  stalled: z.number(),
+  byJob: Shares,
+  byRepo: Shares,
+  /** Null without `--watch-pods`, for the hidden jobs, and in a past. */
+  access: z.nullable(ClusterAccess),
+  /** Null without `--watch-pods`. */
+  pods: z.nullable(PodCounts),
+});
 export type Cluster = z.infer<typeof Cluster>;
 
 /** Who holds the slots of the global limit, and of each build cluster, busiest first. */
@@ -26,6 +35,7 @@ export const ClusterList = z.extend(Context, {
     byRepo: Shares,
     byCluster: Shares,
   }),
+  plank: PlankStatus,
   items: z.array(Cluster),
   attention: z.array(Attention),
 });

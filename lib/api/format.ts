@@ -74,9 +74,9 @@ export function inRange({ p10, p90 }: Range, now: string): string {
   return `in ${span(Date.parse(p10) - clock, Date.parse(p90) - clock)}`;
 }
 
-/** `in 20–45 min, from 41 runs` */
+/** `in 20–45 min, from 41 runs`. A forecast that goes by a pod rests on no runs. */
 export const forecastText = (forecast: Forecast, now: string): string =>
-  `${inRange(forecast, now)}, from ${count(forecast.samples, 'run')}`;
+  inRange(forecast, now) + (forecast.samples > 0 ? `, from ${count(forecast.samples, 'run')}` : '');
 
 /** When the queue's next job should start; null where nobody can say. */
 export function nextStartText(queue: LineRow, now: string): string | null {

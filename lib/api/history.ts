@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { PodStatus } from './live';
 import {
   Context,
   JobRef,
@@ -118,6 +119,8 @@ export const Bar = z.extend(JobRef, {
   start: z.nullable(Range),
   finish: z.nullable(Range),
   overdue: z.boolean(),
+  pod: z.nullable(PodStatus),
+  awaitedLease: maybeText,
 });
 export type Bar = z.infer<typeof Bar>;
 

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { QUEUE_STATES, REASONS } from '@/lib/domain/reasons';
+import { LeasePool, PodStatus, SlotUse } from './live';
 
 export const timestamp = z.iso.datetime();
 export const maybeText = z.nullable(z.string());
@@ -89,6 +90,10 @@ export const JobRow = z.extend(JobRef, {
   maxConcurrency: z.number(),
   /** Running, and for far longer than it ever has. */
   overdue: z.boolean(),
+  /** What a running job is doing. Null for any other, and without `--watch-pods`. */
+  pod: z.nullable(PodStatus),
+  /** The boskos pool whose lease this running job probably waits for. */
+  awaitedLease: maybeText,
   /** In a pull request's answer: it has a newer run of this job. False everywhere else. */
   superseded: z.boolean(),
   type: maybeText,
@@ -137,6 +142,10 @@ export const LineRow = z.object({
   running: z.number(),
   waiting: z.number(),
   freeSlots: maybeNumber,
+  /** What its running jobs are doing. Null if neither pods nor leases are read. */
+  slotUse: z.nullable(SlotUse),
+  /** The pools that a queue's jobs lease. Null for a job's limit, and without `--boskos-url`. */
+  leases: z.nullable(z.array(LeasePool)),
   /** True if Berth is sure that this line and the global limit would let a new job straight through. */
   admitsNow: z.boolean(),
   definedAt: z.nullable(Place),

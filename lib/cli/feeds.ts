@@ -3,16 +3,19 @@ import { releaseRepoInputs } from '@/lib/check/release-repo';
 import type { CheckState } from '@/lib/check/report';
 import { findingsOfConfig } from '@/lib/check/run';
 import { watchCheck } from '@/lib/check/watch';
+import { fileAt, locate } from '@/lib/config/disk';
 import { watchConfig } from '@/lib/config/watch';
 import { lazy, oncePer } from '@/lib/domain/collections';
 import type { ConfigFeed, Feed } from '@/lib/domain/feed';
 import { InputError } from '@/lib/domain/input-error';
 import type { JobSource } from '@/lib/domain/job-source';
+import type { LiveFeeds } from '@/lib/domain/live-feeds';
 import type { ProwConfig } from '@/lib/domain/prow-config';
 import { configInputs, hasTrees, suffixOf, treeInputs } from './config-inputs';
 import { type ConfigLinker, configLinker } from './config-links';
 import { deferredSource } from './deferred-source';
 import type { Flags } from './flags';
+import { type LiveOrigins, openLiveFeeds } from './live-feeds';
 import { DEMO_DIR } from './package-paths';
 import { startEarly } from './start-early';
 
@@ -25,6 +28,7 @@ export interface OpenedFeeds {
   readonly source: JobSource;
   readonly config: ConfigFeed;
   readonly check: Feed<CheckState>;
+  readonly live?: LiveFeeds;
   /** `--deck-url`, or else the Deck that the jobs come from. */
   readonly deckUrl: string | null;
   readonly linkToConfig: ConfigLinker;
@@ -33,7 +37,7 @@ export interface OpenedFeeds {
 }
 
 /** Where the jobs and the config come from. */
-interface Origins {
+interface Origins extends LiveOrigins {
   readonly source: JobSource;
   readonly config: ConfigFeed;
   /** Null if the config does not come from files. */
@@ -82,11 +86,17 @@ function withReaction(feed: ConfigFeed, react: () => void): ConfigFeed {
   return { ...feed, start };
 }
 
+function fileOrigins(inputs: CheckInputs): Omit<Origins, 'source'> {
+  const main = locate(inputs.configPath, inputs.baseDir);
+  return { config: watchConfig(inputs), inputs, findMainConfig: () => fileAt(main) };
+}
+
 async function demoOrigins(): Promise<Origins> {
-  const inputs = releaseRepoInputs('.', DEMO_DIR);
-  const config = watchConfig(inputs);
+  const files = fileOrigins(releaseRepoInputs('.', DEMO_DIR));
   const { demoSource } = await import('@/lib/sources/demo');
-  return { source: demoSource(config.read().config as ProwConfig), config, inputs };
+  const { withLiveFeeds } = await import('@/lib/sources/demo/live-feeds');
+  const source = demoSource(files.config.read().config as ProwConfig);
+  return { ...files, ...withLiveFeeds(source, files.findMainConfig) };
 }
 
 async function chooseOrigins(flags: Flags): Promise<Origins> {
@@ -104,12 +114,15 @@ async function chooseOrigins(flags: Flags): Promise<Origins> {
     const { configMapFeed, connection } = await cluster();
     const namespace = flags.namespace ?? connection.defaultNamespace;
     const config = configMapFeed(connection, { name, namespace, supplementalSuffix: suffixOf(flags) });
-    return { config, inputs: null, readKeys: config.files };
+    return {
+      config,
+      inputs: null,
+      readKeys: config.files,
+      findMainConfig: () => config.files()?.main ?? null,
+    };
   }
 
-  const own = flags.configMap
-    ? await followConfigMap(flags.configMap)
-    : inputs && { config: watchConfig(inputs), inputs };
+  const own = flags.configMap ? await followConfigMap(flags.configMap) : inputs && fileOrigins(inputs);
   if (flags.fromDeck) {
     const { deckFeeds } = await import('@/lib/sources/deck');
     const { deckAddress } = await import('@/lib/sources/deck/address');
@@ -127,7 +140,7 @@ async function chooseOrigins(flags: Flags): Promise<Origins> {
     const { config } = own.config.read();
     return config && clusterSource(connection, config.namespace);
   });
-  return { ...own, source, config: withReaction(own.config, source.retry) };
+  return { ...own, source, cluster: connection, config: withReaction(own.config, source.retry) };
 }
 
 /** Deck's config alone takes no time to check, so its report is never behind. */
@@ -164,13 +177,14 @@ async function withCheck(
 }
 
 /**
- * Opens what the flags name. The caller starts and stops all three feeds. Bad flags and bad config files throw an
+ * Opens what the flags name. The caller starts and stops all the feeds. Bad flags and bad config files throw an
  * InputError; a ConfigMap or a Deck that cannot be read shows in the config's state, and is tried again.
  */
 export async function openFeeds(flags: Flags): Promise<OpenedFeeds> {
   const origins = await chooseOrigins(flags);
   return {
     source: origins.source,
+    live: await openLiveFeeds(flags, origins),
     ...(await withCheck(origins, flags)),
     deckUrl: flags.deckUrl ?? origins.deckUrl ?? null,
     linkToConfig: configLinker(flags, origins.inputs),

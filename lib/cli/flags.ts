@@ -22,6 +22,9 @@ export interface Flags {
   readonly deckTokenFile?: string;
   readonly prowjobs?: string;
   readonly demo?: boolean;
+  readonly watchPods?: boolean;
+  readonly buildKubeconfig?: readonly string[];
+  readonly boskosUrl?: string;
   readonly configPath?: string;
   readonly supplementalProwConfigDir?: readonly string[];
   readonly supplementalProwConfigsFilenameSuffix?: string;
@@ -99,7 +102,9 @@ const group = (heading: string, options: Option[]): Option[] =>
 const deckTokenFlag = (): Option =>
   flag('--deck-token-file <file>', 'bearer token for a Deck behind a proxy');
 
-export const sourceFlags = (): Option[] =>
+export const sourceFlags = (): Option[] => [...jobSourceFlags(), ...liveFlags()];
+
+const jobSourceFlags = (): Option[] =>
   group('Where ProwJobs come from:', [
     flag(
       '--kubeconfig <file>',
@@ -110,6 +115,13 @@ export const sourceFlags = (): Option[] =>
     deckTokenFlag(),
     flag('--prowjobs <file>', 'a saved list, JSON or YAML; - for stdin'),
     flag('--demo', 'a simulated Prow; the default with no source and no config'),
+  ]);
+
+const liveFlags = (): Option[] =>
+  group('What running jobs are doing:', [
+    flag('--watch-pods', "read each running job's pod"),
+    flag('--build-kubeconfig <file>', 'build clusters, one for each context; repeatable', repeated),
+    flag('--boskos-url <url>', "boskos, for the live leases of each queue's pools", url),
   ]);
 
 export const configFileFlags = (): Option[] =>

@@ -1,14 +1,23 @@
 import { between, jobName, positionName, shortId, inRange } from '@/lib/api/format';
+import { isHeldUp } from '@/lib/api/live-format';
 import type { JobRow } from '@/lib/api/rows';
 import { groupBy } from '@/lib/domain/collections';
 import { count } from '@/lib/domain/words';
 import { type Column, type Paint, type Screen, table } from './terminal';
 
-export function paintJob({ colors }: Screen, { reason, overdue, state }: JobRow): Paint {
+export function paintJob({ colors }: Screen, job: JobRow): Paint {
+  const { reason, overdue, state } = job;
   if (reason === 'ready') return colors.green;
   const needsSomeone =
-    overdue || ['queue-undefined', 'queue-paused', 'stalled', 'abandoned'].includes(reason ?? '');
+    overdue ||
+    isHeldUp(job) ||
+    ['queue-undefined', 'queue-paused', 'stalled', 'abandoned'].includes(reason ?? '');
   return needsSomeone ? colors.red : reason ? colors.yellow : state === 'pending' ? colors.blue : String;
+}
+
+function doingText({ pod, awaitedLease }: JobRow, now: string): string {
+  if (awaitedLease) return 'probably no lease';
+  return pod ? pod.state + (pod.since ? ` ${between(pod.since, now)}` : '') : '–';
 }
 
 /** Of more like rows than this, only the first few are printed. */
@@ -16,11 +25,18 @@ const MOST_ALIKE = 10;
 const ALIKE_SHOWN = 3;
 
 export function jobTable(screen: Screen, jobs: readonly JobRow[], now: string): string[] {
+  const doing: Column<JobRow> = {
+    title: 'DOING',
+    text: (job) => doingText(job, now),
+    paint: (job) => paintJob(screen, job),
+    optional: true,
+  };
   const columns: Column<JobRow>[] = [
     { title: 'QUEUE', text: ({ queue }) => queue ?? '–', least: 10 },
     { title: 'POS', text: positionName, right: true },
     { title: 'JOB', text: (job) => jobName(job) + (job.rehearsal ? ' (rehearsal)' : ''), least: 20 },
     { title: 'REASON', text: ({ reason }) => reason ?? 'running', paint: (job) => paintJob(screen, job) },
+    ...(jobs.some(({ pod, awaitedLease }) => pod ?? awaitedLease) ? [doing] : []),
     {
       title: 'FOR',
       text: (job) => between(job.reason ? job.createdAt : (job.startedAt ?? job.createdAt), now),

@@ -1,4 +1,5 @@
 import { between, inRange, lineName, mayStartBeforePause, nextStartText, slotsInUse } from '@/lib/api/format';
+import { slotUseText } from '@/lib/api/live-format';
 import type { LineRow, Range } from '@/lib/api/rows';
 import { type Column, type Paint, type Screen, table } from './terminal';
 
@@ -26,6 +27,12 @@ function slotsText({ width }: Screen, line: LineRow): string {
 /** Queues or jobs' own limits, with `heading` over their names. */
 export function lineTable(screen: Screen, heading: string, lines: readonly LineRow[], now: string): string[] {
   const when = (range: Range | null): string => (range ? inRange(range, now) : '–');
+  const holders: Column<LineRow> = {
+    title: 'HOLDERS',
+    text: ({ slotUse }) => slotUseText(slotUse) ?? '–',
+    paint: ({ slotUse }) => (slotUse?.stuck || slotUse?.awaitingLease ? screen.colors.red : String),
+    optional: true,
+  };
   const columns: Column<LineRow>[] = [
     { title: heading, text: lineName, least: 16 },
     { title: 'STATE', text: ({ state }) => state, paint: (line) => paintState(screen, line) },
@@ -44,6 +51,7 @@ export function lineTable(screen: Screen, heading: string, lines: readonly LineR
       text: (line) => when(line.idleBy) + (line.idleBy && mayStartBeforePause(line, now) ? ' or later' : ''),
       optional: true,
     },
+    ...(lines.some(({ slotUse }) => slotUse) ? [holders] : []),
   ];
   return table(screen, columns, lines);
 }

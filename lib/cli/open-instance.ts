@@ -8,6 +8,9 @@ import type { Flags } from './flags';
 import { historyChoice, historyOptions } from './open-history';
 import { demoLines, screenOf, textOf } from './terminal';
 
+/** Long enough to see that an old Lease is not being renewed. */
+const LIVE_FEEDS_WAIT_MS = 8000;
+
 function audienceOf({ showHidden, hiddenOnly, tenantId: tenants = [] }: Flags): Audience {
   if ([showHidden, hiddenOnly, tenants.length > 0].filter(Boolean).length > 1) {
     throw new InputError('--show-hidden, --hidden-only and --tenant-id exclude each other. Give one.');
@@ -31,11 +34,12 @@ export async function openInstance(
   const audience = audienceOf(flags);
   const choice = historyChoice(flags);
   const opened = given ?? (await openFeeds(flags));
-  const { source, config, check, deckUrl, linkToConfig } = opened;
+  const { source, config, check, live, deckUrl, linkToConfig } = opened;
   const instance = new Instance({
     source,
     config,
     check,
+    live,
     settings: {
       name: flags.name ?? null,
       audience,
@@ -73,9 +77,22 @@ export async function readyInstance(flags: Flags, feeds?: OpenedFeeds): Promise<
   return instance;
 }
 
+/** Waits until pods, Plank's Lease and boskos have each answered or failed. What is later than that reads as unknown. */
+async function waitForLiveFeeds(instance: Instance): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  await new Promise<void>((resolve) => {
+    const check = (): void => void (instance.liveFeedsAreLoading() || resolve());
+    timer = setTimeout(resolve, LIVE_FEEDS_WAIT_MS);
+    instance.subscribe(check);
+    check();
+  });
+  clearTimeout(timer);
+}
+
 /** One snapshot, whose answers wait for all their forecasts. */
 export async function readOnce(flags: Flags, feeds?: OpenedFeeds): Promise<VisibleProw> {
   const instance = await readyInstance(flags, feeds);
+  await waitForLiveFeeds(instance);
   instance.freeze();
   return new VisibleProw(await instance.snapshot(), Infinity);
 }

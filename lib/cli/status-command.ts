@@ -29,13 +29,22 @@ export async function runStatus(queue: string | undefined, flags: Flags): Promis
 }
 
 /** What a pipe needs to hear about: everything but the passing of time. */
-const withoutTimes = ({ queues, running, waiting, source, config, warnings, attention }: Status): string =>
+const withoutTimes = ({
+  queues,
+  running,
+  waiting,
+  plank,
+  source,
+  config,
+  warnings,
+  attention,
+}: Status): string =>
   JSON.stringify([
-    queues.map(({ name, capacity }) => [name, capacity]),
-    running.map(({ id }) => id),
+    queues.map(({ name, capacity, leases }) => [name, capacity, leases]),
+    running.map(({ id, pod }) => [id, pod?.state]),
     waiting.map(({ id, reason, blockers }) => [id, reason, blockers]),
     attention.map(({ key }) => key).sort(),
-    [source.stale, source.error !== null, config, warnings],
+    [source.stale, source.error !== null, config, warnings, plank.alive === false],
   ]);
 
 function redraw(report: StatusReport): void {

@@ -11,6 +11,7 @@ import {
   scoreText,
 } from '@/lib/api/format';
 import type { PauseDeadline } from '@/lib/api/history';
+import { leaseCountsText } from '@/lib/api/live-format';
 import type { LineLink, LineRow } from '@/lib/api/rows';
 import { count, printable } from '@/lib/domain/words';
 import { jobTable } from './job-table';
@@ -55,6 +56,23 @@ function limitLines(screen: Screen, { limits, now }: Status): string[] {
     ...(shown.length > 0 ? lineTable(screen, 'JOB LIMIT', shown, now) : []),
     ...(more > 0 ? [screen.colors.dim(`  and ${count(more, 'more limit')} with nothing waiting`)] : []),
   ];
+}
+
+function leaseLines(screen: Screen, { queues }: Status): string[] {
+  return queues.flatMap(({ name, leases }) =>
+    (leases ?? []).flatMap((pool) =>
+      paragraph(
+        screen,
+        `${name} leases from ${pool.type}: ${leaseCountsText(pool)}. ${pool.error ?? pool.message ?? ''}`.trim(),
+      ),
+    ),
+  );
+}
+
+/** A dead Plank needs attention, and a living one needs no words. Only someone who watches pods expects to know. */
+function plankLines(screen: Screen, { plank, source, past, running }: Status): string[] {
+  const expected = source.kind === 'kubernetes' && !past && running.some(({ pod }) => pod);
+  return expected && plank.error ? paragraph(screen, `Whether Plank lives is unknown. ${plank.error}`) : [];
 }
 
 /** A narrow table has no room for these times, and they are what someone who asks about one line wants. */
@@ -110,6 +128,8 @@ export function statusLines(
     attention.flatMap((item) => attentionLines(screen, item, status, brief)),
     queues.length > 0 ? lineTable(screen, 'QUEUE', queues, now) : noLine,
     limitLines(screen, status),
+    leaseLines(screen, status),
+    plankLines(screen, status),
     times.flatMap((text) => paragraph(screen, text)),
     jobs.length > 0 ? jobTable(screen, jobs, now) : ['Nothing is waiting.'],
   ]

@@ -1,6 +1,6 @@
 import type { JobDetail } from '@/lib/api/answers';
 import { changeWithCommit } from '@/lib/api/change-text';
-import { forecastText, inRange, jobName, placeName, pullName, seconds } from '@/lib/api/format';
+import { between, forecastText, inRange, jobName, placeName, pullName, seconds } from '@/lib/api/format';
 import { contextOf } from '@/lib/views/parts/context';
 import type { Results } from '@/lib/views/pull';
 import { whyView } from '@/lib/views/why';
@@ -9,6 +9,14 @@ import type { Flags } from './flags';
 import { jobTable, paintJob } from './job-table';
 import { readOnce } from './open-instance';
 import { type Screen, paragraph, printAnswer } from './terminal';
+
+/** The job's own sentence has already told of a pod that is stuck. */
+function podText({ pod, now }: JobDetail): string | null {
+  if (!pod) return null;
+  const since = pod.since ? ` for ${between(pod.since, now)}` : '';
+  const deadline = pod.givesUpAt ? ` Plank's deadline for its start is ${pod.givesUpAt}.` : '';
+  return `Pod: ${pod.state}${since}.${pod.stuck ? '' : ` ${pod.message}`}${deadline}`;
+}
 
 function jobLines(screen: Screen, job: JobDetail): string[] {
   const { bold, dim, red, green } = screen.colors;
@@ -37,6 +45,7 @@ function jobLines(screen: Screen, job: JobDetail): string[] {
     ...paragraph(screen, jobName(job), '', bold),
     ...paragraph(screen, facts.filter(Boolean).join(', '), '', dim),
     ...paragraph(screen, `${job.reason ?? job.state}: ${job.message}`, '', paintJob(screen, job)),
+    ...say(podText(job)),
     ...say(!job.reason && job.description),
     ...say(job.replacedBy && `A newer run took its place: ${job.replacedBy.id}`),
     ...say(job.queueChange && changeWithCommit(job.queueChange, job)),

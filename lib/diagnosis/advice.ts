@@ -2,6 +2,7 @@ import type { Reason } from '@/lib/domain/reasons';
 import type { ShownJob } from '@/lib/visibility/shown-job';
 import type { ShownVerdict, VisibleProw } from '@/lib/visibility/visible-prow';
 import { type Holder, globalHolders } from './slot-holders';
+import { slotUseOf } from './slot-use';
 
 /** What running a waiting job again would do to its place in line. */
 export type RerunEffect = 'keeps-place-on-retest' | 'loses-place-on-retest' | 'tide-retest' | 'tide-batch';
@@ -11,6 +12,7 @@ export type Advice =
   | { readonly key: Reason | RerunEffect }
   | { readonly key: 'land-capacity-first' | 'fix-rejected-config' | 'wait-for-turn' }
   | { readonly key: 'overdue-holder' | 'stuck-behind' | 'partial-view' | 'stale-data' }
+  | { readonly key: 'plank-down' | 'stuck-holders' }
   | { readonly key: 'limit-dominant-job'; readonly holder: Holder };
 
 /** The forecast must have been loaded, because it knows when waiting will not help. */
@@ -32,6 +34,7 @@ export function rerunEffectOf(job: ShownJob): RerunEffect | null {
 
 function mainAdvice(prow: VisibleProw, { job, reason }: ShownVerdict): Advice {
   if (prow.source.stale) return { key: 'stale-data' };
+  if (prow.plank.alive === false && job.runByPlank) return { key: 'plank-down' };
   const atQueueGate = ['queue-undefined', 'queue-paused', 'queue-full', 'behind-older'].includes(reason);
   if (atQueueGate && prow.config.capacityNotInForce(job.queue ?? '') !== null)
     return { key: 'fix-rejected-config' };
@@ -43,6 +46,9 @@ function mainAdvice(prow: VisibleProw, { job, reason }: ShownVerdict): Advice {
   // A holder that is overdue only on a clock set past the end of the data is no cause for alarm.
   const overdue = why === 'overdue-holder' && prow.now === prow.knownUntil;
   if (overdue || why === 'stuck-behind' || why === 'stalled') return { key: why };
+
+  const queue = reason === 'queue-full' ? prow.queueOf(job) : undefined;
+  if (queue && slotUseOf(prow, queue)?.stuck && prow.pods.watched) return { key: 'stuck-holders' };
 
   const holder = reason === 'global-limit' ? globalHolders(prow).dominant : null;
   if (holder) return { key: 'limit-dominant-job', holder };

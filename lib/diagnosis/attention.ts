@@ -2,6 +2,7 @@ import type { NamedLine, ShownLine } from '@/lib/visibility/shown-line';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { type Scope, abandonedJobs, globalLimit, overdueJobs, stalledJobs } from './job-problems';
 import { longWait, queueProblem } from './line-problems';
+import { exhaustedPools, plankDown, stuckPods, unreachableClusters } from './live-problems';
 import type { Problem } from './problem';
 
 const SEVERITY_RANKS = { error: 0, warning: 1, info: 2 };
@@ -28,6 +29,9 @@ function problemsAmong(prow: VisibleProw, queues: readonly NamedLine[], inScope:
     ...overdueJobs(prow, inScope),
     ...abandonedJobs(prow, inScope),
     ...globalLimit(prow),
+    ...stuckPods(prow, inScope),
+    ...unreachableClusters(prow, inScope),
+    ...queues.flatMap((queue) => exhaustedPools(prow, queue)),
   ];
   // A long wait is a symptom, and is worth telling only where no cause has been found for it.
   const explained = new Set(causes.flatMap(({ lines }) => lines.map(({ key }) => key)));
@@ -37,14 +41,18 @@ function problemsAmong(prow: VisibleProw, queues: readonly NamedLine[], inScope:
   return [...causes, ...symptoms].sort(worstFirst);
 }
 
-/** All that needs attention, worst first: by severity, and then by the waiting that it causes. */
-export const findProblems = (prow: VisibleProw): Problem[] => problemsAmong(prow, prow.queues(), () => true);
+/** All that needs attention, worst first: a dead Plank, and the rest by severity, and then by the waiting that it causes. */
+export const findProblems = (prow: VisibleProw): Problem[] => [
+  ...plankDown(prow),
+  ...problemsAmong(prow, prow.queues(), () => true),
+];
 
 /** A fault that spans several lines is told here with this line's own jobs and harm. */
 export function problemsOfLine(prow: VisibleProw, line: ShownLine): Problem[] {
   const isQueue = line.kind === 'queue';
   const inLine: Scope = (job) => (isQueue ? job.queue === line.name : prow.runsOf(job).key === line.key);
-  return problemsAmong(prow, isQueue ? [line as NamedLine] : [], inLine).filter(({ lines }) =>
+  const own = problemsAmong(prow, isQueue ? [line as NamedLine] : [], inLine).filter(({ lines }) =>
     lines.some(({ key }) => key === line.key),
   );
+  return [...plankDown(prow, line), ...own];
 }

@@ -13,10 +13,13 @@ export function heldUpBy(job: ShownJob): 'next-run' | 'merges' | null {
   return job.type === 'periodic' ? 'next-run' : job.type === 'batch' ? 'merges' : null;
 }
 
-const hasOwnLine = (job: ShownJob): boolean => job.queue !== null || job.maxConcurrency > 0;
+export const hasOwnLine = (job: ShownJob): boolean => job.queue !== null || job.maxConcurrency > 0;
 
 /** The lines that some jobs hold up, with the harm to those who wait there and to any of the jobs that wait elsewhere. */
-function effectOf(prow: VisibleProw, jobs: readonly ShownJob[]): Pick<Problem, 'lines' | 'harm' | 'jobs'> {
+export function effectOf(
+  prow: VisibleProw,
+  jobs: readonly ShownJob[],
+): Pick<Problem, 'lines' | 'harm' | 'jobs'> {
   const distinct = (lines: (ShownLine | undefined)[]): ShownLine[] => [
     ...new Map(lines.flatMap((line) => (line ? [[line.key, line] as const] : []))).values(),
   ];

@@ -1,3 +1,5 @@
+import type { ShownPod } from '@/lib/visibility/visible-pods';
+import type { ShownPoolUse } from '@/lib/visibility/visible-pools';
 import type { ShownJob } from '@/lib/visibility/shown-job';
 import type { ShownLine, NamedLine } from '@/lib/visibility/shown-line';
 import type { Overrun, ShownVerdict } from '@/lib/visibility/visible-prow';
@@ -26,6 +28,12 @@ interface Common {
 /** Null for hidden jobs, whose cluster is not told. */
 type OnCluster = { readonly cluster: string | null };
 
+/** How many of a line's slots some jobs hold. */
+export interface HeldSlots {
+  readonly line: ShownLine;
+  readonly slots: number;
+}
+
 /** Something that needs attention. Pages, the terminal and metrics all read one list of these. */
 export type Problem = Common &
   (
@@ -36,6 +44,19 @@ export type Problem = Common &
     | ({ readonly kind: 'stalled' } & OnCluster)
     | ({ readonly kind: 'overdue'; readonly overrun: Overrun } & OnCluster)
     | { readonly kind: 'abandoned' }
+    | { readonly kind: 'plank-down' }
+    | ({
+        readonly kind: 'stuck-pods';
+        readonly pod: ShownPod;
+        readonly held: readonly HeldSlots[];
+      } & OnCluster)
+    | { readonly kind: 'cluster-unreachable'; readonly cluster: string; readonly error: string | null }
+    | {
+        readonly kind: 'pool-exhausted';
+        readonly line: NamedLine;
+        readonly type: string;
+        readonly use: ShownPoolUse;
+      }
     | { readonly kind: 'global-limit'; readonly holders: readonly Holder[]; readonly dominant: Holder | null }
   );
 

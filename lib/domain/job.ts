@@ -1,3 +1,5 @@
+import type { PodTimeouts } from './pod';
+
 export interface Pull {
   readonly number: number;
   readonly author: string | null;
@@ -58,6 +60,8 @@ export interface Job {
   readonly timeoutMs: number | null;
   /** `decoration_config.pod_running_timeout`, which overrides Plank's. */
   readonly podRunningTimeoutMs: number | null;
+  /** What `decoration_config` sets of Plank's other two. It is kept only while the job runs. */
+  readonly podTimeouts?: Readonly<Record<keyof PodTimeouts, number | null>>;
 }
 
 /** How far a job has got. It says nothing of what the job is, so it is known of hidden jobs too. */

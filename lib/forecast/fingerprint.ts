@@ -20,7 +20,10 @@ export function fingerprintOf(group: Group, admission: Admission, history: RunHi
     lines.set(lineKey(line), line);
     borrows ||= needsOtherRuns(job, finishedRuns);
   };
-  for (const job of group.holders) add(job, 0);
+  for (const job of group.holders) {
+    const podEnd = history.podEndOf?.(job);
+    add(job, podEnd ? mix(hashText(podEnd.kind), podEnd.at) : 0);
+  }
   for (const { job, reason, grace } of group.verdicts()) {
     add(job, reason === 'stalled' ? 1 : grace === 'limit-changed' ? 2 : 0);
   }

@@ -23,6 +23,7 @@ export type FinishForecast = FinishRange | NoForecast;
 const WHY_NO_END: Record<NoEnd, NoForecastReason> = {
   abandoned: 'not-queued',
   overdue: 'overdue',
+  'stuck-pod': 'stuck-pod',
   unknown: 'little-history',
 };
 
@@ -35,11 +36,12 @@ export function finishForecastOf(
 ): FinishForecast {
   const job = input.jobs[index] as Job;
   const model = simulated.models[index] as RunModel | NoEnd;
-  if (model !== 'abandoned' && pastTimeoutBy(job, input, elapsedOf(job, input.now)) >= 0) {
+  const goesByRuns = model !== 'abandoned' && !input.podEndOf?.(job);
+  if (goesByRuns && pastTimeoutBy(job, input, elapsedOf(job, input.now)) >= 0) {
     return noForecast('past-timeout');
   }
   if (typeof model === 'string') return noForecast(WHY_NO_END[model]);
-  if (overdue(job, input.finishedRuns, input.now)) return noForecast('overdue');
+  if (goesByRuns && overdue(job, input.finishedRuns, input.now)) return noForecast('overdue');
   const ends = withoutInfinity(simulated.endsOf(index));
   const { p10, p50, p90 } = rangeOf(ends);
   const samples = Math.max(startSamples, model.own.count, model.borrowed?.count ?? 0);

@@ -39,6 +39,9 @@ export function runDrawerFor(input: SimulationInput, simulations: number): RunDr
   const burstDraws = new Map<string, Float64Array>();
 
   return (job, model, runTimes) => {
+    // A job that goes by its pod is out of step with its burst, and with a timeout counted from its start.
+    if (input.podEndOf?.(job))
+      return runTimes.forEach((_, at) => (runTimes[at] = model.draw(sample(hashText(job.id), at))));
     const line = mainLineOf(job);
     const { burstCorrelation } = profileOf(finishedRuns(line));
     let shared: Float64Array | undefined;

@@ -5,6 +5,15 @@ import { heldSince, runTimeOf } from '@/lib/domain/run-interval';
 import { MINUTE } from '@/lib/domain/time';
 import { quantile } from '@/lib/domain/quantiles';
 
+/**
+ * What a job's pod says of its end. `at` is when Plank gives up on it, since when it has been uploading, finished or
+ * lost, or when its run began again in a new pod.
+ */
+export interface PodEnd {
+  readonly kind: 'given-up' | 'uploading' | 'finished' | 'lost' | 'restarted';
+  readonly at: number;
+}
+
 /** The finished runs of one job or one queue. Failures and aborts count: they free a slot too. */
 export interface Runs {
   /** The finished jobs that they were read from, some of which may never have run. */
@@ -31,6 +40,8 @@ export interface RunHistory {
   readonly otherRuns?: () => readonly Job[];
   /** `plank.pod_running_timeout`, which ends any run that has none of its own. */
   readonly podRunningTimeoutMs?: number;
+  /** What a running job's pod says of its end, where pods are watched. */
+  readonly podEndOf?: (job: Job) => PodEnd | null;
 }
 
 export const ENOUGH_OWN_RUNS = 3;

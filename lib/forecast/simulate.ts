@@ -4,6 +4,7 @@ import { PLANK_RECHECK, heldSince } from '@/lib/domain/run-interval';
 import { hashText, mix, toFraction } from './hash';
 import { burstOf } from './line-profile';
 import { checksFor, playForward } from './play-forward';
+import { STUCK_AFTER, delayedBy, endingModel } from './pod-end';
 import { runDrawerFor } from './run-draws';
 import { type RunModel, runModel } from './run-model';
 import { mainLineOf, overdue } from './run-times';
@@ -14,7 +15,7 @@ import { survivalOf } from './waiting-aborts';
 import { widen, wideningOf } from './widening';
 
 /** Why a job's end cannot be drawn. It then keeps its slot for ever. */
-export type NoEnd = 'abandoned' | 'overdue' | 'unknown';
+export type NoEnd = 'abandoned' | 'overdue' | 'stuck-pod' | 'unknown';
 
 /** The outcome of a group's simulations. Jobs are named by their index in the input. */
 export interface Simulations {
@@ -151,9 +152,21 @@ export function* simulate(input: SimulationInput, simulations: number): Generato
 }
 
 function modelOf(job: Job, input: SimulationInput): RunModel | NoEnd {
+  const { now } = input;
+  if (job.completedAt !== null) return 'abandoned';
+  const podEnd = input.podEndOf?.(job);
+  if (!podEnd) return modelFromRuns(job, input);
+  if (now - podEnd.at >= STUCK_AFTER[podEnd.kind]) return 'stuck-pod';
+  if (podEnd.kind !== 'lost' && podEnd.kind !== 'restarted') return endingModel(job, podEnd, now);
+  // A new pod runs the job from its beginning.
+  const startedAt = podEnd.kind === 'lost' ? now : podEnd.at;
+  const model = modelFromRuns({ ...job, startedAt }, input);
+  return typeof model === 'string' ? model : delayedBy(model, startedAt - heldSince(job));
+}
+
+function modelFromRuns(job: Job, input: SimulationInput): RunModel | NoEnd {
   const { finishedRuns, now } = input;
   const elapsed = elapsedOf(job, now);
-  if (job.completedAt !== null) return 'abandoned';
   if (isRunning(job) && pastTimeoutBy(job, input, elapsed) >= MAX_STARTUP) return 'overdue';
   const model = runModel(job, input, elapsed);
   // Where other jobs have overrun as far and then ended, this one is expected to free its slot too.

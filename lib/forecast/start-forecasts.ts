@@ -19,10 +19,14 @@ export type NoForecastReason =
   | 'overdue'
   /** For a finish only: the job's timeouts should have ended it already. */
   | 'past-timeout'
+  /** For a finish only: Plank should have ended the job, or replaced its pod, by now. */
+  | 'stuck-pod'
   /** Another agent's job, or one that is scheduling or abandoned. */
   | 'not-queued'
   /** It, or a job that it waits for, is stalled: Plank is not starting jobs. */
   | 'stalled'
+  /** Plank does not renew its Lease, so no job starts or ends. */
+  | 'plank-down'
   /** In a past for which its limit is not on record. */
   | 'limit-unknown'
   /** Beyond the bound on work. */
@@ -75,7 +79,7 @@ export function* startForecastsOf(
   };
   const noteEnd = (job: Job, index: number): void => {
     const model = simulated.models[index] as Simulations['models'][number];
-    if (model === 'abandoned') note(job, 'blocker', noForecast('stuck-behind', job));
+    if (model === 'abandoned' || model === 'stuck-pod') note(job, 'blocker', noForecast('stuck-behind', job));
     else if (model === 'overdue') note(job, 'blocker', noForecast('overdue-holder', job));
     else if (model === 'unknown') note(job, 'unknown', noForecast('little-history', job));
     else sampleCount.add(model);

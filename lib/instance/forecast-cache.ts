@@ -37,6 +37,7 @@ interface Basis {
   readonly reasons: ReadonlyMap<string, Reason>;
   readonly limits: object;
   readonly atGlobalLimit: boolean;
+  readonly podEndOf: ForecastInput['podEndOf'];
   readonly now: number;
 }
 
@@ -136,6 +137,7 @@ export class ForecastCache {
     return (
       basis?.limits === admission.limits &&
       clockStep(basis.now) === clockStep(now) &&
+      basis.podEndOf === input.podEndOf &&
       basis.atGlobalLimit === isAtGlobalLimit(admission) &&
       basis.lines.every((line) => admission.line(line).waiting === line.waiting) &&
       this.get(input, subject) !== undefined
@@ -157,6 +159,7 @@ export class ForecastCache {
       reasons: new Map(group.verdicts().map(({ job, reason }) => [job.id, reason])),
       limits: admission.limits,
       atGlobalLimit: isAtGlobalLimit(admission),
+      podEndOf: input.podEndOf,
       now,
     };
     const kept = this.kept.get(group.key);

@@ -6,6 +6,7 @@ import { lazy } from '@/lib/domain/collections';
 import type { ConfigFeed, ConfigState, Feed } from '@/lib/domain/feed';
 import type { JobSource, SourceKind } from '@/lib/domain/job-source';
 import { type Limits, mapLimits } from '@/lib/domain/limits';
+import type { LiveFeeds } from '@/lib/domain/live-feeds';
 import type { ProwConfig } from '@/lib/domain/prow-config';
 import { HOUR, MINUTE, SECOND, toTimestamp } from '@/lib/domain/time';
 import { recentRunsIn } from '@/lib/history/finished-runs';
@@ -14,6 +15,7 @@ import { EnforcedConfig } from './enforced-config';
 import { ForecastCache } from './forecast-cache';
 import { type HistoryOptions, InstanceHistory } from './instance-history';
 import { JobStore } from './job-store';
+import { followConfig, liveFieldsOf, liveWarnings } from './live-facts';
 import { withWarning } from './past-snapshot';
 import type { Settings, Snapshot } from './snapshot';
 import { PAST_LIFETIME, SnapshotsAt } from './snapshots-at';
@@ -28,6 +30,7 @@ export interface InstanceOptions {
   readonly source: JobSource;
   readonly config: ConfigFeed;
   readonly check: Feed<CheckState>;
+  readonly live?: LiveFeeds;
   readonly settings: Settings;
   readonly history?: HistoryOptions;
   /** Holds the clock at this time. */
@@ -98,6 +101,7 @@ export class Instance {
     const { source, config, check } = this.options;
     config.start(() => this.scheduleBatch());
     check.start(() => this.scheduleBatch());
+    for (const feed of this.liveFeeds()) feed.start(() => this.scheduleBatch());
     source.start((event) => {
       if (event.type !== 'status') this.store.add(event);
       this.scheduleBatch();
@@ -108,7 +112,7 @@ export class Instance {
   /** Stops following the feeds, so that the present snapshot is the last. */
   freeze(): void {
     const { source, config, check } = this.options;
-    for (const feed of [config, source, check]) feed.stop();
+    for (const feed of [config, source, check, ...this.liveFeeds()]) feed.stop();
     clearTimeout(this.batchTimer);
     this.frozen = true;
   }
@@ -150,6 +154,11 @@ export class Instance {
       configError: this.configError()?.message ?? null,
       store: this.history.status,
     };
+  }
+
+  /** True while pods, Plank's Lease or boskos have neither answered nor failed. */
+  liveFeedsAreLoading(): boolean {
+    return this.present?.live.loading ?? true;
   }
 
   identity(): Identity {
@@ -194,6 +203,11 @@ export class Instance {
     if (!this.frozen && this.clock() - this.publishedAt >= SNAPSHOT_LIFETIME) this.publish();
   }
 
+  private liveFeeds(): Feed<unknown>[] {
+    const { pods, plank, boskos } = this.options.live ?? {};
+    return [pods, plank, boskos].filter((feed) => feed !== undefined);
+  }
+
   private scheduleBatch(): void {
     if (this.frozen) return;
     const waitMs = Math.max(0, this.batchedAt + BATCH_MS - performance.now());
@@ -210,7 +224,7 @@ export class Instance {
 
   /** Makes the next snapshot. It costs as much as the changes since the last one, since verdicts come on demand. */
   private publish(): void {
-    const { source, settings, at } = this.options;
+    const { source, settings, at, live = {} } = this.options;
     const wallTime = this.clock();
     const status = source.status();
     const saved = source.kind === 'file';
@@ -230,6 +244,8 @@ export class Instance {
       );
     else this.history.observeLimits(enforced, configState, now);
 
+    followConfig(live, limits.namespace, check.report);
+
     // 2. Apply the jobs' changes to the indexes, and recount the lines that they touch.
     const stored = this.store.apply(limits.namespace, now);
     if (!stored) return;
@@ -247,8 +263,12 @@ export class Instance {
       partial: status.partial,
       live: !saved,
     });
-    const warnings = [...status.warnings, ...warningsOf(enforced, this.store.misplaced)];
-    this.present = {
+    const warnings = [
+      ...status.warnings,
+      ...warningsOf(enforced, this.store.misplaced),
+      ...liveWarnings(live, check.report, saved),
+    ];
+    const present = {
       now,
       knownUntil: now,
       past: false,
@@ -267,6 +287,7 @@ export class Instance {
       forecasts: this.forecasts,
       settings,
     };
+    this.present = { ...present, ...liveFieldsOf(live, present) };
     this.publishedAt = wallTime;
     if (at) this.heldAt ??= resolveTime(at, now);
   }

@@ -14,6 +14,7 @@ import { enoughRunsOf, forecastWindow } from '@/lib/history/older-runs';
 import { rewoundHistory, rewoundJobs } from '@/lib/history/rewound';
 import { gapsIn } from '@/lib/history/spans';
 import type { ForecastCache } from './forecast-cache';
+import { liveFieldsOfPast } from './live-facts';
 import type { Snapshot } from './snapshot';
 
 /** How far ahead a start is looked for that shows that a queue was not closed. */
@@ -37,6 +38,7 @@ export async function pastSnapshot(
   const rewound = rewoundHistory(history, time);
   return {
     ...present,
+    ...liveFieldsOfPast(present.live),
     now: time,
     knownUntil: time,
     past: true,

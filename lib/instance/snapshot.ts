@@ -6,10 +6,11 @@ import type { JobFinder } from '@/lib/domain/job-index';
 import type { SourceKind, SourceStatus } from '@/lib/domain/job-source';
 import type { Place, ProwConfig } from '@/lib/domain/prow-config';
 import type { Audience } from '@/lib/domain/visibility';
-import type { FinishedRuns } from '@/lib/forecast/run-times';
+import type { FinishedRuns, RunHistory } from '@/lib/forecast/run-times';
 import type { History } from '@/lib/history/history';
 import type { StoreStatus } from '@/lib/history/store-connection';
 import type { ForecastCache } from './forecast-cache';
+import type { LiveFacts } from './live-facts';
 
 export interface Settings {
   /** What people call this Prow. */
@@ -45,6 +46,8 @@ export interface Snapshot {
   /** The latest finished runs of any job, for forecasts about a job that has too few of its own. */
   readonly otherRuns: () => readonly Job[];
   readonly podRunningTimeoutMs: number;
+  readonly live: LiveFacts;
+  readonly podEndOf: RunHistory['podEndOf'];
   readonly history: History;
   /** In the present it never waits for a database, and so reaches back only as far as the source does. */
   readonly recentHistory: History;

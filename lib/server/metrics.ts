@@ -2,6 +2,7 @@ import { Gauge, Registry, collectDefaultMetrics } from 'prom-client';
 import { SECOND } from '@/lib/domain/time';
 import type { Instance } from '@/lib/instance/instance';
 import { type Gauges, type LimitGauge, gaugesView } from '@/lib/views/gauges';
+import type { LiveGauges } from '@/lib/views/live-gauges';
 import type { NamedLine } from '@/lib/visibility/shown-line';
 import { VisibleProw } from '@/lib/visibility/visible-prow';
 
@@ -35,6 +36,7 @@ export function metricsOf(instance: Instance, openStreams: () => number): () => 
     );
     gauge('berth_event_streams', 'Open event streams.', openStreams());
     if (view) addJobGauges(view, gauge, gauges);
+    if (view) addLiveGauges(view.live, gauge, gauges);
     return Registry.merge([registry, processMetrics]).metrics();
   };
 }
@@ -112,5 +114,56 @@ function addJobGauges(view: Gauges, gauge: AddGauge, gauges: AddGauges): void {
         { kind, severity, queue: queue ?? '', job_name: job ?? '', cluster: cluster ?? '' },
         harm.jobs,
       ]),
+  );
+}
+
+/** What Berth cannot read has no sample, so that no alert takes it for a zero. */
+function addLiveGauges(live: LiveGauges, gauge: AddGauge, gauges: AddGauges): void {
+  const { plankAlive, clusters, pods, stuckByQueue, pools } = live;
+  if (plankAlive !== null) gauge('berth_plank_alive', '1 while Plank renews its Lease.', plankAlive);
+  gauges(
+    'berth_cluster_readable',
+    "1 while Berth can read the build cluster's pods.",
+    ['cluster'],
+    clusters.map(({ cluster, status }) => [{ cluster }, Number(status === 'ok')]),
+  );
+  const byPodState = (name: string, help: string, which: 'all' | 'stuck'): void =>
+    gauges(
+      name,
+      help,
+      ['cluster', 'state'],
+      pods.flatMap(({ cluster, [which]: counts }) =>
+        Object.entries(counts).map(([state, jobs]): Sample => [{ cluster, state }, jobs]),
+      ),
+    );
+  byPodState('berth_pods', 'Running jobs, by what their pods are doing.', 'all');
+  byPodState('berth_stuck_pods', 'Running jobs that hold a slot without testing.', 'stuck');
+  gauges(
+    'berth_queue_stuck_jobs',
+    'Jobs that hold a slot of the queue without testing.',
+    ['queue'],
+    stuckByQueue.map(({ queue, jobs }) => [{ queue }, jobs]),
+  );
+  gauges(
+    'berth_pool_readable',
+    '1 while boskos answers for the pool.',
+    ['type'],
+    pools.map(({ type, use }) => [{ type }, Number(use !== null)]),
+  );
+  gauges(
+    'berth_pool_leases',
+    "The pool's leases: free, in use, or being cleaned.",
+    ['type', 'state'],
+    pools.flatMap(({ type, use }): Sample[] => [
+      [{ type, state: 'free' }, use && use.free],
+      [{ type, state: 'in-use' }, use && use.inUse],
+      [{ type, state: 'cleaning' }, use && use.cleaning],
+    ]),
+  );
+  gauges(
+    'berth_queue_lease_waiting_jobs',
+    'Running jobs that probably wait for a lease of the pool.',
+    ['queue', 'type'],
+    pools.map(({ queue, type, use }) => [{ queue, type }, use && use.waiting.length]),
   );
 }

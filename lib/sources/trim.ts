@@ -20,7 +20,8 @@ const NONE: readonly never[] = [];
 const isFields = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 export const fields = (value: unknown): Fields => (isFields(value) ? value : NO_FIELDS);
-const text = (value: unknown): string | null => (typeof value === 'string' && value !== '' ? value : null);
+export const text = (value: unknown): string | null =>
+  typeof value === 'string' && value !== '' ? value : null;
 /** A list that was written by hand or converted can hold a number where Prow has text, and the reverse. */
 const textOrDigits = (value: unknown): string | null =>
   Number.isSafeInteger(value) ? String(value) : text(value);
@@ -102,7 +103,14 @@ function jobOrProblem(prowJob: unknown): Job | string {
     createdByTide: isTrue(labels['created-by-tide']) || spec.type === 'batch',
     timeoutMs: decoration && testTimeoutMs(decoration.timeout, decoration.grace_period),
     podRunningTimeoutMs: decoration && durationMs(decoration.pod_running_timeout),
+    ...(decoration && status.state === 'pending' && podTimeoutsOf(decoration)),
   };
+}
+
+function podTimeoutsOf(decoration: Fields): Pick<Job, 'podTimeouts'> {
+  const unscheduled = durationMs(decoration.pod_unscheduled_timeout);
+  const pending = durationMs(decoration.pod_pending_timeout);
+  return unscheduled === null && pending === null ? {} : { podTimeouts: { unscheduled, pending } };
 }
 
 function trimRefs(spec: Fields): readonly Refs[] {

@@ -28,7 +28,8 @@ function manualFeed<State>(initial: State): ManualFeed<State> {
   };
 }
 
-export interface Setup extends Pick<InstanceOptions, 'at' | 'history'>, Pick<ConfigState, 'modifiedAt'> {
+export interface Setup
+  extends Pick<InstanceOptions, 'at' | 'history' | 'live'>, Pick<ConfigState, 'modifiedAt'> {
   /** Null for a source that has not listed its jobs yet. */
   readonly jobs: readonly Job[] | null;
   readonly config?: ProwConfig;
@@ -99,6 +100,7 @@ export function instanceOf(setup: Setup): TestInstance {
     },
     at,
     history: setup.history,
+    live: setup.live,
     clock: () => now,
     onFault,
   });

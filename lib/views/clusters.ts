@@ -1,4 +1,5 @@
 import type { Cluster, ClusterList } from '@/lib/api/clusters';
+import type { ClusterAccess } from '@/lib/api/live';
 import type { ListRequest } from '@/lib/api/parameters';
 import { findProblems } from '@/lib/diagnosis/attention';
 import { holdersBy } from '@/lib/diagnosis/slot-holders';
@@ -9,6 +10,9 @@ import { attentionItem } from './parts/attention';
 import { contextOf } from './parts/context';
 import { repoOf } from './parts/job-rows';
 import { pageOf } from './parts/paging';
+import { plankStatus } from './parts/plank-status';
+import { podCounts } from './parts/pod-status';
+import { maybeTimestamp } from './parts/units';
 
 const MOST_SHARES = 10;
 
@@ -44,6 +48,14 @@ function sharesOf(jobs: readonly ShownJob[], nameOf: NameOf): Cluster['byJob'] {
   };
 }
 
+function accessTo(prow: VisibleProw, cluster: string | null): ClusterAccess | null {
+  const health = cluster === null ? null : prow.pods.healthOf(cluster);
+  if (!health) return null;
+  const { status, error, observedAt } = health;
+  const reachable = status === 'ok' ? true : status === 'unreachable' ? false : null;
+  return { status, reachable, error, observedAt: maybeTimestamp(observedAt) };
+}
+
 export async function clustersView(prow: VisibleProw, request: ListRequest): Promise<ClusterList> {
   // A job that is still being scheduled has no cluster yet.
   const active = [
@@ -51,24 +63,30 @@ export async function clustersView(prow: VisibleProw, request: ListRequest): Pro
     ...prow.waiting().filter((job) => job.runByPlank && job.state === 'triggered'),
   ];
   const problems = findProblems(prow).filter(({ kind }) =>
-    ['global-limit', 'stalled', 'overdue'].includes(kind),
+    ['global-limit', 'stalled', 'overdue', 'plank-down', 'stuck-pods', 'cluster-unreachable'].includes(kind),
   );
   const stalledOn = (cluster: string | null): number =>
     problems.find((problem) => problem.kind === 'stalled' && problem.cluster === cluster)?.jobs.length ?? 0;
-  const hiddenLast = split(active, NAMES.cluster).sort(
-    (a, b) => Number(a.name === null) - Number(b.name === null),
-  );
+  const inUse = split(active, NAMES.cluster);
+  const idle = prow.pods
+    .clusterNames()
+    .filter((name) => !inUse.some((cluster) => cluster.name === name))
+    .map((name) => ({ name, running: 0, waiting: 0, jobs: [] }));
+  const hiddenLast = [...inUse, ...idle].sort((a, b) => Number(a.name === null) - Number(b.name === null));
   const page = await pageOf(hiddenLast, request, (clusters) =>
     clusters.map(({ jobs, ...share }) => ({
       ...share,
       stalled: stalledOn(share.name),
       byJob: sharesOf(jobs, NAMES.job),
       byRepo: sharesOf(jobs, NAMES.repo),
+      access: accessTo(prow, share.name),
+      pods: prow.pods.watched ? podCounts(prow, jobs) : null,
     })),
   );
   return {
     ...contextOf(prow),
     ...page,
+    plank: plankStatus(prow),
     global: {
       limit: prow.totals.limit,
       running: prow.totals.running,

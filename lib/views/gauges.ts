@@ -7,6 +7,7 @@ import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { attentionItem } from './parts/attention';
 import { contextOf } from './parts/context';
 import { countByReason } from './job-lists';
+import { type LiveGauges, liveGauges } from './live-gauges';
 
 // Each item is a series, and their number must stay bounded.
 const MOST_ATTENTION_ITEMS = 200;
@@ -34,6 +35,7 @@ export interface Gauges extends Context {
   readonly attention: readonly Attention[];
   /** Hidden jobs count under the cluster `hidden`. */
   readonly stalledByCluster: readonly { cluster: string; jobs: number }[];
+  readonly live: LiveGauges;
 }
 
 function worstLimits(prow: VisibleProw, lines: readonly ShownLine[]): LimitGauge[] {
@@ -59,6 +61,7 @@ export function gaugesView(prow: VisibleProw): Gauges {
     limits: worstLimits(prow, limits),
     limitsTotal: limits.length,
     reasons: countByReason(prow),
+    live: liveGauges(prow),
     attention: problems.slice(0, MOST_ATTENTION_ITEMS).map((problem) => ({
       ...attentionItem(prow, problem),
       job: 'line' in problem && problem.line.kind === 'job' ? (problem.line.name ?? HIDDEN_JOB) : null,

@@ -13,6 +13,7 @@ import { contextOf } from './parts/context';
 import { findLine } from './parts/find-line';
 import { doubtAbout, forecastFields } from './parts/forecast-fields';
 import { jobRef } from './parts/job-rows';
+import { podStatus } from './parts/pod-status';
 
 /** Up to this capacity, a slot that is never used still gets its empty lane. */
 const MOST_EMPTY_LANES = 200;
@@ -140,5 +141,7 @@ function barOf(prow: VisibleProw, { job, lane, from, to }: Run & { lane: number 
     start: timesOf(forecast),
     finish: timesOf(finish),
     overdue: prow.overrunOf(job) !== null,
+    pod: podStatus(prow, job),
+    awaitedLease: prow.pools.awaitedBy(job),
   };
 }

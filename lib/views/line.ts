@@ -25,9 +25,14 @@ function firstUnknown(
   for (const job of jobs) {
     const why = forecastFields(prow, job)[field];
     if (!why || (why.code === 'not-queued' && field === 'noForecast')) continue;
-    const aboutJob = !['queue-paused', 'queue-undefined', 'global-limit', 'stale', 'pending'].includes(
-      why.code,
-    );
+    const aboutJob = ![
+      'queue-paused',
+      'queue-undefined',
+      'global-limit',
+      'stale',
+      'plank-down',
+      'pending',
+    ].includes(why.code);
     return aboutJob ? { ...why, message: `There is no forecast for ${nameFor(job)}. ${why.message}` } : why;
   }
   return null;

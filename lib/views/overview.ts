@@ -11,6 +11,7 @@ import { contextOf } from './parts/context';
 import { filtered, hasFilters } from './parts/filters';
 import { jobRows } from './parts/job-rows';
 import { jobPage, pageOf } from './parts/paging';
+import { plankStatus } from './parts/plank-status';
 import { trendWindow, withTrends } from './parts/trends';
 
 /** Runs of one name that wait for one reason would fill a page with one row, so the oldest stands for them all. */
@@ -47,6 +48,7 @@ export async function overviewView(prow: VisibleProw, request: ListRequest, omit
   return {
     ...contextOf(prow),
     global: { limit, running },
+    plank: plankStatus(prow),
     waiting,
     attention: findProblems(prow).map((problem) => attentionItem(prow, problem)),
     queues: omitted.includes('queues') ? [] : await withTrends(prow, prow.queues(), window),

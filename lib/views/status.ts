@@ -9,6 +9,7 @@ import { contextOf } from './parts/context';
 import { findLine } from './parts/find-line';
 import { jobRows } from './parts/job-rows';
 import { asLimitRow, lineRows } from './parts/line-rows';
+import { plankStatus } from './parts/plank-status';
 
 interface Scope {
   readonly queues: readonly NamedLine[];
@@ -40,6 +41,7 @@ export async function statusView(prow: VisibleProw, ref?: LineLink): Promise<Sta
   return {
     ...contextOf(prow),
     global: { limit: prow.totals.limit, running: prow.totals.running },
+    plank: plankStatus(prow),
     queues: await lineRows(prow, queues),
     limits: (await lineRows(prow, limits)).map(asLimitRow),
     running: await jobRows(prow, running),

@@ -2,11 +2,13 @@ import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { MAX_CAPACITY, type ReplayPoint, type WhatIf } from '@/lib/api/history';
 import type { LineLink } from '@/lib/api/rows';
 import { SECOND } from '@/lib/domain/time';
+import { count } from '@/lib/domain/words';
 import type { NamedLine } from '@/lib/visibility/shown-line';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { noForecast } from './parts/forecast-fields';
 import { jobRef } from './parts/job-rows';
 import { aboutLine, findLine } from './parts/find-line';
+import { poolCeilingOf } from './parts/pool-ceiling';
 import { asCapacity, replayPoint, replayView } from './replay';
 
 const CURVE_POINTS = 12;
@@ -21,11 +23,11 @@ function curveCapacities(capacity: number, peakRunning: number): number[] {
   return [...new Set([...steps, ...own])].sort((a, b) => a - b);
 }
 
-async function curveOf(prow: VisibleProw, line: NamedLine): Promise<ReplayPoint[]> {
+async function curveOf(prow: VisibleProw, line: NamedLine, ceiling: number): Promise<ReplayPoint[]> {
   const replayer = await prow.history.replayerOf(line);
   const points: ReplayPoint[] = [];
   for (const capacity of curveCapacities(line.capacity ?? 0, replayer.peakRunning)) {
-    points.push(replayPoint(replayer, capacity));
+    points.push({ ...replayPoint(replayer, Math.min(capacity, ceiling)), capacity });
     await yieldToEventLoop();
   }
   return points;
@@ -40,22 +42,31 @@ function yamlKey(name: string): string {
 export async function whatIfView(prow: VisibleProw, ref: LineLink, given: number): Promise<WhatIf> {
   const capacity = asCapacity(ref, given);
   const line = findLine(prow, ref);
-  const { wouldStart, wouldStartTotal, drain, whyNoDrain, complete } = prow.forecasts.whatIf(line, capacity);
-  const whyNot = prow.source.stale ? 'stale' : whyNoDrain;
+  const pools = poolCeilingOf(prow, line, capacity);
+  const usable = (capacity < 0 ? Infinity : capacity) > pools.capacity ? pools.capacity : capacity;
+  const { wouldStart, wouldStartTotal, drain, whyNoDrain, complete } = prow.forecasts.whatIf(line, usable);
+  const plankIsDown = prow.plank.alive === false;
+  const starting = plankIsDown ? 0 : Math.min(wouldStartTotal, pools.freeNow);
+  const whyNot = prow.source.stale ? 'stale' : plankIsDown ? 'plank-down' : whyNoDrain;
+  const replay = await replayView(prow, ref, usable);
+  const withoutLease = plankIsDown ? 0 : wouldStartTotal - starting;
+  const noLease = `${count(withoutLease, 'more job')} would take a slot but find no free lease, and ${withoutLease === 1 ? 'is' : 'are'} not counted as starting.`;
   const inWholeSeconds = (ms: number): number => Math.max(0, Math.round(ms / SECOND));
   return {
-    ...(await replayView(prow, ref, capacity)),
+    ...replay,
+    capacity,
+    caveats: [...replay.caveats, ...pools.caveats, ...(withoutLease > 0 ? [noLease] : [])],
     currentCapacity: line.capacity,
     waiting: line.waitingCount,
-    wouldStart: wouldStart.slice(0, MOST_STARTERS).map(jobRef),
-    wouldStartTotal,
+    wouldStart: wouldStart.slice(0, Math.min(starting, MOST_STARTERS)).map(jobRef),
+    wouldStartTotal: starting,
     wouldStartComplete: complete,
     drainSeconds:
       drain && !whyNot
         ? { p10: inWholeSeconds(drain.p10), p50: inWholeSeconds(drain.p50), p90: inWholeSeconds(drain.p90) }
         : null,
     noDrain: whyNot && noForecast(whyNot),
-    curve: await curveOf(prow, line),
+    curve: await curveOf(prow, line, pools.capacity),
     yaml:
       ref.kind === 'queue'
         ? `plank:\n  job_queue_capacities:\n    ${yamlKey(ref.name)}: ${capacity}\n`

@@ -81,6 +81,7 @@ export class VisibleForecasts {
   /** By when to pause the line for it to be idle at a time. It needs the newest forecast, and waits for that. */
   async pauseDeadline(line: ShownLine, idleAt: number): Promise<ShownPauseDeadline> {
     const { snapshot } = this;
+    if (snapshot.live.plank.alive === false) return { kind: 'none', why: 'plank-down', cause: null };
     const ref = realLine(line);
     await snapshot.forecasts.refresh(snapshot, [ref], Infinity);
     const kept = snapshot.forecasts.get(snapshot, ref);

@@ -14,6 +14,8 @@ import { VisibleChanges } from './visible-changes';
 import { VisibleConfig } from './visible-config';
 import { VisibleForecasts } from './visible-forecasts';
 import { VisibleHistory } from './visible-history';
+import { VisiblePods } from './visible-pods';
+import { VisiblePools } from './visible-pools';
 import { VisibleSearch } from './visible-search';
 
 export type { Blocker } from '@/lib/admission/admit';
@@ -47,6 +49,9 @@ export class VisibleProw {
   readonly search: VisibleSearch;
   readonly history: VisibleHistory;
   readonly forecasts: VisibleForecasts;
+  readonly pods: VisiblePods;
+  readonly pools: VisiblePools;
+  readonly plank: Snapshot['live']['plank'];
   private readonly door: Door;
 
   constructor(
@@ -66,6 +71,9 @@ export class VisibleProw {
     this.search = new VisibleSearch(snapshot, this.door);
     this.history = new VisibleHistory(snapshot, this.door);
     this.forecasts = new VisibleForecasts(snapshot, this.door, forecastWaitMs);
+    this.pods = new VisiblePods(snapshot, this.door);
+    this.pools = new VisiblePools(snapshot, this.door);
+    this.plank = snapshot.live.plank;
   }
 
   /** `plank.max_concurrency`, where 0 is no limit, and the numbers of active jobs. */

@@ -24,9 +24,17 @@ export interface ResourceDescription {
   readonly what: string;
   /** The resource as a Role names it. */
   readonly resource: string;
+  /** The verbs that Berth needs on it, if those are not get, list and watch. */
+  readonly verbs?: string;
   /** What a 404 means. */
   readonly notFound: string;
 }
+
+/** Whether the fault lies in Berth's own access, and so says nothing of the cluster's health. */
+export const isRefusal = (error: unknown): boolean =>
+  error instanceof CredentialsError ||
+  (error instanceof StatusError && error.status < 500) ||
+  isTlsError(error);
 
 export function describeError(error: unknown, description: ResourceDescription, host: string): string {
   const { what, namespace } = description;
@@ -55,12 +63,13 @@ function networkCause(error: unknown): string {
   return error instanceof WatchEndedEarlyError ? 'the watch ended early' : codeOf(error);
 }
 
-function statusCauseAndFix(status: number, { resource, notFound }: ResourceDescription): string {
+function statusCauseAndFix(status: number, description: ResourceDescription): string {
+  const { resource, verbs = 'get, list and watch', notFound } = description;
   switch (status) {
     case 401:
       return 'the credentials were refused (401 Unauthorized). Log in again, or renew the token.';
     case 403:
-      return `permission denied (403 Forbidden). Bind this account to a Role with get, list and watch on ${resource} in that namespace.`;
+      return `permission denied (403 Forbidden). Bind this account to a Role with ${verbs} on ${resource} in that namespace.`;
     case 404:
       return notFound;
     case GONE:

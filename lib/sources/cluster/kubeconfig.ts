@@ -56,6 +56,10 @@ export function findTarget(options: ConnectOptions, environment: Environment): T
   );
 }
 
+/** The names of a kubeconfig's contexts. */
+export const contextsIn = (file: string): string[] =>
+  (readKubeconfig(file).contexts ?? []).map(({ name }) => name);
+
 function fromPod({ env, serviceAccountDir }: Environment): Target | null {
   const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = env;
   const tokenFile = join(serviceAccountDir, 'token');

@@ -41,11 +41,17 @@ const eventSchema = z.discriminatedUnion('type', [changeSchema, errorSchema]);
 export type Page = z.infer<typeof pageSchema>;
 export type WatchEvent = z.infer<typeof changeSchema>;
 
-export async function readPage(body: Chunks): Promise<Page> {
-  const page = new BoundedBuffer(MAX_PAGE_BYTES);
-  for await (const chunk of body) page.add(chunk);
-  return parse(pageSchema, page.take(), 'a Kubernetes list');
+async function readText(body: Chunks, limit: number): Promise<string> {
+  const whole = new BoundedBuffer(limit);
+  for await (const chunk of body) whole.add(chunk);
+  return whole.take();
 }
+
+export const readPage = async (body: Chunks): Promise<Page> =>
+  parse(pageSchema, await readText(body, MAX_PAGE_BYTES), 'a Kubernetes list');
+
+export const readObject = async (body: Chunks): Promise<KubeObject> =>
+  parse(kubeObject, await readText(body, MAX_EVENT_BYTES), 'a Kubernetes object');
 
 /** Calls back for each whole event. An `ERROR` event, which is how a watch says 410, is thrown. */
 export async function readEvents(body: Chunks, onEvent: (event: WatchEvent) => void): Promise<void> {

@@ -30,7 +30,12 @@ interface Health {
 
 export type CollectionEvent<Item> =
   /** `before` is undefined for a new item, and `after` for a deleted one. */
-  | { readonly type: 'item'; readonly before: Item | undefined; readonly after: Item | undefined }
+  | {
+      readonly type: 'item';
+      readonly name: string;
+      readonly before: Item | undefined;
+      readonly after: Item | undefined;
+    }
   | { readonly type: 'relisted'; readonly items: ReadonlyMap<string, Item> }
   | { readonly type: 'health' };
 
@@ -74,11 +79,15 @@ export class WatchedCollection<Item> {
   }
 
   health(): Health {
-    const now = Date.now();
-    const stale = this.freshness.isStale(now);
-    const failure = this.freshness.errorToShow(now);
+    const stale = this.freshness.isStale(Date.now());
+    const failure = this.failure();
     const error = failure && describeError(failure, this.options, this.cluster.host);
     return { observedAt: this.freshness.observedAt, stale, error };
+  }
+
+  /** The error that `health` describes. */
+  failure(): Error | null {
+    return this.freshness.errorToShow(Date.now());
   }
 
   private async follow(): Promise<void> {
@@ -178,7 +187,7 @@ export class WatchedCollection<Item> {
     const name = nameOf(object);
     const before = this.items.get(name);
     const changed = type === 'DELETED' ? this.items.delete(name) : this.put(object, this.items);
-    if (changed) this.emit({ type: 'item', before, after: this.items.get(name) });
+    if (changed) this.emit({ type: 'item', name, before, after: this.items.get(name) });
   }
 
   /** Says whether the object differs from the copy's. If not, the old item is kept, and with it its identity. */

@@ -13,7 +13,7 @@ import { type Connection, getFromDeck } from './request';
 import { TIMING } from './timing';
 
 /** The top-level keys that `ProwConfig` comes from. The rest is mostly job definitions. */
-const NEEDED = /^(deck|plank|prowjob_default_entries|prowjob_namespace|sinker):/;
+const NEEDED = /^(deck|plank|pod_namespace|prowjob_default_entries|prowjob_namespace|sinker):/;
 /** A list under a top-level key has its dashes in column 0 too. */
 const TOP_LEVEL_KEY = /^[^\s#-]/;
 
@@ -24,9 +24,16 @@ export async function fetchDeckConfig(url: string, tokenFile?: string, onLine?: 
   return loadConfig({ address: deckAddress(url, tokenFile), timing: TIMING }, onLine);
 }
 
-export function loadConfig(connection: Connection, onLine?: OnLine): Promise<ProwConfig> {
+/** `onSections` is given the part of the text that was used, once it has loaded. */
+export function loadConfig(
+  connection: Connection,
+  onLine?: OnLine,
+  onSections?: (bytes: Buffer) => void,
+): Promise<ProwConfig> {
   return getFromDeck(connection, '/config', async (body) => {
-    const config = parse(await neededSections(body, onLine));
+    const sections = await neededSections(body, onLine);
+    const config = parse(sections);
+    onSections?.(sections);
     const queues = [...config.queues.values()].map((queue) => ({ ...queue, definedAt: null, comment: null }));
     return {
       ...config,

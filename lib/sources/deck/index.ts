@@ -1,14 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
+import { type MemoryFile, memoryFile } from '@/lib/config/input-file';
 import { commitIn } from '@/lib/domain/commit';
 import type { ConfigFeed } from '@/lib/domain/feed';
 import { isPlankJob, isTriggered } from '@/lib/domain/job';
 import type { JobSource, SourceStatus } from '@/lib/domain/job-source';
 import type { ProwConfig } from '@/lib/domain/prow-config';
 import { type JobsById, statusEmitter } from '../changes';
+import { type PollState, Poller } from '../http/poller';
 import { deckAddress } from './address';
 import { loadConfig } from './config';
 import { type DeckJobs, EMPTY_LIST, loadJobs } from './jobs';
-import { type PollState, Poller } from './poller';
 import { TIMING, type Timing } from './timing';
 
 const VERSION_KEY = 'config_version_sha:';
@@ -22,7 +23,8 @@ export interface DeckOptions {
 export function deckFeeds(
   { url, tokenFile }: DeckOptions,
   timing: Timing = TIMING,
-): { source: JobSource; config: ConfigFeed } {
+): { source: JobSource; config: ConfigFeed; findMainConfig: () => MemoryFile | null } {
+  let mainConfig: MemoryFile | null = null;
   const address = deckAddress(url, tokenFile);
   const jobs = new Poller<DeckJobs>(
     (previous, signal) => loadJobs({ address, timing, signal }, previous),
@@ -33,8 +35,11 @@ export function deckFeeds(
   const config = new Poller<ProwConfig>(
     async (previous, signal) => {
       let version: string | undefined;
-      const fresh = await loadConfig({ address, timing, signal }, (line) => {
+      const onLine = (line: string): void => {
         if (line.startsWith(VERSION_KEY)) version = line.slice(VERSION_KEY.length);
+      };
+      const fresh = await loadConfig({ address, timing, signal }, onLine, (bytes) => {
+        mainConfig = memoryFile('config', bytes);
       });
       commit = commitIn(version);
       return previous && isDeepStrictEqual(previous, fresh) ? previous : fresh;
@@ -59,6 +64,7 @@ export function deckFeeds(
     return configInUse && config.state.value === null ? { ...current, error: jobs.state.error } : current;
   };
   return {
+    findMainConfig: () => mainConfig,
     source: {
       kind: 'deck',
       label: address.host,

@@ -17,6 +17,8 @@ export interface Run {
   readonly pulls: readonly PullRequest[];
   readonly createdAt: number;
   readonly passes: boolean;
+  /** Plank's description, for a run that it ends in `error`. */
+  readonly error?: string;
   readonly endsAt: (startedAt: number) => number;
   /** When a newer push aborts it, if it is still active then. */
   readonly supersededAt: number;
@@ -33,6 +35,7 @@ const DESCRIPTIONS = {
   pending: 'Job triggered.',
   success: 'Job succeeded.',
   failure: 'Job failed.',
+  error: undefined,
   aborted: 'Aborted as the newer version of this job is running.',
 };
 
@@ -83,7 +86,7 @@ export function toProwJob(run: Run, progress: Progress, namespace: string): obje
     },
     status: {
       state: progress.state,
-      description: DESCRIPTIONS[progress.state],
+      description: progress.state === 'error' ? run.error : DESCRIPTIONS[progress.state],
       startTime: created,
       completionTime: progress.completedAt === undefined ? undefined : toTimestamp(progress.completedAt),
       ...(progress.startedAt === undefined ? {} : podStatus(run, progress.startedAt)),

@@ -75,7 +75,8 @@ export class SimulatedProw {
     for (const { run, job, endsAt } of this.active.values()) {
       const completedAt = Math.min(endsAt, run.supersededAt);
       if (completedAt > this.time) continue;
-      const state = completedAt < endsAt ? 'aborted' : run.passes ? 'success' : 'failure';
+      const outcome = run.error ? 'error' : run.passes ? 'success' : 'failure';
+      const state = completedAt < endsAt ? 'aborted' : outcome;
       this.store(run, { state, startedAt: job.startedAt ?? undefined, completedAt });
       this.active.delete(run.id);
     }

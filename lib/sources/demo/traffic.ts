@@ -2,6 +2,7 @@ import { HOUR, MINUTE, SECOND } from '@/lib/domain/time';
 import * as jobs from './catalog';
 import type { Run } from './run';
 import { BLOCK_LENGTH, TrafficBlock, dailyLoad } from './traffic-block';
+import { upkeep, windows } from './troubled-jobs';
 
 /** How far outside the block that planned it a run can be created. */
 const BLOCK_MARGIN = 2.5 * HOUR;
@@ -79,7 +80,7 @@ export function trafficBetween(from: number, to: number, canariesFrom = from): R
     index++
   ) {
     const block = new TrafficBlock(index);
-    for (const plan of [gpu, api, perfRig, lab, rehearsal]) plan(block);
+    for (const plan of [gpu, api, perfRig, lab, rehearsal, windows, upkeep]) plan(block);
     // They come last, so that leaving them out changes no other run.
     if ((index + 1) * BLOCK_LENGTH > canariesFrom) canaries(block, canariesFrom);
     runs.push(...block.runs.filter(({ createdAt }) => createdAt >= from && createdAt < to));

@@ -25,6 +25,10 @@ const TEXTS: Readonly<Record<Exclude<Advice['key'], 'limit-dominant-job'>, strin
     'Ask on-call about the job that has run far too long. Aborting it in Deck frees its slot.',
   'stuck-behind':
     'Ask on-call about the job ahead that cannot start. It keeps its place until it is aborted or deleted.',
+  'plank-down':
+    'Tell on-call that Plank (prow-controller-manager) is down. The job keeps its place meanwhile.',
+  'stuck-holders':
+    'The job keeps its place. If the holders stay stuck, tell on-call, since this job may meet the same fault when its turn comes.',
   'partial-view':
     'If it has not started within a few minutes, ask on-call, who can see the jobs that this view lacks.',
   'stale-data': 'Act on none of this until the data is current: the job may have started or ended since.',

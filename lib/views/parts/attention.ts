@@ -11,17 +11,24 @@ import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { limitDominantJob } from './advice';
 import { lastChangeOf } from './change-rows';
 import { jobRef } from './job-rows';
+import {
+  type Words,
+  exhaustedPoolWords,
+  plankDownWords,
+  stuckPodsWords,
+  unreachableWords,
+} from './live-attention';
+import { stallCause } from './plank-status';
 import { heldUpSentence, nameFor, stuckClause } from './sentences';
 import { maybeTimestamp } from './units';
 
 const EXAMPLES = 3;
 
-type Words = Pick<Attention, 'title' | 'cause' | 'fix'>;
-
 /** A problem, put into words. */
 export function attentionItem(prow: VisibleProw, problem: Problem): Attention {
   const { kind, key, severity, harm, since, jobs } = problem;
-  const line = 'line' in problem ? problem.line : null;
+  const [soleHeld, another] = 'held' in problem ? problem.held : [];
+  const line = 'line' in problem ? problem.line : another ? null : soleHeld?.line;
   const queue = line?.kind === 'queue' ? line.name : null;
   return {
     kind,
@@ -35,7 +42,9 @@ export function attentionItem(prow: VisibleProw, problem: Problem): Attention {
     queue,
     job: line?.kind === 'job' ? line.name : null,
     cluster: 'cluster' in problem ? problem.cluster : null,
-    place: kind === 'idle-slots' ? null : prow.config.definitionOf(queue),
+    place: ['idle-slots', 'stuck-pods', 'pool-exhausted'].includes(kind)
+      ? null
+      : prow.config.definitionOf(queue),
     jobs: [...groupBy(jobs, nameFor).values()].slice(0, EXAMPLES).map(([job]) => jobRef(job as ShownJob)),
   };
 }
@@ -106,10 +115,17 @@ function wordsFor(prow: VisibleProw, problem: Problem): Words {
     case 'stalled':
       return {
         title: `Plank is not starting jobs${onCluster(problem.cluster)}: ${problem.jobs.length} stalled`,
-        cause:
-          'Nothing blocks them. Plank is down, gets no answer or a 5xx when it creates their pods, or has another config than Berth.',
+        cause: `Nothing blocks them. ${stallCause(prow, problem.cluster) ?? 'Plank is down, gets no answer or a 5xx when it creates their pods, or has another config than Berth'}.`,
         fix: "Check Plank's logs (prow-controller-manager) and the build cluster.",
       };
+    case 'plank-down':
+      return plankDownWords(prow, problem);
+    case 'stuck-pods':
+      return stuckPodsWords(prow, problem);
+    case 'cluster-unreachable':
+      return unreachableWords(problem);
+    case 'pool-exhausted':
+      return exhaustedPoolWords(problem);
     case 'overdue':
       return overdueWords(prow, problem);
     case 'abandoned':

@@ -18,8 +18,9 @@ export function matchesWildcard(name: string, pattern: string): boolean {
   return name.length - tail.length >= position && name.endsWith(tail);
 }
 
-/** Typed text: each word must be a pull number, or part of something that the job's row shows, in any case. */
-function matchesWords({ name, context, type, cluster, refs }: VisibleJob, words: string): boolean {
+/** Typed text: each word must be a pull number, `pod:STATE`, or part of something that the job's row shows, in any case. */
+function matchesWords(prow: VisibleProw, job: VisibleJob, words: string): boolean {
+  const { name, context, type, cluster, refs } = job;
   const texts = [
     name,
     context ?? '',
@@ -40,6 +41,7 @@ function matchesWords({ name, context, type, cluster, refs }: VisibleJob, words:
     .toLowerCase()
     .split(/\s+/)
     .every((word) => {
+      if (word.startsWith('pod:')) return word === `pod:${prow.pods.of(job)?.state}`;
       const [, repo = '', number] = /^(?:(.*)#)?(\d+)$/.exec(word) ?? [];
       return (number && hasPull(repo, number)) || texts.some((text) => matchesWildcard(text, `*${word}*`));
     });
@@ -52,7 +54,8 @@ function matchesFilters(prow: VisibleProw, job: ShownJob, filters: Filters): boo
   if (!(repo || type || pull || author || pattern || cluster || find)) return true;
   if (!job.visible) return false;
   if ((type && job.type !== type) || (cluster && job.cluster !== cluster)) return false;
-  if ((find && !matchesWords(job, find)) || (pattern && !matchesWildcard(job.name, pattern))) return false;
+  if ((find && !matchesWords(prow, job, find)) || (pattern && !matchesWildcard(job.name, pattern)))
+    return false;
   if (!(repo || pull || author)) return true;
   return job.refs.some(
     (refs) =>

@@ -18,6 +18,8 @@ const MESSAGES: Readonly<Record<Code, (culprit: string) => string>> = {
   'overdue-holder': (culprit) => `The wait hangs on ${culprit}, which has run far longer than any before it.`,
   overdue: () => 'It has run far longer than any run before it.',
   'past-timeout': () => 'Its timeouts should have ended it already.',
+  'stuck-pod': () => 'Its pod is stuck, and nothing says when that will end.',
+  'plank-down': () => 'Plank is down, so no job starts or ends.',
   'not-queued': () => 'The job is not in line for Plank to start.',
   stalled: () => 'Plank is not starting jobs that are free to start.',
   'limit-unknown': () => 'The limits of that time are not on record.',
@@ -47,8 +49,9 @@ export const forecastFrom = (now: number, range: RangeMs & { samples: number }):
 type ForecastFields = Pick<JobRow, 'forecast' | 'noForecast' | 'finish' | 'noFinish'>;
 
 /** Why the data cannot bear a forecast for a job, whatever a simulation says. */
-export function doubtAbout(prow: VisibleProw, job: ShownJob): 'stale' | 'partial' | null {
+export function doubtAbout(prow: VisibleProw, job: ShownJob): 'stale' | 'plank-down' | 'partial' | null {
   if (prow.source.stale) return 'stale';
+  if (prow.plank.alive === false && job.runByPlank) return 'plank-down';
   return prow.source.partial && prow.verdictOf(job)?.reason === 'ready' ? 'partial' : null;
 }
 

@@ -5,6 +5,7 @@ import { toTimestamp } from '@/lib/domain/time';
 import type { ShownJob, VisibleJob } from '@/lib/visibility/shown-job';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { forecastFields } from './forecast-fields';
+import { podStatus } from './pod-status';
 import { stateSentence, verdictSentence } from './sentences';
 import { maybeTimestamp } from './units';
 
@@ -37,6 +38,8 @@ function jobRow(prow: VisibleProw, job: ShownJob): JobRow {
     ...forecastFields(prow, job),
     maxConcurrency: job.maxConcurrency,
     overdue: prow.overrunOf(job) !== null,
+    pod: podStatus(prow, job),
+    awaitedLease: prow.pools.awaitedBy(job),
     superseded: false,
     type: named?.type ?? null,
     cluster: named?.cluster ?? null,

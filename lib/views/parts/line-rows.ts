@@ -1,8 +1,10 @@
 import type { LimitRow, LineRow } from '@/lib/api/rows';
+import { slotUseOf } from '@/lib/diagnosis/slot-use';
 import type { ShownLine } from '@/lib/visibility/shown-line';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { lastChangeOf } from './change-rows';
 import { doubtAbout, forecastFrom, rangeFrom } from './forecast-fields';
+import { leasePools } from './lease-pools';
 import { maybeTimestamp } from './units';
 
 type RowOf<Line extends ShownLine> = LineRow & Pick<Line, 'name'>;
@@ -26,7 +28,8 @@ function lineRow<Line extends ShownLine>(prow: VisibleProw, line: Line): RowOf<L
   const { kind, key, name, capacity, state, freeSlots } = line;
   const { stale, partial } = prow.source;
   const queue = kind === 'queue' ? name : null;
-  const { nextStart, emptyBy, idleBy, score } = (stale ? undefined : prow.forecasts.ofLine(line)) ?? {};
+  const halted = stale || prow.plank.alive === false;
+  const { nextStart, emptyBy, idleBy, score } = (halted ? undefined : prow.forecasts.ofLine(line)) ?? {};
   // A job that Berth cannot see may hold the slot that looks free.
   const [first] = partial && freeSlots !== 0 ? line.waiting() : [];
   const startsKnown = !first || !doubtAbout(prow, first);
@@ -40,7 +43,9 @@ function lineRow<Line extends ShownLine>(prow: VisibleProw, line: Line): RowOf<L
     running: line.runningCount,
     waiting: line.waitingCount,
     freeSlots,
-    admitsNow: prow.admitsNewJob(line) && !stale && !partial && !prow.limitsInDoubt,
+    slotUse: slotUseOf(prow, line),
+    leases: queue === null ? null : leasePools(prow, queue),
+    admitsNow: prow.admitsNewJob(line) && !halted && !partial && !prow.limitsInDoubt,
     definedAt: prow.config.definitionOf(queue),
     lastChange: lastChangeOf(prow, queue),
     oldestWaitingSince: maybeTimestamp(line.oldestWaitingSince),

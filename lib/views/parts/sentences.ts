@@ -1,10 +1,13 @@
 import { heldUpBy } from '@/lib/diagnosis/job-problems';
 import { stuckAtFront } from '@/lib/diagnosis/obstacles';
+import { slotUseOf } from '@/lib/diagnosis/slot-use';
 import { END_UNKNOWN, isFinished, isRunning, ranToItsEnd } from '@/lib/domain/job';
 import { formatDuration } from '@/lib/domain/time';
 import { capitalised, count, ordinal } from '@/lib/domain/words';
 import type { ShownJob } from '@/lib/visibility/shown-job';
 import type { Blocker, ShownVerdict, VisibleProw } from '@/lib/visibility/visible-prow';
+import { plankDownClause, stallCause } from './plank-status';
+import { podStatus } from './pod-status';
 
 const be = (amount: number): string => (amount === 1 ? 'is' : 'are');
 
@@ -25,16 +28,34 @@ export function verdictSentence(prow: VisibleProw, verdict: ShownVerdict): strin
     case 'stalled':
       return prow.past
         ? 'Nothing blocked it, yet it had not started: Plank was down, could not create the pod, or had another config.'
-        : 'Nothing blocks it, yet Plank has not started it: Plank is down, cannot create the pod, or has another config.';
+        : `Nothing blocks it, yet Plank has not started it: ${stallCause(prow, job.visible ? job.cluster : null) ?? 'Plank is down, cannot create the pod, or has another config'}.`;
     case 'ready':
-      return readySentence(prow, verdict);
+      return prow.plank.alive === false && !prow.source.stale
+        ? `Nothing blocks it, but ${plankDownClause(prow)}.`
+        : readySentence(prow, verdict);
     default: {
       const [first = '', ...others] = blockers.map((blocker) => blockerClause(prow, verdict, blocker));
       const inLine = reason !== 'queue-undefined' && reason !== 'global-limit' && verdict.position !== null;
       const lead = inLine ? `${placeInLine(prow, verdict)}: ${first}.` : `${capitalised(first)}.`;
-      return [lead, ...others.map((clause) => `Also, ${clause}.`)].join(' ');
+      return [lead, ...others.map((clause) => `Also, ${clause}.`), ...holdersSentences(prow, verdict)].join(
+        ' ',
+      );
     }
   }
+}
+
+/** What keeps the slots of a job's line from turning over. */
+function holdersSentences(prow: VisibleProw, { job, reason }: ShownVerdict): string[] {
+  if (prow.source.stale) return [];
+  if (prow.plank.alive === false) return [`Also, ${plankDownClause(prow)}.`];
+  const line =
+    reason === 'queue-full' ? prow.queueOf(job) : reason === 'job-limit' ? prow.runsOf(job) : undefined;
+  const { stuck = 0, awaitingLease = 0 } = (line && slotUseOf(prow, line)) ?? {};
+  return [
+    stuck > 0 && `${count(stuck, 'holder')} ${be(stuck)} stuck and not testing.`,
+    awaitingLease > 0 &&
+      `${count(awaitingLease, 'holder')} ${be(awaitingLease)} probably waiting for a lease.`,
+  ].filter((sentence) => sentence !== false);
 }
 
 function placeInLine(prow: VisibleProw, { job, position, tied }: ShownVerdict): string {
@@ -164,6 +185,11 @@ export function stateSentence(prow: VisibleProw, job: ShownJob): string {
     }
     const overrun = prow.overrunOf(job);
     const running = `Running${ran === null ? '' : ` for ${formatDuration(ran)}`}`;
+    const pod = podStatus(prow, job);
+    if (pod?.stuck) return `${running}, but not testing. ${pod.message}`;
+    const lease = prow.pools.awaitedBy(job);
+    if (lease)
+      return `${running}, but probably waiting for a lease: ${lease} has none free, and none seems to be this job's.`;
     if (!overrun) return `${running}.${wait}`;
     return [`${running}, where ${formatDuration(overrun.usualMs)} is usual.`, heldUpSentence(job)]
       .filter(Boolean)

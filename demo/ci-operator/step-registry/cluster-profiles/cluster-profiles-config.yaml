@@ -5,3 +5,5 @@ cluster_profiles:
     lease_type: gpu-node
   - name: metal
     lease_type: metal-quota-slice
+  - name: windows
+    lease_type: windows-quota-slice

@@ -17,3 +17,10 @@ resources:
       - rack-02
     state: free
     type: metal-quota-slice
+  - names:
+      - windows-01
+      - windows-02
+      - windows-03
+      - windows-04
+    state: free
+    type: windows-quota-slice

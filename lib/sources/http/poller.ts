@@ -1,6 +1,6 @@
 import { messageOf } from '@/lib/domain/input-error';
-import { type BackOff, retryDelayMs } from '../http/back-off';
-import { retryAfterOf } from '../http/errors';
+import { type BackOff, retryDelayMs } from './back-off';
+import { retryAfterOf } from './errors';
 
 export interface PollState<Value> {
   /** The last good value. */
@@ -38,7 +38,7 @@ export class Poller<Value> {
     clearTimeout(this.timer);
   }
 
-  /** Polls ahead of time and returns true, unless a request is under way or Deck is failing. */
+  /** Polls ahead of time and returns true, unless a request is under way or the server is failing. */
   pollNow(): boolean {
     if (!this.idle || this.failures > 0) return false;
     void this.poll();

@@ -1,8 +1,8 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { HOUR, MINUTE, SECOND } from '@/lib/domain/time';
-import { StatusError } from '../http/errors';
+import { StatusError } from './errors';
 import { Poller } from './poller';
-import { TIMING } from './timing';
+import { TIMING } from '../deck/timing';
 
 beforeEach(() => {
   vi.useFakeTimers({ now: 0 });

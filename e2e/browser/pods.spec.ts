@@ -1,0 +1,42 @@
+import { AxeBuilder } from '@axe-core/playwright';
+import { card, expect, open, rowsOf, test } from './fixtures';
+
+test('the overview tells a busy queue from a broken one, and says where', async ({ page, demo }) => {
+  await open(page, demo.url);
+  const row = (name) =>
+    rowsOf(page, 'Queues and limits').filter({ has: page.getByRole('link', { name, exact: true }) });
+  await expect(row('gpu')).toContainText(/testing.*Full.*leases? free/);
+  await expect(row('gpu')).not.toContainText('stuck');
+  await expect(row('windows')).toContainText(/2 stuck.*Full.*Pool is the limit/);
+  await expect(page.getByTestId('plank')).toHaveText('Plank is alive');
+
+  await page.getByRole('link', { name: /^build03: 2 pods have no node \(Insufficient cpu\)/ }).click();
+  await expect(page.getByRole('list', { name: 'Lease pools' })).toContainText(
+    /windows-quota-slice.*0 free, \d in use, 1 being cleaned.*probably held by jobs outside/,
+  );
+  await expect(rowsOf(page, 'Running').filter({ hasText: 'No node' })).toHaveCount(2);
+  await expect(card(page, 'Slots').getByRole('link', { name: /; no node for / })).toHaveCount(2);
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+});
+
+test("a stuck job's page gives the scheduler's reason, and its past has no pod", async ({ page, demo }) => {
+  const { items } = await demo.json('/api/v1/running?job=*windows-e2e');
+  const { id } = items.at(-1);
+  await open(page, `${demo.url}/jobs/${id}`);
+  await expect(page.getByTestId('sentence')).toContainText(
+    /not testing.*Insufficient cpu.*Plank will give up/,
+  );
+  await expect(page.getByTestId('pod')).toContainText(/Since.*deadline/);
+
+  await open(page, `${demo.url}/queues/windows?at=1h`);
+  await expect(page.getByRole('list', { name: 'Lease pools' })).toContainText('no record of past leases');
+  await expect(page.getByRole('main')).not.toContainText('No node');
+});
+
+test('the clusters page shows reachability and pods by state', async ({ page, demo }) => {
+  await open(page, `${demo.url}/clusters`);
+  await expect(card(page, 'build03')).toContainText(/Reachable.*No node: 2/);
+  await expect(card(page, 'build-edge')).toContainText(/Unreachable.*Pod unknown: 1.*no answer/);
+  await card(page, 'build03').getByRole('link', { name: 'No node: 2' }).click();
+  await expect(rowsOf(page, 'Oldest first')).toHaveText([/No node/, /No node/]);
+});
