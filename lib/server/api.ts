@@ -32,6 +32,7 @@ import { statusView } from '@/lib/views/status';
 import { suggestionsView } from '@/lib/views/suggestions';
 import { whatIfView } from '@/lib/views/what-if';
 import { FORECAST_WAIT_MS, VisibleProw } from '@/lib/visibility/visible-prow';
+import { ReplyTurns } from './reply-turns';
 
 /** The path's parameters. An endpoint has only those that its path names. */
 type Names = Readonly<Record<'name' | 'id' | 'org' | 'repo' | 'number', string>>;
@@ -79,6 +80,8 @@ const STATUS_WAIT_MS = 20_000;
 /** However many browsers ask the same of one snapshot, it is worked out once. */
 const repliesOf = oncePer<Snapshot, Map<string, Promise<string>>>(() => new Map());
 const MOST_REPLIES_KEPT = 50;
+/** With this many viewers, a costly answer could be asked for without a break. */
+const CROWD = 20;
 
 /** Routes match the path as it was sent, so that an escaped slash or line break stays part of a name. */
 export const rawPath = (request: Request): string => new URL(request.url).pathname.replace(/(.)\/$/, '$1');
@@ -119,7 +122,9 @@ export function createApi(
   instance: Instance,
   onFault: (error: unknown) => void,
   forecastWaitMs = FORECAST_WAIT_MS,
+  viewers: () => number = () => 0,
 ): Hono {
+  const turns = new ReplyTurns(() => viewers() >= CROWD);
   const api = new Hono({ getPath: rawPath, router: newRouter() }).onError(replyToError(onFault));
   for (const name of Object.keys(ENDPOINTS) as EndpointName[]) {
     const parseQuery = queryParser(ENDPOINTS[name].query);
@@ -128,17 +133,23 @@ export function createApi(
       const { at, ...query } = parseQuery(context);
       const parameters = Object.entries<string>(context.req.param());
       const names = Object.fromEntries(parameters.map(([key, value]) => [key, unescapeDots(value)])) as Names;
-      const snapshot = await instance.snapshot(at);
-      const replies = repliesOf(snapshot);
-      const key = JSON.stringify([name, names, query, snapshot.forecasts.version]);
-      const render = async (): Promise<string> => {
+      const question = JSON.stringify([name, names, query, at]);
+      const keyIn = (snapshot: Snapshot): string => `${snapshot.forecasts.version} ${question}`;
+      const answer = async (snapshot: Snapshot): Promise<string> => {
         const prow = new VisibleProw(snapshot, waitMs);
         if (ENDPOINTS[name].path.startsWith('/limits/')) await recallLimit(prow, names.name);
         return JSON.stringify(await VIEWS[name](prow, query, names));
       };
-      const reply = replies.get(key) ?? render();
-      if (replies.size < MOST_REPLIES_KEPT) replies.set(key, reply);
-      return context.body(await reply, 200, { 'Content-Type': 'application/json; charset=utf-8' });
+      const render = async (): Promise<string> => {
+        const snapshot = await instance.snapshot(at);
+        const [replies, key] = [repliesOf(snapshot), keyIn(snapshot)];
+        const reply = replies.get(key) ?? answer(snapshot);
+        if (replies.size < MOST_REPLIES_KEPT) replies.set(key, reply);
+        return reply;
+      };
+      const current = await instance.snapshot(at);
+      const reply = await (repliesOf(current).get(keyIn(current)) ?? turns.take(question, render));
+      return context.body(reply, 200, { 'Content-Type': 'application/json; charset=utf-8' });
     });
   }
   return api;

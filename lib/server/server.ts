@@ -39,9 +39,9 @@ const LISTEN_FAILURES: Readonly<Record<string, string>> = {
 
 export async function startServer(instance: Instance, options: ServerOptions): Promise<RunningServer> {
   const { host, port, version, onFault } = options;
-  const api = createApi(instance, onFault);
+  const api = createApi(instance, onFault, undefined, () => streams.size);
   const pages = await startPages(instance, api, options.pages);
-  const streams = new EventStreams(() => {
+  const streams: EventStreams = new EventStreams(() => {
     const { ready, stale } = instance.health();
     return { ready, stale };
   });
