@@ -78,10 +78,14 @@ export class Recorder {
     });
   }
 
-  /** Writes what is left, and closes the store. */
-  async stop(): Promise<void> {
+  stop(): void {
     this.stopped = true;
     clearTimeout(this.timer);
+  }
+
+  /** Stops, writes what is left, and closes the store. */
+  async close(): Promise<void> {
+    this.stop();
     await this.round;
     if (this.writable && this.inStep) await this.checkpoint().catch(() => {});
     await this.options.connection.store.close();

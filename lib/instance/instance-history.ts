@@ -151,8 +151,12 @@ export class InstanceHistory {
     await Promise.race([all(), timeUp]);
   }
 
+  stop(): void {
+    this.opened?.recorder.stop();
+  }
+
   async close(): Promise<void> {
-    await this.opened?.recorder.stop();
+    await this.opened?.recorder.close();
   }
 
   private open(namespace: string): void {

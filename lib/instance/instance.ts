@@ -119,6 +119,7 @@ export class Instance {
 
   stop(): void {
     this.freeze();
+    this.history.stop();
     this.forecasts.stop();
     this.otherTimes.stop();
   }
