@@ -33,7 +33,8 @@ export function useAnswer<Name extends EndpointName>(request: ApiRequest<Name>):
     // Each fetch restarts this timer, so it seldom runs out while events arrive.
     refetchInterval: request.pollMs,
     queryFn: async ({ signal }) => {
-      const result = await loadResult(request, query, (target) => fetchApi(target, signal));
+      const mayBeSlow = request.maxAgeMs !== undefined || Boolean(query.at);
+      const result = await loadResult(request, query, (target) => fetchApi(target, signal, mayBeSlow));
       const { code, message } = result.error ?? {};
       // Throwing keeps the cached answer on screen while Berth restarts.
       if (code === 'not-ready' || code === 'internal') throw new ApiError(code, message ?? '');

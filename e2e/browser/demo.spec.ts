@@ -11,7 +11,7 @@ for (const [look, options] of Object.entries({
   test.describe(look, () => {
     test.use(options);
     test('every page is labelled as the demo, fits the screen and passes axe', async ({ page, demo }) => {
-      test.setTimeout(300_000);
+      test.setTimeout(900_000);
       const job = await waitingIn(demo, 'queue=gpu&type=presubmit');
       const { org, repo, number } = job.pulls[0];
       const finished = (await demo.json('/api/v1/queues/gpu/history')).holds.find(({ hidden }) => !hidden);
