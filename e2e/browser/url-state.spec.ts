@@ -75,7 +75,9 @@ test('typing makes one entry for Back, however slow the machine', async ({ page,
     const state = Object.assign(window, { debounces: 0 });
     const slowly = (run, delay, ...rest) => {
       if (delay !== 250) return original(run, delay, ...rest);
-      return original(() => (run(), original(() => state.debounces--, 300)), delay + 400 * state.debounces++);
+      const slowed = delay + 400 * state.debounces++;
+      original(() => state.debounces--, slowed + 300);
+      return original(run, slowed);
     };
     Object.assign(window, { setTimeout: slowly });
   });
@@ -87,7 +89,7 @@ test('typing makes one entry for Back, however slow the machine', async ({ page,
     await open(page, berth.url + path);
     await page.getByLabel(label).fill('arm');
     await expect(page).toHaveURL(/\?(find|line)=arm$/);
-    await page.waitForFunction('window.debounces === 0');
+    await expect.poll(() => page.evaluate(() => (window as any).debounces)).toBe(0);
     await page.goBack();
     await expect(page).toHaveURL(berth.url + path);
     await expect(page.getByLabel(label)).toHaveValue('');
