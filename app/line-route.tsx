@@ -4,6 +4,7 @@ import { type ApiRequest, requests } from '@/components/data/requests';
 import { lineTabOf } from '@/components/lines/line-tabs';
 import { triedCapacity } from '@/components/lines/tried-capacity';
 import { LinePage } from '@/components/pages/line-page';
+import { planRequests } from '@/components/plan/plan-requests';
 import type { LineDetail } from '@/lib/api/answers';
 import { nameFromSegments } from '@/lib/api/paths';
 import type { LineLink } from '@/lib/api/rows';
@@ -21,6 +22,8 @@ function tabRequests(line: LineDetail, parameter: (name: string) => string | nul
     case 'plan':
       return [
         requests.whatIf(line, triedCapacity(line, parameter('capacity')).capacity),
+        planRequests.size(line, parameter),
+        ...(line.kind === 'queue' ? [planRequests.schedule(line, parameter)] : []),
         ...(maintenance ? [requests.pause(line, maintenance)] : []),
       ];
     case 'config':

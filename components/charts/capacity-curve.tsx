@@ -11,6 +11,8 @@ const LEGEND = [
   ['p90 wait', 'border-waiting border-t-2 border-dotted'],
 ] as const;
 
+const TARGET_LEGEND = ['target', 'border-foreground/60 border-t'] as const;
+
 const LINES = [
   { field: 'p90', dashes: '3 4' },
   { field: 'p50', dashes: undefined },
@@ -29,17 +31,19 @@ function describePoint(point: ReplayPoint): string {
   return `Wait p50 ${seconds(p50)}, p90 ${seconds(p90)}. ${percent(point.utilisation)} utilised. Not started: ${neverStartedText(point)}.`;
 }
 
+interface Props {
+  readonly answer: Pick<WhatIf, 'curve' | 'currentCapacity' | 'past'> & { readonly capacity: number | null };
+  /** Given this, each capacity is a button. */
+  readonly onPick?: (capacity: number) => void;
+  /** A wait to draw a line at. */
+  readonly targetSeconds?: number;
+}
+
 /** The replayed waits at each capacity. The scale is a square root, as waits shrink from hours to seconds. */
-export function CapacityCurve({
-  answer,
-  onPick,
-}: {
-  answer: WhatIf;
-  onPick: (capacity: number) => void;
-}): ReactNode {
+export function CapacityCurve({ answer, onPick, targetSeconds }: Props): ReactNode {
   const { curve, capacity, currentCapacity, past } = answer;
   const [active, setActive] = useState<number | null>(null);
-  const longest = Math.max(...curve.map(({ waitSeconds }) => waitSeconds.p90 ?? 0));
+  const longest = Math.max(targetSeconds ?? 0, ...curve.map(({ waitSeconds }) => waitSeconds.p90 ?? 0));
   const top = AXIS_TICKS.find((tick) => tick >= longest) ?? longest;
   const x = (index: number): number => (100 * (index + 0.5)) / curve.length;
   const y = scaleSqrt([0, top], [100, 0]);
@@ -53,10 +57,14 @@ export function CapacityCurve({
     ).defined(({ waitSeconds }) => waitSeconds[field] !== null)(curve) ?? '';
   const isCrowded = (index: number): boolean => curve.length > MAX_PHONE_LABELS && index % 2 === 1;
   const activePoint = active === null ? undefined : curve[active];
+  const Column = onPick ? 'button' : 'div';
 
   return (
     <div>
-      <ChartHeading title="Waits at each capacity" legend={LEGEND} />
+      <ChartHeading
+        title="Waits at each capacity"
+        legend={targetSeconds === undefined ? LEGEND : [...LEGEND, TARGET_LEGEND]}
+      />
       <div className="relative ml-17 h-36">
         <GridLines
           ticks={[...ticks, 0].map((tick) => ({
@@ -66,19 +74,24 @@ export function CapacityCurve({
         />
         <div className="absolute inset-0 -bottom-14 flex">
           {curve.map((point, index) => (
-            <button
+            <Column
               key={point.capacity}
-              type="button"
-              aria-pressed={point.capacity === capacity}
-              className="hover:bg-link/5 aria-pressed:bg-link/10 flex min-w-0 flex-1 flex-col justify-end rounded pb-0.5 text-[11px] whitespace-nowrap"
-              onClick={() => onPick(point.capacity)}
+              {...(onPick && {
+                type: 'button',
+                'aria-pressed': point.capacity === capacity,
+                onClick: () => onPick(point.capacity),
+              })}
+              className={clsx(
+                'flex min-w-0 flex-1 flex-col justify-end rounded pb-0.5 text-center text-[11px] whitespace-nowrap',
+                point.capacity === capacity ? 'bg-link/10' : 'hover:bg-link/5',
+              )}
               onMouseEnter={() => setActive(index)}
               onFocus={() => setActive(index)}
               onMouseLeave={() => setActive(null)}
               onBlur={() => setActive(null)}
             >
               <span className="font-semibold">
-                <span className="sr-only">Try capacity </span>
+                <span className="sr-only">{onPick ? 'Try capacity ' : 'Capacity '}</span>
                 {point.capacity}
                 {point.capacity === currentCapacity && (
                   <span className="font-normal max-sm:sr-only"> {past ? 'then' : 'now'}</span>
@@ -88,7 +101,7 @@ export function CapacityCurve({
                 {percent(point.utilisation)}
               </span>
               <span className="text-muted">{point.neverStarted}</span>
-            </button>
+            </Column>
           ))}
         </div>
         <p
@@ -102,6 +115,9 @@ export function CapacityCurve({
           not started
         </p>
         <PlotArea>
+          {targetSeconds !== undefined && (
+            <path d={`M0,${y(targetSeconds)}H100`} className="stroke-foreground/60" />
+          )}
           {LINES.map(({ field, dashes }) => (
             <path
               key={field}

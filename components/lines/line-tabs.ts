@@ -11,6 +11,8 @@ export type LineTab = (typeof LINE_TABS)[number]['id'];
 const IMPLIED_TABS: readonly (readonly [parameter: string, tab: LineTab])[] = [
   ['capacity', 'plan'],
   ['maintenance', 'plan'],
+  ['p90', 'plan'],
+  ['ahead', 'plan'],
   ['hours', 'history'],
   ['membersOffset', 'config'],
 ];

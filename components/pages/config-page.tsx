@@ -11,7 +11,7 @@ import { keyOfLine, lineTableColumns } from '../queues/line-table-columns';
 import { PageFrame } from '../shell/page-frame';
 import { Card, CardNote, PageTitle } from '../ui/card';
 import { EmptyCell, type Column, DataTable } from '../ui/data-table';
-import { PlaceLink } from '../ui/links';
+import { Link, PlaceLink } from '../ui/links';
 
 function Definitions({ config: { queues, now } }: { config: ConfigDetail }): ReactNode {
   const { name, state } = lineTableColumns(now, queues);
@@ -50,7 +50,15 @@ function Definitions({ config: { queues, now } }: { config: ConfigDetail }): Rea
     },
   ];
   return (
-    <Card title="Queues" note={count(queues.length, 'queue')}>
+    <Card
+      title="Queues"
+      note={count(queues.length, 'queue')}
+      actions={
+        <Link href="/plan" className="button">
+          Plan a new queue
+        </Link>
+      }
+    >
       {queues.length > 0 ? (
         <DataTable caption="Queue definitions" columns={columns} rows={queues} keyOf={keyOfLine} />
       ) : (

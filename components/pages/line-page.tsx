@@ -18,6 +18,7 @@ import { MembersCard } from '../lines/members-card';
 import { SettingsCard } from '../lines/settings-card';
 import { WaitingCard } from '../lines/waiting-card';
 import { WhatIfCard } from '../lines/what-if-card';
+import { LinePlan } from '../plan/line-plan';
 import { AttentionList } from '../queues/attention-list';
 import { PageFrame } from '../shell/page-frame';
 import { RewindMenu } from '../shell/rewind';
@@ -49,6 +50,7 @@ function PlanTab({ line }: Props): ReactNode {
     <>
       <MaintenanceCard line={line} />
       <WhatIfCard line={line} />
+      <LinePlan line={line} />
     </>
   );
 }

@@ -19,6 +19,12 @@ const hidden = (id, status) =>
     },
     status: { description: 'secret', url: 'https://deck.example.org/secret', ...status },
   });
+const periodics = ['secret-job', 'nightly', 'hourly', 'daily'].map((name) => ({
+  name,
+  cron: '0 3 * * *',
+  job_queue_name: 'gpu',
+  hidden: name === 'secret-job',
+}));
 const { flags, dir } = savedProw(
   [
     ...threeJobs,
@@ -29,17 +35,31 @@ const { flags, dir } = savedProw(
   ],
   `${configWith({ gpu: 3 })}deck:\n  hidden_repos: [secret-org]\n`,
   {
+    'jobs/all.yaml': JSON.stringify({ periodics }),
     'more/secret-org/_prowconfig.yaml':
       'plank:\n  job_queue_capacities:\n    # For secret-job.\n    lab: 0\n',
   },
 );
-const source = [...flags, '--supplemental-prow-config-dir', `${dir}/more`];
+const source = [
+  ...flags,
+  '--supplemental-prow-config-dir',
+  `${dir}/more`,
+  '--job-config-path',
+  `${dir}/jobs`,
+];
 
 /** Ways to call each command that reads jobs. A new command fails the test below until it is listed. */
 const CALLS = {
   status: [[], ['gpu', '--maintenance', '9h'], ['lab'], ['--job', 'publish']],
   wait: [['publish'], ['lab', '--for', 'idle']],
   why: [['gpu'], ['second'], ['acme/lab#12']],
+  size: [
+    ['gpu', '--p90', '1m'],
+    ['--jobs', '*', '--p90', '1m'],
+    ['--job', 'publish', '--p90', '1m'],
+  ],
+  schedule: [['gpu'], ['lab', '--hours', '168']],
+  changes: [[]],
   replay: [
     ['gpu', '--capacity', '9'],
     ['lab', '--capacity', '9'],
@@ -72,7 +92,7 @@ it('names none on any page, in any route of the API, or in the metrics', async (
       [...running, ...waiting].flatMap(({ id }) =>
         (path.includes('/limits/') ? ['publish'] : ['gpu', 'lab']).map((name) => {
           const names = { name, id, org: 'acme', repo: 'lab', number: '12' };
-          return `${path.replace(/\{(\w+)\}/g, (_, key) => names[key])}?capacity=9&q=e&maintenance=9h`;
+          return `${path.replace(/\{(\w+)\}/g, (_, key) => names[key])}?capacity=9&q=e&maintenance=9h&p90=15m&jobs=*`;
         }),
       );
     const pages = pagePaths().flatMap(fill);

@@ -17,7 +17,15 @@ import {
 import { ClusterList } from './clusters';
 import { ConfigDetail, MemberList } from './config';
 import { History, Lanes, PauseDeadline, Replay, WhatIf } from './history';
-import { JOB_LIST, LINE_LIST, PAGING, type ParameterName } from './parameters';
+import {
+  JOB_LIST,
+  LINE_LIST,
+  PAGING,
+  type ParameterName,
+  type ParameterOverrides,
+  SCHEDULE_PARAMETERS,
+} from './parameters';
+import { PoolNames, Schedule, Size } from './plan';
 import { ChangeList, Report } from './reports';
 
 export interface Endpoint<Answer = unknown> {
@@ -25,6 +33,7 @@ export interface Endpoint<Answer = unknown> {
   readonly summary: string;
   /** Query parameters, besides `at`. */
   readonly query: readonly ParameterName[];
+  readonly overrides: ParameterOverrides;
   readonly schema: z.ZodMiniType<Answer>;
 }
 
@@ -33,7 +42,8 @@ const endpoint = <Answer>(
   summary: string,
   schema: z.ZodMiniType<Answer>,
   query: readonly ParameterName[] = [],
-): Endpoint<Answer> => ({ path, summary, schema, query });
+  overrides: ParameterOverrides = {},
+): Endpoint<Answer> => ({ path, summary, schema, query, overrides });
 
 /** The JSON API. The router, the OpenAPI document and the pages all work from this table. */
 export const ENDPOINTS = {
@@ -43,6 +53,18 @@ export const ENDPOINTS = {
   queues: endpoint('/queues', 'Queues, by name', QueueList, PAGING),
   replay: endpoint('/queues/{name}/replay', 'Recent traffic at another capacity', Replay, ['capacity']),
   whatIf: endpoint('/queues/{name}/what-if', 'All that another capacity would do', WhatIf, ['capacity']),
+  size: endpoint('/queues/{name}/size', 'The smallest capacity that keeps waits short', Size, [
+    'p90',
+    'jobs',
+    'pool',
+  ]),
+  schedule: endpoint(
+    '/queues/{name}/schedule',
+    "A queue's coming periodic runs",
+    Schedule,
+    ['hours', 'capacity', ...PAGING],
+    SCHEDULE_PARAMETERS,
+  ),
   history: endpoint('/queues/{name}/history', "A queue's recent past", History, ['hours']),
   members: endpoint('/queues/{name}/members', 'The job definitions that name a queue', MemberList, PAGING),
   lanes: endpoint('/queues/{name}/lanes', "A queue's slots, past and forecast", Lanes, ['focus']),
@@ -61,6 +83,9 @@ export const ENDPOINTS = {
   ]),
   limitWhatIf: endpoint('/limits/{name}/what-if', 'All that another max_concurrency would do', WhatIf, [
     'capacity',
+  ]),
+  limitSize: endpoint('/limits/{name}/size', 'The smallest max_concurrency that keeps waits short', Size, [
+    'p90',
   ]),
   limitHistory: endpoint('/limits/{name}/history', "The recent past of a job's runs", History, ['hours']),
   limitLanes: endpoint('/limits/{name}/lanes', "The slots of a job's limit, past and forecast", Lanes, [
@@ -94,6 +119,13 @@ export const ENDPOINTS = {
     'queue',
     ...PAGING,
   ]),
+  chosenSize: endpoint('/size', 'The capacity for a queue that does not exist yet', Size, [
+    'p90',
+    'jobs',
+    'pool',
+    'as',
+  ]),
+  poolNames: endpoint('/pools', 'The boskos pools that jobs lease, by name', PoolNames, PAGING),
   config: endpoint('/config', 'Where each queue is defined, and findings about the config', ConfigDetail),
   lookup: endpoint('/lookup', 'What a REF leads to', Lookup, ['q']),
   suggestions: endpoint('/suggestions', 'What a half-typed search may lead to', Suggestions, ['q']),

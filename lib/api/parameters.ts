@@ -2,13 +2,16 @@ import * as z from 'zod/mini';
 import { REASONS } from '@/lib/domain/reasons';
 import { MAX_CAPACITY } from './history';
 import {
+  DURATION_HELP,
   FUTURE_TIME_HELP,
   PERIOD_HELP,
   TIME_HELP,
   type TimeSpec,
   parseDayOrTime,
+  parseDuration,
   parseTime,
 } from './parse-time';
+import { DEFAULT_SCHEDULE_HOURS, MAX_SCHEDULE_HOURS } from './plan';
 import { REPORT_GROUPS } from './reports';
 
 /** The filters of Deck's front page, which mean the same here. */
@@ -55,15 +58,17 @@ function wholeNumber(least: number, most: number, whenMissing?: string): z.ZodMi
   );
 }
 
-const time = (help: string, parse = parseTime): z.ZodMiniType<TimeSpec> =>
+const parsedBy = <Value>(parse: (text: string) => Value | null, help: string): z.ZodMiniType<Value> =>
   z.pipe(
     z.string(`is required, and must be ${help}`),
     z.transform((given, { issues }) => {
-      const parsed = parse(given);
-      if (!parsed) issues.push({ code: 'custom', input: given, message: `must be ${help}` });
+      const parsed = parse(given.trim());
+      if (parsed === null) issues.push({ code: 'custom', input: given, message: `must be ${help}` });
       return parsed ?? z.NEVER;
     }),
   );
+
+const time = (help: string, parse = parseTime): z.ZodMiniType<TimeSpec> => parsedBy(parse, help);
 
 const oneOf = <const Value extends string>(
   values: readonly Value[],
@@ -122,12 +127,30 @@ export const PARAMETERS = {
     ['queues', 'global'],
     "The changes of queues' capacities, by default, or of plank.max_concurrency.",
   ),
+  p90: describe(parsedBy(parseDuration, DURATION_HELP), 'Nine in ten jobs should start within this time.'),
+  jobs: text(
+    'Jobs to put in the queue: whole names with commas between, where * stands for anything. Repeatable.',
+  ),
+  pool: text('Puts the jobs that lease this boskos pool in the queue.'),
+  as: text("The queue's name, which may be new."),
   find: text(
     "Words that must each be a pull number, or part of a job's name, context, repository, author, type or cluster.",
   ),
 };
 
 export type ParameterName = keyof typeof PARAMETERS;
+
+/** An endpoint's own meaning for a parameter. */
+export type ParameterOverrides = Readonly<Partial<Record<ParameterName, z.ZodMiniType>>>;
+
+export const SCHEDULE_PARAMETERS = {
+  hours: describe(
+    z._default(wholeNumber(1, MAX_SCHEDULE_HOURS), DEFAULT_SCHEDULE_HOURS),
+    'How far to look ahead.',
+  ),
+  capacity: describe(z.optional(wholeNumber(-1, MAX_CAPACITY)), "One to try in place of the queue's own."),
+  limit: z._default(wholeNumber(0, MAX_PAGE_SIZE), MAX_PAGE_SIZE),
+};
 
 /** The parsed query. An endpoint has only the parameters that it declares. */
 export type Query = z.infer<z.ZodMiniObject<typeof PARAMETERS>>;

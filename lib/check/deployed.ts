@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import { InputError } from '@/lib/domain/input-error';
+import { settingsOf } from './changes';
 import type { CheckInputs, Deployed } from './inputs';
 import type { OnProgress } from './read/all';
 import { RELEASE_CONFIG } from './release-repo';
@@ -61,7 +62,15 @@ export async function deployedFromCheckout(
   checkout: string,
   onProgress?: OnProgress,
 ): Promise<Deployed> {
-  const { queues, members } = await readModel(inCheckout(inputs, checkout), onProgress);
-  const names = [...members].map(([queue, jobs]) => [queue, new Set(jobs.map(({ name }) => name))] as const);
-  return { queues, members: new Map(names) };
+  const model = await readModel(inCheckout(inputs, checkout), onProgress);
+  const { queues, members, jobs, jobSettings, namedInBrokenFile } = model;
+  const settings = [...members].map(([queue, jobs]) => [queue, jobs.map(settingsOf)] as const);
+  const schedules = jobs.flatMap(({ name, timing }) => (timing ? [[name, timing.schedule] as const] : []));
+  return {
+    queues,
+    jobSettings,
+    members: new Map(settings),
+    schedules: new Map(schedules),
+    namedInBrokenFile,
+  };
 }

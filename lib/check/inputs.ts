@@ -1,17 +1,32 @@
 import type { ConfigMapFiles, ConfigPaths } from '@/lib/config/load';
 import type { ProwConfig } from '@/lib/domain/prow-config';
+import type { Schedule } from '@/lib/domain/schedule';
+import type { JobSettings } from './read/files';
+
+/** What a job's definition says about the traffic that it brings to a queue. */
+export interface MemberSettings {
+  readonly name: string;
+  readonly schedule: Schedule | null;
+  readonly maxConcurrency: number;
+}
 
 /** What is live now, to compare a change with. */
 export interface Deployed {
   readonly queues: ProwConfig['queues'];
-  /** The names of each queue's jobs. Null if the deployed jobs are unknown. */
-  readonly members: ReadonlyMap<string, ReadonlySet<string>> | null;
+  /** Each queue's job definitions. Null if the deployed jobs are unknown. */
+  readonly members: ReadonlyMap<string, readonly MemberSettings[]> | null;
+  /** The schedule of every periodic, in a queue or not. */
+  readonly schedules: ReadonlyMap<string, Schedule | null>;
+  readonly jobSettings: JobSettings;
+  /** For a checkout: whether a file that does not parse may hold a name. */
+  readonly namedInBrokenFile?: Readonly<Record<'config' | 'jobs', (name: string) => boolean>>;
 }
 
 /** What the check reads besides Prow's config. */
 export interface TreeInputs extends Pick<ConfigPaths, 'baseDir' | 'supplementalSuffix'> {
   readonly jobConfigPath?: string;
   readonly ciOperatorConfigDir?: string;
+  readonly stepRegistryDir?: string;
   readonly boskosConfig?: string;
   readonly clusterProfilesConfig?: string;
   /** True for the openshift/release layout, where a queue belongs in its owner's file. */

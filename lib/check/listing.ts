@@ -11,11 +11,12 @@ import type { ProwConfig } from '@/lib/domain/prow-config';
 import type { CheckInputs, RemoteInputs, TreeInputs } from './inputs';
 import { prowignoreOf } from './prowignore';
 import { jobFilesInManifest } from './read/job-manifest';
+import { isRegistryFile } from './read/steps';
 import { RELEASE_CONFIG } from './release-repo';
 import type { YieldToEventLoop } from './yielding';
 
 export type FileRole =
-  'main' | 'supplemental' | 'misnamed' | 'jobs' | 'tests' | 'prowgen' | 'boskos' | 'profiles';
+  'main' | 'supplemental' | 'misnamed' | 'jobs' | 'tests' | 'prowgen' | 'registry' | 'boskos' | 'profiles';
 
 /** Every file that a check reads, by its role. */
 export interface Listing {
@@ -71,10 +72,11 @@ export class InputLister {
 
   /** Throws an InputError if a path that a flag names is missing, or the job path is another kind of file. */
   async list(inputs: CheckInputs | RemoteInputs): Promise<Listing> {
-    const errors = { supplemental: [], jobs: [] as ConfigError[], tests: [] };
+    const errors = { supplemental: [], jobs: [] as ConfigError[], tests: [], registry: [] };
     const single = (path?: string): DiskFile[] => (path ? [fileAt(locate(path, inputs.baseDir))] : []);
     const config = await this.listConfig(inputs, errors.supplemental);
     const testTree = await this.walk([inputs.ciOperatorConfigDir], inputs, errors.tests);
+    const registryTree = await this.walk([inputs.stepRegistryDir], inputs, errors.registry);
     const files = {
       ...config,
       boskos: single(inputs.boskosConfig),
@@ -82,6 +84,7 @@ export class InputLister {
       jobs: await this.listJobs(inputs, errors.jobs),
       tests: await this.pick(testTree, isYaml, errors.tests),
       prowgen: await this.pick(testTree, ({ path }) => basename(path) === '.config.prowgen', errors.tests),
+      registry: await this.pick(registryTree, isRegistryFile, errors.registry),
     };
     return {
       files,

@@ -1,18 +1,21 @@
 import { resolve } from 'node:path';
 import type { ConfigError } from '@/lib/config/config-error';
 import { type Duplicate, uniteQueues } from '@/lib/config/queues';
+import { DEFAULT_SETTINGS } from '@/lib/config/settings';
 import { groupBy } from '@/lib/domain/collections';
 import type { QueueDefinition } from '@/lib/domain/prow-config';
+import type { CostedChange } from './queue-change';
 import type { TreeInputs } from './inputs';
 import type { Listing, FileRole } from './listing';
 import type { YieldToEventLoop } from './yielding';
 import { type Pairing, pairTests } from './pairing';
-import { type PoolUsage, poolUsageOf } from './pools';
+import { type ClaimsOf, type PoolUsage, claimFinder, poolUsageOf } from './pools';
 import type { ParsedFiles } from './read/all';
 import type { IgnoredSetting } from './read/ignored-settings';
-import type { HidingRules, ParsedFile } from './read/files';
+import type { HidingRules, JobSettings, ParsedFile } from './read/files';
 import type { JobDefinition } from './read/jobs';
 import type { Test } from './read/tests';
+import { stepResolver } from './step-registry';
 import { type SubjectIndex, indexSubjects } from './subjects';
 
 /** All that the rules look at. */
@@ -38,6 +41,12 @@ export interface CheckModel extends PoolUsage {
   /** The repositories whose ci-operator configs were all read. */
   readonly testedRepos: ReadonlySet<string>;
   readonly pairing: Pairing;
+  readonly claimsOf: ClaimsOf;
+  /** The leases of each boskos pool. Empty without a boskos config. */
+  readonly poolSizes: ReadonlyMap<string, number>;
+  readonly jobSettings: JobSettings;
+  /** Set once the model has been compared with what is deployed. */
+  readonly changes?: readonly CostedChange[];
   readonly subjects: SubjectIndex;
   /** Whether a file that does not parse may hold a name. If so, the name is not reported as missing too. */
   readonly namedInBrokenFile: Record<'config' | 'jobs' | 'tests', (name: string) => boolean>;
@@ -105,6 +114,10 @@ export async function buildModel(
   const pairing = await pairTests(tests, jobs, yieldToEventLoop);
   const [sizes] = valuesOf(parsed.boskos);
   const leaseTypes = parsed.profiles[0] ? parsed.profiles[0].value : new Map<string, string>();
+  // Without the lease types, a job's pool would be a guess.
+  const claimsOf = leaseTypes
+    ? claimFinder(pairing, leaseTypes, stepResolver(valuesOf(parsed.registry)))
+    : () => [];
   const [main] = parsed.main;
   const { merged } = listing;
   const errors = errorsOf(listing, parsed);
@@ -133,9 +146,10 @@ export async function buildModel(
     tests,
     testedRepos: testedReposOf(parsed.tests),
     pairing,
-    ...(sizes && leaseTypes
-      ? await poolUsageOf(jobs, pairing, sizes, leaseTypes, yieldToEventLoop)
-      : { pools: [], unmetClaims: [] }),
+    claimsOf,
+    poolSizes: sizes ?? new Map(),
+    jobSettings: merged ?? main?.value?.jobSettings ?? DEFAULT_SETTINGS,
+    ...(sizes ? await poolUsageOf(jobs, claimsOf, sizes, yieldToEventLoop) : { pools: [], unmetClaims: [] }),
     subjects: indexSubjects({
       hiding,
       mainPath: main?.path,

@@ -3,6 +3,7 @@ import { listOf } from '@/lib/domain/words';
 import { type YieldToEventLoop, forEachYielding } from './yielding';
 import type { Pairing } from './pairing';
 import type { JobDefinition } from './read/jobs';
+import type { StepResolver } from './step-registry';
 
 /** The leases that one job takes from one pool. */
 export interface Claim {
@@ -22,23 +23,29 @@ export interface PoolUse {
   readonly unqueued: readonly Claim[];
 }
 
-function claimsOf(job: JobDefinition, pairing: Pairing, leaseTypes: ReadonlyMap<string, string>): Claim[] {
-  const test = pairing.get(job);
-  const claims = (test?.leases ?? []).map((lease) => ({
-    job,
-    ...lease,
-    basis: "a ci-operator test's leases",
-    certain: true,
-  }));
-  const profile = job.profile ?? test?.profile;
-  if (!profile) return claims;
-  const leaseType = leaseTypes.get(profile);
-  const basis = leaseType
-    ? `the lease_type of cluster profile ${profile}`
-    : `the usual pool name for cluster profile ${profile}`;
-  const certain = job.generated && leaseType !== undefined;
-  return [{ job, pool: leaseType ?? `${profile}-quota-slice`, count: 1, basis, certain }, ...claims];
-}
+export type ClaimsOf = (job: JobDefinition) => Claim[];
+
+export const claimFinder =
+  (pairing: Pairing, leaseTypes: ReadonlyMap<string, string>, resolve: StepResolver): ClaimsOf =>
+  (job) => {
+    const test = pairing.get(job);
+    const steps = test && resolve(test.steps);
+    const claims = (steps?.leases ?? []).map(({ pool, count, basis }) => ({
+      job,
+      pool,
+      count,
+      basis,
+      certain: true,
+    }));
+    const profile = job.profile ?? steps?.profile;
+    if (!profile) return claims;
+    const leaseType = leaseTypes.get(profile);
+    const basis = leaseType
+      ? `the lease_type of cluster profile ${profile}`
+      : `the usual pool name for cluster profile ${profile}`;
+    const certain = job.generated && leaseType !== undefined;
+    return [{ job, pool: leaseType ?? `${profile}-quota-slice`, count: 1, basis, certain }, ...claims];
+  };
 
 export interface PoolUsage {
   readonly pools: readonly PoolUse[];
@@ -48,9 +55,8 @@ export interface PoolUsage {
 
 export async function poolUsageOf(
   jobs: readonly JobDefinition[],
-  pairing: Pairing,
+  claimsOf: ClaimsOf,
   sizes: ReadonlyMap<string, number>,
-  leaseTypes: ReadonlyMap<string, string>,
   yieldToEventLoop: YieldToEventLoop,
 ): Promise<PoolUsage> {
   const uses = new Map(
@@ -58,7 +64,7 @@ export async function poolUsageOf(
   );
   const unmetClaims: Claim[] = [];
   await forEachYielding(jobs, yieldToEventLoop, (job) => {
-    for (const claim of claimsOf(job, pairing, leaseTypes)) {
+    for (const claim of claimsOf(job)) {
       uses.get(claim.pool)?.[job.queue === null ? 'unqueued' : 'queued'].push(claim);
       if (job.queue !== null && claim.certain && !uses.has(claim.pool)) unmetClaims.push(claim);
     }

@@ -20,7 +20,7 @@ describe.skipIf(!real)('real configs, from BERTH_REAL_DATA', () => {
       supplementalSuffix: DEFAULT_SUPPLEMENTAL_SUFFIX,
     };
     const { queues, findings } = await runCheck(inputs);
-    expect(findings).toEqual([]);
+    expect(findings).toMatchObject([{ code: 'schedules-collide', queue: 'test-infra-staging-image-push' }]);
     expect(queues.map(({ name, capacity, members }) => [name, capacity, members.length])).toEqual([
       ['5k-aws-scale-test', 1, 3],
       ['5k-gce-scale-test', 4, 8],

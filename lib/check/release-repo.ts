@@ -17,6 +17,7 @@ export function releaseRepoInputs(dir: string, baseDir?: string): CheckInputs {
     supplementalSuffix: DEFAULT_SUPPLEMENTAL_SUFFIX,
     jobConfigPath: optional('ci-operator/jobs'),
     ciOperatorConfigDir: optional('ci-operator/config'),
+    stepRegistryDir: optional('ci-operator/step-registry'),
     boskosConfig: optional(`${PROW_CONFIG}/_boskos.yaml`),
     clusterProfilesConfig: optional(
       'ci-operator/step-registry/cluster-profiles/cluster-profiles-config.yaml',

@@ -1,5 +1,7 @@
 import type { Place, ProwConfig } from '@/lib/domain/prow-config';
 import type { Subject } from '@/lib/domain/visibility';
+import type { CostedChange } from './queue-change';
+import type { WrittenSchedule } from './read/schedule';
 
 export type Severity = 'error' | 'warning' | 'info';
 
@@ -8,12 +10,17 @@ export const SEVERITIES = {
   'duplicate-queue': 'error',
   'undefined-queue': 'error',
   'stale-generated-job': 'error',
+  'invalid-schedule': 'error',
   'implicit-pause': 'warning',
   'ignored-setting': 'warning',
   'unenforced-queue': 'warning',
   'pool-mismatch': 'warning',
   'pool-bypassed': 'warning',
   'not-deployed': 'warning',
+  'waits-grow': 'warning',
+  overloaded: 'warning',
+  'capacity-changed': 'info',
+  'schedules-collide': 'info',
   'rehearsal-takes-slot': 'info',
   'paused-queue': 'info',
   'unused-queue': 'info',
@@ -50,6 +57,28 @@ export interface Member extends Subject {
   readonly place: Place;
 }
 
+/** A job definition, in a queue or not. */
+export interface Definition extends Member {
+  readonly queue: string | null;
+  readonly maxConcurrency: number;
+  readonly runByPlank: boolean;
+  /** Written by prowgen, so that an edit belongs in its test. */
+  readonly generated: boolean;
+  readonly timing: WrittenSchedule | null;
+  /** What one run takes from each pool. */
+  readonly leases: readonly { readonly pool: string; readonly count: number }[];
+  /** The ci-operator test that it was made from, if that was read. */
+  readonly test: (Subject & Pick<Definition, 'name' | 'place' | 'timing'>) | null;
+}
+
+/** Where a new queue's capacity would go. */
+export interface ConfigLayout {
+  /** Null for Deck's config, which has no files. */
+  readonly mainPath: string | null;
+  /** True for the openshift/release layout, where a queue belongs in its owner's file. */
+  readonly hasOwnerFiles: boolean;
+}
+
 /** A boskos pool that a queue's jobs lease. */
 export interface Pool {
   readonly name: string;
@@ -73,6 +102,13 @@ export interface CheckReport {
   readonly queues: readonly CheckedQueue[];
   /** The rejection first, then the worst first, then by place. */
   readonly findings: readonly Finding[];
+  /** How the queues differ from what is deployed, by name. Empty unless `compared`. */
+  readonly changes: readonly CostedChange[];
+  readonly compared: boolean;
+  /** Every job definition, in the order of the files. They are listed at the first call. */
+  readonly definitions: () => readonly Definition[];
+  readonly poolSizes: ReadonlyMap<string, number>;
+  readonly layout: ConfigLayout;
   /** False if no job definitions were given, so that nothing is known about members. */
   readonly hasJobs: boolean;
   /** The root cause, if Plank would refuse this config and job tree as a whole. It is one of `findings`. */

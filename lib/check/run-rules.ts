@@ -1,19 +1,25 @@
+import { lazy } from '@/lib/domain/collections';
 import type { ProwConfig } from '@/lib/domain/prow-config';
+import { definitionsOf } from './definitions';
 import { REJECTION_CAUSES, type RejectionCause, type Rule, toFinding } from './finding';
 import type { CheckModel } from './model';
 import type { YieldToEventLoop } from './yielding';
 import { basisOf, jobsClaiming } from './pools';
+import { RELEASE_CONFIG } from './release-repo';
 import type { CheckReport, CheckedQueue, Finding } from './report';
+import { changeCost } from './rules/change-cost';
 import { duplicateQueue } from './rules/duplicate-queue';
 import { ignoredSetting } from './rules/ignored-setting';
 import { implicitPause } from './rules/implicit-pause';
 import { invalidConfig } from './rules/invalid-config';
+import { invalidSchedule } from './rules/invalid-schedule';
 import { misplacedQueue } from './rules/misplaced-queue';
 import { notDeployed } from './rules/not-deployed';
 import { pausedQueue } from './rules/paused-queue';
 import { poolBypassed } from './rules/pool-bypassed';
 import { poolMismatch } from './rules/pool-mismatch';
 import { rehearsalTakesSlot } from './rules/rehearsal-takes-slot';
+import { schedulesCollide } from './rules/schedules-collide';
 import { staleGeneratedJob } from './rules/stale-generated-job';
 import { undefinedQueue } from './rules/undefined-queue';
 import { unenforcedQueue } from './rules/unenforced-queue';
@@ -25,12 +31,15 @@ const RULES: readonly Rule[] = [
   duplicateQueue,
   undefinedQueue,
   staleGeneratedJob,
+  invalidSchedule,
   implicitPause,
   ignoredSetting,
   unenforcedQueue,
   poolMismatch,
   poolBypassed,
   notDeployed,
+  changeCost,
+  schedulesCollide,
   rehearsalTakesSlot,
   pausedQueue,
   unusedQueue,
@@ -100,6 +109,14 @@ export async function runRules(model: CheckModel, yieldToEventLoop: YieldToEvent
   return {
     queues: queuesOf(model),
     findings: findings.sort((a, b) => Number(b === rejection) - Number(a === rejection) || worstFirst(a, b)),
+    changes: model.changes ?? [],
+    compared: model.changes !== undefined,
+    definitions: lazy(() => definitionsOf(model)),
+    poolSizes: model.poolSizes,
+    layout: {
+      mainPath: model.mainPath,
+      hasOwnerFiles: Boolean(model.inputs.releaseLayout && model.mainPath?.endsWith(RELEASE_CONFIG)),
+    },
     hasJobs: model.hasJobs,
     rejection,
     covers: coverageOf(model),
@@ -116,6 +133,11 @@ export function findingsOfConfig(config: ProwConfig): CheckReport {
       .map(({ name, capacity }) => ({ name, capacity, members: [], pools: [] }))
       .sort((a, b) => byText(a.name, b.name)),
     findings: pausedQueue(config).map((found) => toFinding(found, subjects)),
+    changes: [],
+    compared: false,
+    definitions: lazy(() => []),
+    poolSizes: new Map(),
+    layout: { mainPath: null, hasOwnerFiles: false },
     hasJobs: false,
     rejection: null,
     covers: coverageOf({ queues: config.queues, globalLimit: config.maxConcurrency }),

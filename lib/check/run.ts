@@ -1,6 +1,8 @@
+import { changesOf } from './changes';
 import type { CheckInputs, RemoteInputs } from './inputs';
 import { InputLister } from './listing';
 import { type CheckModel, buildModel } from './model';
+import type { CostedChange, QueueChange } from './queue-change';
 import { type OnProgress, createFileParser } from './read/all';
 import type { CheckReport } from './report';
 import { runRules } from './run-rules';
@@ -19,7 +21,16 @@ export async function readModel(
   return buildModel({ inputs, listing, parsed }, yieldToEventLoop);
 }
 
-export const runCheck = async (
+/** Adds to each change what it does to recent traffic. */
+export type CostEstimator = (changes: readonly QueueChange[]) => Promise<CostedChange[]>;
+
+/** Given `inputs.deployed` and a way to estimate, the report also has the changes and their findings. */
+export async function runCheck(
   inputs: CheckInputs | RemoteInputs,
   onProgress?: OnProgress,
-): Promise<CheckReport> => runRules(await readModel(inputs, onProgress), createYielder());
+  estimate?: CostEstimator,
+): Promise<CheckReport> {
+  const model = await readModel(inputs, onProgress);
+  const changes = inputs.deployed && (await estimate?.(changesOf(model, inputs.deployed)));
+  return runRules({ ...model, changes }, createYielder());
+}

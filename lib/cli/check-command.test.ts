@@ -82,8 +82,12 @@ presubmits:
     const deck = await startDeck({ jobs: [], config: text });
     onTestFinished(() => deck.stop());
     const { stdout } = await run(changes, { output: 'json', deployed: deck.url });
-    expect(deck.requests.map(({ path }) => path)).toEqual(['/config']);
-    return JSON.parse(stdout).findings;
+    const report = JSON.parse(stdout);
+    // The list of jobs is large, so it is fetched only to estimate a change.
+    expect(deck.requests.map(({ path }) => path.split('?')[0])).toEqual(
+      report.changes.length > 0 ? ['/config', '/prowjobs.js'] : ['/config'],
+    );
+    return report.findings;
   }
 
   it('finds the queue that goes and the job that joins, and no job that is already a member', async () => {

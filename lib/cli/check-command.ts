@@ -4,15 +4,14 @@ import type { OnProgress } from '@/lib/check/read/all';
 import type { CheckReport } from '@/lib/check/report';
 import { runCheck } from '@/lib/check/run';
 import { count } from '@/lib/domain/words';
+import { asMarkdown } from './check-markdown';
 import { asJson, asJunit, asText, fails } from './check-output';
+import type { TrafficOptions } from './check-traffic';
 import { CLEAR_LINE, isTerminal } from './terminal';
 
-export interface CheckOptions {
-  readonly output: 'text' | 'json' | 'junit';
+export interface CheckOptions extends TrafficOptions {
+  readonly output: 'text' | 'json' | 'junit' | 'markdown';
   readonly strict: boolean;
-  /** A Deck's URL, or a checkout of the base branch. */
-  readonly deployed?: string;
-  readonly deckTokenFile?: string;
 }
 
 const QUIET_MS = 500;
@@ -42,6 +41,7 @@ async function withProgress<Value>(
 function render(report: CheckReport, { output, strict }: CheckOptions): string {
   if (output === 'json') return asJson(report);
   if (output === 'junit') return asJunit(report, strict);
+  if (output === 'markdown') return asMarkdown(report);
   // picocolors colours a pipe too when CI is set, as it is in every Prow job.
   const wanted = isTerminal(process.stdout) || Boolean(process.env.FORCE_COLOR);
   return asText(report, picocolors.createColors(wanted && picocolors.isColorSupported));
@@ -55,8 +55,13 @@ export async function runCheckCommand(inputs: CheckInputs, options: CheckOptions
         (await import('./check-deployed')).loadDeployed(inputs, where, options.deckTokenFile, onProgress),
       )
     : inputs.deployed;
+  if (!where && options.prowjobs !== undefined)
+    process.stderr.write(
+      'note: --prowjobs is replayed only to compare with --deployed, which is not given.\n',
+    );
+  const estimate = deployed && (await import('./check-traffic')).costEstimator(options, deployed.jobSettings);
   const report = await withProgress('Checking', (onProgress) =>
-    runCheck({ ...inputs, deployed }, onProgress),
+    runCheck({ ...inputs, deployed }, onProgress, estimate),
   );
   await new Promise((resolve) => process.stdout.write(render(report, options), resolve));
   return report.findings.some((finding) => fails(finding, options.strict)) ? 1 : 0;

@@ -1,13 +1,20 @@
 import type { Colors } from 'picocolors/types';
+import { changeText, commonNotes, notesOn } from '@/lib/check/change-text';
+import type { CostedChange } from '@/lib/check/queue-change';
 import type { CheckReport, Finding, Severity } from '@/lib/check/report';
+import { type Replay, SKIPPED_PERIODICS } from '@/lib/domain/estimate';
+import { toTimestamp } from '@/lib/domain/time';
 import { count, listOf, printable } from '@/lib/domain/words';
+import { inSeconds, rounded } from '@/lib/views/parts/units';
+import { pointOf } from '@/lib/views/replay-point';
 
 export const fails = ({ severity }: Finding, strict: boolean): boolean =>
   severity === 'error' || (strict && severity === 'warning');
 
-const placeOf = ({ file, line }: Finding): string => [file, line].filter((part) => part !== null).join(':');
+export const placeOf = ({ file, line }: Finding): string =>
+  [file, line].filter((part) => part !== null).join(':');
 
-function summary({ queues, findings, hasJobs }: CheckReport): string {
+export function summary({ queues, findings, hasJobs, changes, compared }: CheckReport): string {
   const tally = (severity: Severity, word: string): string[] => {
     const amount = findings.filter((finding) => finding.severity === severity).length;
     return amount > 0 ? [count(amount, word)] : [];
@@ -20,7 +27,9 @@ function summary({ queues, findings, hasJobs }: CheckReport): string {
   const defined = count(queues.filter(({ capacity }) => capacity !== null).length, 'queue');
   const members = queues.reduce((sum, queue) => sum + queue.members.length, 0);
   const checked = `Checked ${defined}${hasJobs ? ` and ${count(members, 'member job')}` : ''}`;
-  return `${checked}: ${found || 'no findings'}.${hasJobs ? '' : ' Give --job-config-path to check the jobs too.'}`;
+  const changing =
+    changes.length > 0 ? count(changes.length, 'queue changes', 'queues change') : 'No queue changes';
+  return `${checked}: ${found || 'no findings'}.${compared ? ` ${changing}.` : ''}${hasJobs ? '' : ' Give --job-config-path to check the jobs too.'}`;
 }
 
 /** Each finding starts with `file:line:`, which editors and terminals turn into a link. */
@@ -31,10 +40,41 @@ export function asText(report: CheckReport, colors: Colors): string {
     const head = `${colors.bold(printable(placeOf(finding)))}: ${paint[severity](severity)} ${colors.dim(`[${code}]`)}`;
     return `${head}\n  ${printable(message)}\n  Fix: ${printable(fix)}\n\n`;
   });
-  return `${findings.join('')}${summary(report)}\n`;
+  const changes = report.changes.map((change) => {
+    const notes = notesOn(change).map((note) => `  ${printable(note)}\n`);
+    return `${colors.bold(printable(changeText(change)))}\n${notes.join('')}\n`;
+  });
+  const notes = commonNotes(report.changes).map((note) => `${colors.dim(note)}\n\n`);
+  return `${[...findings, ...changes, ...notes].join('')}${summary(report)}\n`;
 }
 
-export function asJson({ queues, findings }: CheckReport): string {
+function changeJson(change: CostedChange): object {
+  const { queue, from, to, joined, left, rescheduledNames, limitsChanged, before, after, record } = change;
+  const replayJson = (replay: Replay | null, capacity: number | null): object | null =>
+    replay &&
+    record && {
+      queue,
+      ...pointOf(replay, capacity ?? 0),
+      window: { from: toTimestamp(replay.from), to: toTimestamp(record.window.to) },
+    };
+  return {
+    queue,
+    from,
+    to,
+    joined,
+    left,
+    rescheduled: rescheduledNames.size,
+    limitsChanged,
+    before: replayJson(before, from),
+    after: replayJson(after, to),
+    recordedP90Seconds: inSeconds(change.recordedP90Ms),
+    demand: after && rounded(change.demand),
+    summary: changeText(change),
+    caveats: [...notesOn(change), ...((before ?? after) ? [SKIPPED_PERIODICS] : [])],
+  };
+}
+
+export function asJson({ queues, findings, changes }: CheckReport): string {
   const body = {
     queues: queues.map(({ name, capacity, members, pools }) => ({
       name,
@@ -51,6 +91,7 @@ export function asJson({ queues, findings }: CheckReport): string {
       line,
       queue,
     })),
+    changes: changes.map(changeJson),
   };
   return `${JSON.stringify(body, null, 2)}\n`;
 }

@@ -3,6 +3,7 @@ import { releaseRepoInputs } from '@/lib/check/release-repo';
 import { DEFAULT_SUPPLEMENTAL_SUFFIX } from '@/lib/config/load';
 import { InputError } from '@/lib/domain/input-error';
 import type { Flags } from './flags';
+import type { PlanFlags } from './plan-flags';
 
 export const suffixOf = (flags: Flags): string =>
   flags.supplementalProwConfigsFilenameSuffix ?? DEFAULT_SUPPLEMENTAL_SUFFIX;
@@ -11,13 +12,14 @@ const layoutOf = ({ releaseRepo }: Flags): CheckInputs | undefined =>
   releaseRepo === undefined ? undefined : releaseRepoInputs(releaseRepo);
 
 /** What the flags name besides Prow's config. A flag overrides `--release-repo`'s path. */
-export function treeInputs(flags: Flags): TreeInputs {
+export function treeInputs(flags: PlanFlags): TreeInputs {
   const layout = layoutOf(flags);
   return {
     supplementalSuffix: suffixOf(flags),
     releaseLayout: layout?.releaseLayout,
     jobConfigPath: flags.jobConfigPath ?? layout?.jobConfigPath,
     ciOperatorConfigDir: flags.ciOperatorConfigDir ?? layout?.ciOperatorConfigDir,
+    stepRegistryDir: flags.stepRegistryDir ?? layout?.stepRegistryDir,
     boskosConfig: flags.boskosConfig ?? layout?.boskosConfig,
     clusterProfilesConfig: flags.clusterProfilesConfig ?? layout?.clusterProfilesConfig,
   };
@@ -25,7 +27,11 @@ export function treeInputs(flags: Flags): TreeInputs {
 
 export const hasTrees = (inputs: TreeInputs): boolean =>
   Boolean(
-    inputs.jobConfigPath ?? inputs.ciOperatorConfigDir ?? inputs.boskosConfig ?? inputs.clusterProfilesConfig,
+    inputs.jobConfigPath ??
+    inputs.ciOperatorConfigDir ??
+    inputs.stepRegistryDir ??
+    inputs.boskosConfig ??
+    inputs.clusterProfilesConfig,
   );
 
 /** The inputs if Prow's config is on disk, else null. Beside `--config-map`, `--release-repo` gives only the trees. */

@@ -6,6 +6,7 @@ import { configInputs } from './config-inputs';
 import * as flags from './flags';
 import { addHistoryCommands } from './history-commands';
 import { withoutPasswords } from './without-passwords';
+import { type PlanFlags, scheduleFlags, sizeFlags, stepRegistryFlag, trafficFlags } from './plan-flags';
 
 // Each command is imported when it runs, so that `berth status` never loads the web server.
 
@@ -55,6 +56,7 @@ export function createProgram(): Command {
   const reading = (): Option[] => [
     ...flags.sourceFlags(),
     ...flags.configFileFlags(),
+    stepRegistryFlag(),
     ...flags.configMapFlags(),
     ...flags.viewFlags(),
     flags.historyFlag(),
@@ -73,9 +75,8 @@ export function createProgram(): Command {
     .allowExcessArguments()
     .action(async (given: flags.Flags, { args: [stray] }: Command) => {
       if (stray !== undefined) {
-        throw new InputError(
-          `"${stray}" is not a command. The commands are ${listOf(program.commands.map((command) => command.name()))}.`,
-        );
+        const names = listOf(program.commands.map((command) => command.name()));
+        throw new InputError(`"${stray}" is not a command. The commands are ${names}.`);
       }
       await (await import('./serve-command')).runServe(given, version);
     });
@@ -127,12 +128,43 @@ export function createProgram(): Command {
 
   addCommand(
     program,
+    'size [queue]',
+    'find the smallest capacity that keeps waits short',
+    [...sizeFlags(), flags.outputFlag(), ...reading()],
+    examples(
+      'berth size gpu --p90 15m',
+      'berth size --job post-acme-publish --p90 10m',
+      "berth size --jobs '*-e2e-metal' --as acme-metal --p90 30m --release-repo . --from-deck https://prow.example.org",
+    ),
+  ).action(async (queue: string | undefined, given: PlanFlags) =>
+    (await import('./size-command')).runSize(queue, given),
+  );
+
+  addCommand(
+    program,
+    'schedule <queue>',
+    "list a queue's coming periodic runs, and stagger crons that collide",
+    [...scheduleFlags(), flags.outputFlag(), ...reading()],
+    examples('berth schedule gpu --hours 168 --release-repo . --from-deck https://prow.example.org'),
+  ).action(async (queue: string, given: PlanFlags) =>
+    (await import('./schedule-command')).runSchedule(queue, given),
+  );
+
+  addCommand(
+    program,
     'check',
     'check queue config before it merges; needs no cluster',
-    [flags.outputFlag('junit'), ...flags.checkFlags(), ...flags.configFileFlags()],
+    [
+      flags.outputFlag('junit', 'markdown'),
+      ...flags.checkFlags(),
+      ...trafficFlags(),
+      ...flags.configFileFlags(),
+      stepRegistryFlag(),
+    ],
     examples(
       'berth check --config-path config.yaml --job-config-path jobs',
-      'berth check --release-repo . --deployed https://prow.example.org -o junit',
+      'berth check --release-repo . --deployed https://prow.example.org -o markdown',
+      'berth check --release-repo . --deployed ../base --prowjobs prowjobs.json',
     ),
   ).action(async (given: flags.Flags) => {
     const inputs = configInputs(given);

@@ -1,22 +1,13 @@
-import {
-  clearText,
-  jobName,
-  neverStartedText,
-  percent,
-  placeName,
-  replayText,
-  seconds,
-  wouldStartText,
-} from '@/lib/api/format';
+import { clearText, jobName, placeName, replayText, wouldStartText } from '@/lib/api/format';
 import type { ReplayPoint, WhatIf } from '@/lib/api/history';
 import { replayView } from '@/lib/views/replay';
 import { whatIfView } from '@/lib/views/what-if';
 import { InputError } from '@/lib/domain/input-error';
-import { printable } from '@/lib/domain/words';
 import type { Flags } from './flags';
 import { lineFrom } from './line-flag';
 import { readOnce } from './open-instance';
-import { type Column, type Screen, paragraph, printAnswer, table } from './terminal';
+import { caveatLines, curveTable, yamlLines } from './plan-output';
+import { type Screen, paragraph, printAnswer } from './terminal';
 
 function replayLines(screen: Screen, answer: WhatIf): string[] {
   const { queue, job, capacity, currentCapacity, curve, definedAt } = answer;
@@ -25,26 +16,6 @@ function replayLines(screen: Screen, answer: WhatIf): string[] {
     [point.capacity === currentCapacity && 'now', point.capacity === capacity && 'tried']
       .filter(Boolean)
       .join(', ');
-  const column = (
-    title: string,
-    text: (point: ReplayPoint) => string,
-    optional = false,
-  ): Column<ReplayPoint> => ({
-    title,
-    text,
-    optional,
-    right: title !== '',
-    paint: (point) => (point.capacity === capacity ? bold : String),
-  });
-  const columns = [
-    column('CAPACITY', (point) => (point.capacity < 0 ? 'unlimited' : String(point.capacity))),
-    column('WAIT P50', ({ waitSeconds }) => seconds(waitSeconds.p50)),
-    column('P90', ({ waitSeconds }) => seconds(waitSeconds.p90)),
-    column('LONGEST', ({ waitSeconds }) => seconds(waitSeconds.max), true),
-    column('UTILISATION', ({ utilisation }) => percent(utilisation), true),
-    column('NOT STARTED', neverStartedText),
-    column('', noteOf),
-  ];
   const rank = (point: ReplayPoint): number => (point.capacity < 0 ? Infinity : point.capacity);
   const points = [...curve.filter((point) => point.capacity !== capacity), answer].sort(
     (a, b) => rank(a) - rank(b),
@@ -59,10 +30,10 @@ function replayLines(screen: Screen, answer: WhatIf): string[] {
     ...paragraph(screen, wouldStartText(answer)),
     ...answer.wouldStart.flatMap((starter) => paragraph(screen, jobName(starter), '  - ')),
     ...(answer.waiting > 0 ? paragraph(screen, clearText(answer)) : []),
-    ...answer.caveats.flatMap((caveat) => paragraph(screen, caveat, '', screen.colors.yellow)),
+    ...caveatLines(screen, answer.caveats),
     '',
     ...paragraph(screen, replayText(answer)),
-    ...table(screen, columns, points),
+    ...curveTable(screen, points, capacity, noteOf),
     '',
     ...paragraph(
       screen,
@@ -70,10 +41,7 @@ function replayLines(screen: Screen, answer: WhatIf): string[] {
         ? `To apply it, edit ${placeName(definedAt)}:`
         : `To apply it, put this in ${job ? "the job's definition" : "Prow's config"}:`,
     ),
-    ...answer.yaml
-      .trimEnd()
-      .split('\n')
-      .map((line) => `  ${printable(line)}`),
+    ...yamlLines(answer.yaml, '  '),
   ];
 }
 

@@ -1,8 +1,9 @@
 import { IncrementalAdmission } from '@/lib/admission/incremental-admission';
+import type { Replay } from '@/lib/domain/estimate';
 import { type Job, isRunning, isTriggered } from '@/lib/domain/job';
 import { hashText, toFraction } from './hash';
 import { type FixedEvent, checksFor, playForward } from './play-forward';
-import { type Spread, countUpTo, spreadOf } from '@/lib/domain/quantiles';
+import { countUpTo, spreadOf } from '@/lib/domain/quantiles';
 import { runModel } from './run-model';
 import type { FinishedRuns } from './run-times';
 import { PLANK_RECHECK, endOf, startOf, utilisationOf } from '@/lib/domain/run-interval';
@@ -17,23 +18,7 @@ export interface ReplayInput extends TrafficInput {
   readonly finishedRuns: FinishedRuns;
 }
 
-export interface Replay {
-  /** The line's jobs that waited for a slot in the window, however briefly. */
-  readonly jobs: number;
-  readonly utilisation: number | null;
-  /** Of the jobs that start in the replay, and of those that really started but would be aborted first. */
-  readonly waitMs: Spread | null;
-  /** Aborted before their turn, still waiting, or closed out. */
-  readonly neverStarted: number;
-  /** The longest that one of those waits. */
-  readonly neverStartedWaitMs: number | null;
-  /** Jobs that start in the replay but never ran to their end, so that their run time is a guess. */
-  readonly guessedRuns: number;
-  /** Where the replay begins: later than the window's start if that held too many jobs. */
-  readonly from: number;
-  /** False if the bound on work left some of the window's jobs out. The figures are then of the oldest. */
-  readonly complete: boolean;
-}
+export type { Replay };
 
 /** What one job does in a replay, whatever the capacity. */
 interface ReplayedJob {
@@ -60,6 +45,7 @@ export function prepareReplay(input: Omit<ReplayInput, 'capacity'>): (capacity: 
   events.sort((a, b) => a.time - b.time);
   const { line, capacityOf = () => NO_LIMIT } = input;
   const measured = entries.filter(({ job, replayed }) => replayed && isOfLine(job, line));
+  const inherited = measured.filter(({ job }) => job.createdAt < window.from).length;
 
   return (capacity) => {
     const waits: number[] = [];
@@ -86,20 +72,24 @@ export function prepareReplay(input: Omit<ReplayInput, 'capacity'>): (capacity: 
     const tieBreak = (index: number): number => index / jobs.length;
     const finished = playForward(gates, { events, begin, tieBreak, maxChecks: 2 * checksFor(jobs.length) });
     let neverStartedWaitMs: number | null = null;
+    const otherWaits: number[] = [];
     for (const { job } of unstarted) {
       // A run that never starts cannot end by itself, so only an abort or an early error ends its wait.
       const waitEnd = job.state === 'aborted' || startOf(job) === null ? endOf(job) : Infinity;
       const waited = Math.max(0, Math.min(waitEnd, input.now) - job.createdAt);
       neverStartedWaitMs = Math.max(neverStartedWaitMs ?? 0, waited);
       // Leaving it out would make a capacity that starves jobs look like one with no waits.
-      if (finished && capacity !== 0 && startOf(job) !== null) waits.push(waited);
+      if (finished && capacity !== 0) (startOf(job) === null ? otherWaits : waits).push(waited);
     }
     return {
       jobs: measured.length,
       utilisation: utilisationOf(heldMs, capacity, window),
+      meanRunning: utilisationOf(heldMs, 1, window) ?? 0,
       waitMs: spreadOf(waits),
+      p90WithUnstartedMs: spreadOf([...waits, ...otherWaits])?.p90 ?? null,
       neverStarted: unstarted.size,
       neverStartedWaitMs,
+      inherited,
       guessedRuns,
       from: window.from,
       complete: finished && traffic.complete,

@@ -36,7 +36,7 @@ it.each(Object.entries(ENDPOINTS))(
       number: '1',
     };
     const body = await instanceOf(setup).get(
-      `${path.replace(/\{(\w+)\}/g, (_, key) => names[key])}?capacity=2&q=e2e&maintenance=9h`,
+      `${path.replace(/\{(\w+)\}/g, (_, key) => names[key])}?capacity=2&q=e2e&maintenance=9h&p90=15m&jobs=*`,
     );
     expect(schema.parse(body)).toEqual(body);
   },

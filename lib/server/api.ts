@@ -3,9 +3,10 @@ import { TrieRouter } from 'hono/router/trie-router';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import * as z from 'zod/mini';
 import { ApiError, STATUS_OF } from '@/lib/api/api-error';
-import { type AnswerOf, ENDPOINTS, type EndpointName } from '@/lib/api/endpoints';
-import { PARAMETERS, type ParameterName, type Query, listRequest } from '@/lib/api/parameters';
+import { type AnswerOf, ENDPOINTS, type Endpoint, type EndpointName } from '@/lib/api/endpoints';
+import { PARAMETERS, type Query, listRequest } from '@/lib/api/parameters';
 import { unescapeDots } from '@/lib/api/paths';
+import { DEFAULT_SCHEDULE_HOURS } from '@/lib/api/plan';
 import type { LineLink } from '@/lib/api/rows';
 import { oncePer } from '@/lib/domain/collections';
 import { HistoryUnavailable } from '@/lib/history/store-connection';
@@ -28,6 +29,8 @@ import { pauseView } from '@/lib/views/pause';
 import { pullView } from '@/lib/views/pull';
 import { replayView } from '@/lib/views/replay';
 import { reportView } from '@/lib/views/report';
+import { scheduleView } from '@/lib/views/schedule';
+import { chosenSizeView, poolNamesView, sizeView } from '@/lib/views/size';
 import { statusView } from '@/lib/views/status';
 import { suggestionsView } from '@/lib/views/suggestions';
 import { whatIfView } from '@/lib/views/what-if';
@@ -50,6 +53,9 @@ const VIEWS: { readonly [Name in EndpointName]: View<AnswerOf<Name>> } = {
   queue: (prow, query, names) => lineView(prow, queue(names), listRequest(query)),
   replay: (prow, { capacity }, names) => replayView(prow, queue(names), capacity),
   whatIf: (prow, { capacity }, names) => whatIfView(prow, queue(names), capacity),
+  size: (prow, query, names) => sizeView(prow, queue(names), query),
+  schedule: (prow, query, { name }) =>
+    scheduleView(prow, name, { ...query, hours: query.hours ?? DEFAULT_SCHEDULE_HOURS }),
   history: (prow, { hours }, names) => historyView(prow, queue(names), hours),
   lanes: (prow, { focus }, names) => lineLanesView(prow, queue(names), focus),
   pause: (prow, { maintenance }, names) => pauseView(prow, queue(names), maintenance),
@@ -58,6 +64,7 @@ const VIEWS: { readonly [Name in EndpointName]: View<AnswerOf<Name>> } = {
   limit: (prow, query, { name }) => limitView(prow, name, listRequest(query)),
   limitReplay: (prow, { capacity }, names) => replayView(prow, limit(names), capacity),
   limitWhatIf: (prow, { capacity }, names) => whatIfView(prow, limit(names), capacity),
+  limitSize: (prow, query, names) => sizeView(prow, limit(names), query),
   limitHistory: (prow, { hours }, names) => historyView(prow, limit(names), hours),
   limitLanes: (prow, { focus }, names) => lineLanesView(prow, limit(names), focus),
   limitPause: (prow, { maintenance }, names) => pauseView(prow, limit(names), maintenance),
@@ -69,6 +76,8 @@ const VIEWS: { readonly [Name in EndpointName]: View<AnswerOf<Name>> } = {
   pull: (prow, query, pull) => pullView(prow, pull, listRequest(query)),
   changes: changesView,
   report: reportView,
+  chosenSize: (prow, query) => chosenSizeView(prow, query, query.as),
+  poolNames: (prow, query) => poolNamesView(prow, listRequest(query)),
   config: configView,
   lookup: (prow, { q = '' }) => lookupView(prow, q),
   suggestions: async (prow, { q = '' }) => suggestionsView(prow, q),
@@ -92,13 +101,15 @@ const honoPath = (path: string): string => path.replace(/\{(\w+)\}/g, ':$1').rep
 /** Hono's default router lets such a name swallow the rest of the path. */
 export const newRouter = <Handler>(): TrieRouter<Handler> => new TrieRouter();
 
-function queryParser(names: readonly ParameterName[]): (context: Context) => Query {
+function queryParser({ query: names, overrides }: Endpoint): (context: Context) => Query {
   const schema = z.object(
-    Object.fromEntries([...names, 'at' as const].map((name) => [name, PARAMETERS[name]])),
+    Object.fromEntries([...names, 'at' as const].map((name) => [name, overrides[name] ?? PARAMETERS[name]])),
   );
   return ({ req }) => {
     // A form sends its empty fields too, and those ask for nothing.
-    const given = Object.entries(req.query()).filter(([, value]) => value.trim() !== '');
+    const given = Object.entries({ ...req.query(), jobs: req.queries('jobs')?.join() ?? '' }).filter(
+      ([, value]) => value.trim() !== '',
+    );
     const { data, error } = schema.safeParse(Object.fromEntries(given));
     if (data) return data as Query;
     throw new ApiError('bad-request', `${error.issues[0]?.path.join('.')} ${error.issues[0]?.message}.`);
@@ -127,7 +138,7 @@ export function createApi(
   const turns = new ReplyTurns(() => viewers() >= CROWD);
   const api = new Hono({ getPath: rawPath, router: newRouter() }).onError(replyToError(onFault));
   for (const name of Object.keys(ENDPOINTS) as EndpointName[]) {
-    const parseQuery = queryParser(ENDPOINTS[name].query);
+    const parseQuery = queryParser(ENDPOINTS[name]);
     const waitMs = Math.max(forecastWaitMs, name === 'status' ? STATUS_WAIT_MS : 0);
     api.get(honoPath(ENDPOINTS[name].path), async (context) => {
       const { at, ...query } = parseQuery(context);

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { ENDPOINTS } from '@/lib/api/endpoints';
-import { PARAMETERS, type ParameterName } from '@/lib/api/parameters';
+import { PARAMETERS, type ParameterName, type ParameterOverrides } from '@/lib/api/parameters';
 import { API_PATH, BASE_PATH } from '@/lib/api/paths';
 import { ApiFailure } from '@/lib/api/rows';
 
@@ -11,11 +11,11 @@ const pathParameter = (name: string): object => ({
   schema: { type: 'string' },
 });
 
-function queryParameter(name: ParameterName): object {
-  const parameter = PARAMETERS[name];
-  // A number is described as it is once parsed. A time has no JSON form then, so it is described as the text given.
+function queryParameter(name: ParameterName, overrides: ParameterOverrides): object {
+  const parameter = overrides[name] ?? PARAMETERS[name];
+  // A number is described as it is once parsed. A time or duration has no JSON form then, so it is described as the text given.
   const { description, ...schema } = z.toJSONSchema(parameter, {
-    io: name === 'at' || name === 'maintenance' ? 'input' : 'output',
+    io: ['at', 'maintenance', 'p90'].includes(name) ? 'input' : 'output',
   });
   const required = !parameter.safeParse(undefined).success;
   return { name, in: 'query', required, description, schema: { ...schema, $schema: undefined } };
@@ -28,14 +28,16 @@ const jsonOf = (schema: z.ZodMiniType): object => ({
 
 export function openApiDocument(version: string): object {
   const failed = { $ref: '#/components/responses/Failure' };
-  const paths = Object.entries(ENDPOINTS).map(([operationId, { path, summary, query, schema }]) => {
-    const parameters = [
-      ...[...path.matchAll(/\{(\w+)\}/g)].map(([, name = '']) => pathParameter(name)),
-      ...[...query, 'at' as const].map(queryParameter),
-    ];
-    const responses = { 200: { description: summary, content: jsonOf(schema) }, default: failed };
-    return [API_PATH + path, { get: { operationId, summary, parameters, responses } }];
-  });
+  const paths = Object.entries(ENDPOINTS).map(
+    ([operationId, { path, summary, query, overrides, schema }]) => {
+      const parameters = [
+        ...[...path.matchAll(/\{(\w+)\}/g)].map(([, name = '']) => pathParameter(name)),
+        ...[...query, 'at' as const].map((name) => queryParameter(name, overrides)),
+      ];
+      const responses = { 200: { description: summary, content: jsonOf(schema) }, default: failed };
+      return [API_PATH + path, { get: { operationId, summary, parameters, responses } }];
+    },
+  );
   const stream = {
     description: 'A `change` event now, on each change and every 10 s',
     content: { 'text/event-stream': {} },

@@ -7,23 +7,10 @@ import type { Replayer } from '@/lib/visibility/visible-history';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { contextOf } from './parts/context';
 import { aboutLine, findLine } from './parts/find-line';
-import { inSeconds, rounded, spreadInSeconds } from './parts/units';
+import { pointOf } from './replay-point';
 
-export function replayPoint({ replayAt }: Replayer, capacity: number): ReplayPoint {
-  const { jobs, utilisation, waitMs, neverStarted, neverStartedWaitMs, guessedRuns, complete } =
-    replayAt(capacity);
-  return {
-    capacity,
-    jobs,
-    // Jobs that were running when the window began can overfill a lower capacity for a while.
-    utilisation: utilisation === null ? null : rounded(Math.min(1, utilisation)),
-    waitSeconds: spreadInSeconds(waitMs),
-    neverStarted,
-    neverStartedWaitSeconds: inSeconds(neverStartedWaitMs),
-    guessedRuns,
-    complete,
-  };
-}
+export const replayPoint = ({ replayAt }: Replayer, capacity: number): ReplayPoint =>
+  pointOf(replayAt(capacity), capacity);
 
 /** A replay knows only Plank's limits, so it promises too much where a lease pool is smaller than the capacity. */
 function poolCaveats(prow: VisibleProw, queue: string, capacity: number): string[] {

@@ -74,7 +74,7 @@ describe.each([
           repo: 'api',
           number: '1',
         };
-        const route = `${path.replace(/\{(\w+)\}/g, (_, key) => names[key])}?capacity=5&q=e&maintenance=9h`;
+        const route = `${path.replace(/\{(\w+)\}/g, (_, key) => names[key])}?capacity=5&q=e&maintenance=9h&p90=15m&jobs=*`;
         return [route, `${route}&at=30s`];
       }),
     );

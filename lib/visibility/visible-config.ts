@@ -7,6 +7,7 @@ import type { Subject } from '@/lib/domain/visibility';
 import { JOB_KEYS } from '@/lib/instance/job-keys';
 import type { Snapshot } from '@/lib/instance/snapshot';
 import type { Door } from './door';
+import { VisiblePlans } from './visible-plans';
 
 /** Stands for a repository that `deck.hidden_repos` lists. */
 const LISTED_AS_HIDDEN: Subject = { hidden: true, tenant: null, refs: [] };
@@ -33,12 +34,15 @@ const ignoredAmong = oncePer((findings: readonly Finding[]) => findings.filter((
 
 /** The config and the check's report. Each path, comment, finding and error passes the door by what it is about. */
 export class VisibleConfig {
+  readonly plans: VisiblePlans;
   private readonly fileVerdicts = new Map<string, boolean>();
 
   constructor(
     private readonly snapshot: Snapshot,
     private readonly door: Door,
-  ) {}
+  ) {
+    this.plans = new VisiblePlans(snapshot, door);
+  }
 
   get namespace(): string {
     return this.snapshot.admission.limits.namespace;

@@ -23,6 +23,7 @@ import {
   capacitiesInWrongFile,
 } from './ignored-settings';
 import { type JobDefinition, jobsOf } from './jobs';
+import { registryEntryOf } from './steps';
 import { privacyOf, testsOf } from './tests';
 
 interface CheckedDefinition extends DeclaredQueue {
@@ -42,10 +43,14 @@ interface JobFile {
 
 export type HidingRules = Pick<ProwConfig, 'hiddenRepos' | 'tenantRules'>;
 
+/** Which ProwJobs count, and how long they are kept. */
+export type JobSettings = Pick<ProwConfig, 'namespace' | 'maxJobAgeMs'>;
+
 interface MainFile extends QueueFile, JobFile {
   /** Null if they cannot be read, so that nothing is known to be public. */
   readonly hiding: HidingRules | null;
   readonly globalLimit: number;
+  readonly jobSettings: JobSettings;
 }
 
 /** What was read from one file, and what was wrong with it. */
@@ -109,6 +114,7 @@ export const PARSERS = {
       jobs: jobsOf(root, errors),
       hiding,
       globalLimit: part.settings.maxConcurrency,
+      jobSettings: part.settings,
     };
   }),
   supplemental: parser((file, errors): QueueFile => {
@@ -126,6 +132,7 @@ export const PARSERS = {
   }),
   tests: parser((file, errors) => testsOf(parseGoYaml(file), errors)),
   prowgen: parser((file) => privacyOf(parseGoYaml(file))),
+  registry: parser((file) => registryEntryOf(parseGoYaml(file))),
   boskos: parser((file) => poolSizesOf(parseYamlOrManifest(file, BOSKOS_KEY))),
   profiles: parser((file) => leaseTypesOf(parseYamlOrManifest(file, PROFILES_KEY))),
 };

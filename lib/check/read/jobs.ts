@@ -5,6 +5,7 @@ import type { Subject } from '@/lib/domain/visibility';
 import type { JobType } from '../report';
 import type { IgnoredSetting } from './ignored-settings';
 import { type IgnoredNameFinder, ignoredNameFinder } from './ignored-queue-name';
+import { type WrittenSchedule, scheduleOf } from './schedule';
 
 export interface JobDefinition {
   readonly name: string;
@@ -17,6 +18,10 @@ export interface JobDefinition {
   readonly agent: string;
   readonly cluster: string;
   readonly queue: string | null;
+  /** 0 is no limit. */
+  readonly maxConcurrency: number;
+  /** Null unless it is a periodic with a schedule. */
+  readonly timing: WrittenSchedule | null;
   readonly profile: string | null;
   /** Written by prowgen, rather than by hand. */
   readonly generated: boolean;
@@ -41,7 +46,8 @@ function readJob(
 ): JobDefinition {
   const text = (node: YamlNode, field: string): string | null => node.field(field).string(field) || null;
   const limit = job.mapping(`a ${type}`).field('max_concurrency');
-  if (limit.integer('max_concurrency') < 0) throw limit.error('max_concurrency must not be negative');
+  const maxConcurrency = limit.integer('max_concurrency');
+  if (maxConcurrency < 0) throw limit.error('max_concurrency must not be negative');
   const extraRefs = job
     .field('extra_refs')
     .items('extra_refs')
@@ -58,6 +64,8 @@ function readJob(
     agent: text(job, 'agent') ?? 'kubernetes',
     cluster: text(job, 'cluster') ?? 'default',
     queue,
+    maxConcurrency,
+    timing: type === 'periodic' ? scheduleOf(job) : null,
     profile: text(labels, 'ci-operator.openshift.io/cloud-cluster-profile'),
     generated: labels.field('ci.openshift.io/generator').scalar() === 'prowgen',
     place: job.field(queue ? 'job_queue_name' : 'name').place,

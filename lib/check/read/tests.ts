@@ -4,11 +4,8 @@ import type { Place } from '@/lib/domain/prow-config';
 import type { JobType } from '../report';
 import type { IgnoredSetting } from './ignored-settings';
 import { type IgnoredNameFinder, ignoredNameFinder, nameAtTop } from './ignored-queue-name';
-
-export interface Lease {
-  readonly pool: string;
-  readonly count: number;
-}
+import { SCHEDULE_FIELDS, type WrittenSchedule, scheduleOf } from './schedule';
+import { type Steps, stepsOf } from './steps';
 
 /** One of a ci-operator config's `tests`. */
 export interface Test {
@@ -16,8 +13,8 @@ export interface Test {
   readonly org: string;
   readonly repo: string;
   readonly queue: string | null;
-  readonly profile: string | null;
-  readonly leases: readonly Lease[];
+  readonly steps: Steps;
+  readonly timing: WrittenSchedule | null;
   /** What prowgen makes of it. */
   readonly jobs: readonly { readonly type: JobType; readonly name: string }[];
   readonly privacy: ProwgenPrivacy;
@@ -71,7 +68,7 @@ function metadataOf(root: YamlNode): Metadata {
 }
 
 function typesOf(test: YamlNode): JobType[] {
-  const scheduled = ['cron', 'interval', 'minimum_interval'].some((field) => !test.field(field).isNull);
+  const scheduled = SCHEDULE_FIELDS.some((field) => !test.field(field).isNull);
   if (scheduled || flag(test, 'release_controller'))
     return flag(test, 'presubmit') ? ['periodic', 'presubmit'] : ['periodic'];
   return [flag(test, 'postsubmit') ? 'postsubmit' : 'presubmit'];
@@ -81,16 +78,6 @@ function shardSuffixes(node: YamlNode): string[] {
   const shards = node.integer('shard_count');
   if (shards > MAX_SHARDS) throw node.error(`shard_count is above the limit of ${MAX_SHARDS}`);
   return shards > 1 ? Array.from({ length: shards }, (_, index) => `-${index + 1}of${shards}`) : [''];
-}
-
-function leasesOf(steps: YamlNode): Lease[] {
-  const inline = ['pre', 'test', 'post'].flatMap((phase) => steps.field(phase).items(phase));
-  return [steps, ...inline]
-    .flatMap((holder) => holder.field('leases').items('leases'))
-    .map((lease) => ({
-      pool: text(lease, 'resource_type'),
-      count: lease.field('count').integer('count') || 1,
-    }));
 }
 
 function readTest(
@@ -109,8 +96,8 @@ function readTest(
     org,
     repo,
     queue,
-    profile: text(steps, 'cluster_profile') || null,
-    leases: leasesOf(steps),
+    steps: stepsOf(steps),
+    timing: scheduleOf(test),
     jobs: typesOf(test).flatMap((type) =>
       suffixes.map((suffix) => ({ type, name: `${PREFIXES[type]}-${stem}${suffix}` })),
     ),

@@ -17,6 +17,7 @@ const EFFECTS: Record<Exclude<FileRole, 'misnamed'>, Pick<RuleFinding, 'fix' | '
   jobs: { fix: PLANK_REFUSES, rejects: 'job-file' },
   tests: { fix: PROWGEN_FAILS },
   prowgen: { fix: PROWGEN_FAILS },
+  registry: { fix: 'Correct the file. Plank never reads it, but until then its leases are not counted.' },
   boskos: { fix: POOLS_UNCHECKED },
   profiles: { fix: POOLS_UNCHECKED },
 };

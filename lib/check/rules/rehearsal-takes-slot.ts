@@ -1,10 +1,13 @@
+import { oncePer } from '@/lib/domain/collections';
 import type { RuleFinding, Rule } from '../finding';
+import type { MemberSettings } from '../inputs';
 
-export const rehearsalTakesSlot: Rule = ({ inputs: { deployed }, jobs, subjects }) =>
-  jobs.flatMap((job): RuleFinding[] => {
+export const rehearsalTakesSlot: Rule = ({ inputs: { deployed }, jobs, subjects }) => {
+  const namesOf = oncePer((members: readonly MemberSettings[]) => new Set(members.map(({ name }) => name)));
+  return jobs.flatMap((job): RuleFinding[] => {
     const live = job.queue === null ? undefined : deployed?.queues.get(job.queue);
     if (!live || live.capacity < 0 || job.agent !== 'kubernetes') return [];
-    if (!deployed?.members || deployed.members.get(live.name)?.has(job.name)) return [];
+    if (!deployed?.members || namesOf(deployed.members.get(live.name) ?? []).has(job.name)) return [];
     const effect =
       live.capacity === 0
         ? 'which is paused, so a rehearsal of it will wait until the queue resumes'
@@ -20,3 +23,4 @@ export const rehearsalTakesSlot: Rule = ({ inputs: { deployed }, jobs, subjects 
       },
     ];
   });
+};

@@ -1,0 +1,54 @@
+import type { ReactNode } from 'react';
+import type { Edit } from '@/lib/api/plan';
+import { stepsOf, unknownFileText } from '@/lib/api/plan-text';
+import { Card, CardNote } from '../ui/card';
+import { CopyButton } from '../ui/copy-button';
+import { PlaceLink } from '../ui/links';
+
+function FileEdit({ edit }: { edit: Edit }): ReactNode {
+  const { definedAt, file, yaml } = edit;
+  const newPlace = file === null ? unknownFileText(edit) : <code className="text-xs">{file}</code>;
+  return (
+    <div className="min-w-0">
+      <p className="text-muted mb-1.5 text-[13px]">
+        {definedAt ? <PlaceLink place={definedAt} /> : newPlace}
+      </p>
+      <div className="bg-subtle flex items-start justify-between gap-2 rounded-md p-3">
+        <pre className="min-w-0 text-xs leading-relaxed whitespace-pre-wrap">{yaml}</pre>
+        <CopyButton text={() => yaml}>Copy</CopyButton>
+      </div>
+    </div>
+  );
+}
+
+/** The YAML that a plan comes to, in the order in which to merge it. */
+export function EditsCard({ edits }: { edits: readonly Edit[] }): ReactNode {
+  const steps = stepsOf(edits);
+  if (steps.length === 0) return null;
+  return (
+    <Card title="Make the change" note="The YAML for the plan above, and where it goes.">
+      <ol>
+        {steps.map(({ title, edits: ofStep }, index) => (
+          <li
+            key={title}
+            className="border-divider grid gap-x-10 gap-y-2 border-t p-4 lg:grid-cols-[2fr_3fr]"
+          >
+            <h3 className="font-semibold">
+              {steps.length > 1 && `${index + 1}. `}
+              {title}
+            </h3>
+            <div className="flex min-w-0 flex-col gap-3">
+              {ofStep.map((edit) => (
+                <FileEdit key={`${edit.isTest} ${edit.file}`} edit={edit} />
+              ))}
+            </div>
+          </li>
+        ))}
+      </ol>
+      <CardNote>
+        Before it merges, <code className="text-xs">berth check --deployed</code> shows what the change does
+        to waits.
+      </CardNote>
+    </Card>
+  );
+}

@@ -1,0 +1,45 @@
+'use client';
+
+import { useSearchParams } from 'next/navigation';
+import type { ReactNode } from 'react';
+import type { LineDetail } from '@/lib/api/answers';
+import type { Edit } from '@/lib/api/plan';
+import { useAnswer } from '../data/use-answer';
+import { CardBody } from '../lines/card-body';
+import { Card } from '../ui/card';
+import { EditsCard } from './edits-card';
+import { planRequests } from './plan-requests';
+import { ScheduleCard } from './schedule-card';
+import { SizeForm } from './size-form';
+import { SizeResult } from './size-result';
+
+function ScheduleAndEdits({ line, edits }: { line: LineDetail; edits: readonly Edit[] }): ReactNode {
+  const search = useSearchParams();
+  const schedule = useAnswer(planRequests.schedule(line, (name) => search.get(name)));
+  return (
+    <>
+      <ScheduleCard state={schedule} />
+      <EditsCard edits={[...edits, ...(schedule.answer?.edits ?? [])]} />
+    </>
+  );
+}
+
+/** A line's size and schedule, and the YAML that they come to. */
+export function LinePlan({ line }: { line: LineDetail }): ReactNode {
+  const search = useSearchParams();
+  const size = useAnswer(planRequests.size(line, (name) => search.get(name)));
+  const { pools = [], edits = [] } = size.answer ?? {};
+  const sharedPools = pools.filter(({ otherJobs }) => otherJobs > 0).map(({ name }) => name);
+  return (
+    <>
+      <Card
+        title="Size"
+        note={`The smallest ${line.kind === 'job' ? 'limit' : 'capacity'} that keeps waits short.`}
+      >
+        <SizeForm subject={line.kind} pools={sharedPools} />
+        <CardBody state={size}>{(answer) => <SizeResult answer={answer} />}</CardBody>
+      </Card>
+      {line.kind === 'queue' ? <ScheduleAndEdits line={line} edits={edits} /> : <EditsCard edits={edits} />}
+    </>
+  );
+}

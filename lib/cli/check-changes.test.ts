@@ -1,0 +1,293 @@
+import { join } from 'node:path';
+import { dump } from 'js-yaml';
+import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { scratchDir } from '@/e2e/support/berth';
+import { startDeck } from '@/e2e/support/deck';
+import { prowJob } from '@/e2e/support/deck-jobs';
+import {
+  BOSKOS,
+  JOBS,
+  MAIN,
+  OWNER,
+  TESTS,
+  capacities,
+  presubmits,
+  releaseRepo,
+} from '@/lib/check/fixtures/release';
+import { releaseRepoInputs } from '@/lib/check/release-repo';
+import { toTimestamp } from '@/lib/domain/time';
+import { bursts, historyFile, ranAt } from '@/lib/testing/planning';
+import { runCheckCommand } from './check-command';
+
+afterEach(() => void vi.restoreAllMocks());
+
+const queue = 'gpu';
+const member = (name, fields = {}) => ({ name, job_queue_name: queue, ...fields });
+const tree = (capacity, jobs = [member('e2e')], periodics = []) => ({
+  [BOSKOS]: null,
+  [TESTS]: null,
+  [OWNER]: capacity === null ? null : capacities(`gpu: ${capacity}`),
+  [JOBS]: { ...presubmits(...jobs), periodics },
+});
+const raw = (jobs) =>
+  jobs.map(({ id, name, type, queue, maxConcurrency, createdAt, startedAt, completedAt }) =>
+    prowJob(id, {
+      metadata: { creationTimestamp: toTimestamp(createdAt) },
+      spec: { job: name, type, job_queue_name: queue ?? undefined, max_concurrency: maxConcurrency },
+      status: {
+        state: 'success',
+        pendingTime: toTimestamp(startedAt),
+        completionTime: toTimestamp(completedAt),
+      },
+    }),
+  );
+const saved = (jobs) => join(scratchDir({ 'jobs.json': JSON.stringify({ items: raw(jobs) }) }), 'jobs.json');
+
+async function run(after, options) {
+  let stdout = '';
+  vi.spyOn(process.stdout, 'write').mockImplementation((text, done) => ((stdout += text), done?.(), true));
+  const code = await runCheckCommand(releaseRepoInputs('.', releaseRepo(after)), {
+    output: 'json',
+    strict: true,
+    ...options,
+  });
+  const report = options.output ? {} : JSON.parse(stdout);
+  return { code, stdout, ...report, codes: report.findings?.map((finding) => finding.code).sort() };
+}
+
+const compare = (before, after, jobs, options = {}) =>
+  run(after, { deployed: releaseRepo(before), prowjobs: jobs && saved(jobs), ...options });
+
+const SIX_AT_ONCE = bursts('e2e', 6, { queue });
+const minutes = (replay) => replay.waitSeconds.p90 / 60;
+
+it('finds nothing in an unchanged tree, however overloaded it is', async () =>
+  expect(await compare(tree(1), tree(1), SIX_AT_ONCE)).toMatchObject({ code: 0, changes: [], findings: [] }));
+
+it.each([
+  [10, 6, 0, ['capacity-changed']],
+  [10, 3, 30, ['capacity-changed']],
+  [10, 2, 60, ['capacity-changed', 'waits-grow']],
+  [2, -1, 0, ['capacity-changed']],
+  [0, 2, 60, ['capacity-changed']],
+])('from %i to %i, the p90 wait is %i minutes, with %j', async (from, to, p90, codes) => {
+  const report = await compare(tree(from), tree(to), SIX_AT_ONCE);
+  expect(report.changes).toMatchObject([
+    { queue, from, to, joined: 0, left: 0, before: { capacity: from }, after: { jobs: 72 } },
+  ]);
+  expect([minutes(report.changes[0].after), report.codes]).toEqual([p90, codes]);
+});
+
+it('says in one line what a cut does, and what that rests on', async () => {
+  const { stdout, code } = await compare(tree(10), tree(1), SIX_AT_ONCE, { output: 'text' });
+  expect(stdout).toMatch(/^gpu 10 → 1: p90 wait 0s → \d+h\d\dm, and more work arrives than 1 slot can do$/m);
+  expect(stdout).toMatch(
+    /\[overloaded\].*72 runs in the 22h30m to 2026-12-01 10:30 UTC.*understates periodics/s,
+  );
+  expect(code).toBe(1);
+});
+
+it('takes a pause for deliberate', async () => {
+  const { changes, code } = await compare(tree(10), tree(0), SIX_AT_ONCE);
+  expect([changes[0].summary, changes[0].after.neverStarted, code]).toEqual([
+    'gpu 10 → 0: p90 wait 0s → no run starts',
+    72,
+    0,
+  ]);
+});
+
+it.each([
+  ['no list', undefined, 'Give --prowjobs'],
+  ['an empty list', [], 'no ProwJob'],
+  ["other queues' runs", bursts('other', 1), 'No run of this queue'],
+])('with %s, lists the change and says that it could not estimate', async (_, jobs, why) =>
+  expect(await compare(tree(10), tree(2), jobs)).toMatchObject({
+    codes: ['capacity-changed'],
+    changes: [
+      {
+        before: null,
+        after: null,
+        summary: expect.stringContaining('could not estimate'),
+        caveats: [expect.stringContaining(why)],
+      },
+    ],
+  }),
+);
+
+describe('members', () => {
+  const jobs = [...bursts('e2e', 2, { queue }), ...bursts('big', 4)];
+
+  it('a job that joins brings its recorded runs, and one that leaves takes its runs and rehearsals', async () => {
+    const joined = await compare(tree(2), tree(2, [member('e2e'), member('big')]), jobs);
+    expect(joined.changes).toMatchObject([
+      { from: 2, to: 2, joined: 1, before: { jobs: 24 }, after: { jobs: 72 } },
+    ]);
+    expect(joined.codes).toContain('waits-grow');
+    const all = [...jobs, ...bursts('rehearse-1-e2e', 1, { queue })];
+    expect((await compare(tree(2), tree(2, [member('big')]), all)).changes).toMatchObject([
+      { joined: 1, left: 1, before: { jobs: 36 }, after: { jobs: 48 } },
+    ]);
+  });
+
+  it('counts definitions, and says when only some of a name join', async () => {
+    const { changes } = await compare(
+      tree(2),
+      tree(2, [member('e2e'), member('big'), member('big'), { name: 'big' }]),
+      jobs,
+    );
+    expect(changes).toMatchObject([
+      { joined: 2, caveats: expect.arrayContaining([expect.stringContaining('shares a name')]) },
+    ]);
+  });
+
+  it('a periodic with no runs brings its schedule, and any other job a warning that it is left out', async () => {
+    const after = tree(2, [member('e2e'), member('new')], [member('hourly', { cron: '30 * * * *' })]);
+    const [change] = (await compare(tree(2), after, jobs)).changes;
+    expect(change.after.jobs).toBe(24 + 23);
+    expect(change.caveats.join(' ')).toMatch(/1 periodic is played by schedule.*1 joining job has no run/);
+  });
+
+  it("sees a job's own limit change", async () => {
+    const { changes } = await compare(tree(9), tree(9, [member('e2e', { max_concurrency: 2 })]), SIX_AT_ONCE);
+    expect([changes[0].limitsChanged, minutes(changes[0].after)]).toEqual([1, 60]);
+  });
+
+  it('judges a new queue by what its jobs waited before, so that a rename is not a loss', async () => {
+    const waited = SIX_AT_ONCE.map((job) => ({
+      ...job,
+      queue: 'old',
+      startedAt: job.startedAt + 36e5,
+      completedAt: job.completedAt + 36e5,
+    }));
+    const report = await compare(tree(null, []), tree(2), waited);
+    expect(report).toMatchObject({
+      changes: [{ from: null, before: null, recordedP90Seconds: 3600 }],
+      codes: ['not-deployed'],
+    });
+  });
+
+  it('takes no job of a broken file for one that leaves or joins', async () => {
+    const broken = { ...tree(2), [JOBS]: 'presubmits: [name: e2e' };
+    expect((await compare(tree(2), broken, jobs)).changes).toEqual([]);
+    expect((await compare(broken, tree(2), jobs)).changes).toEqual([]);
+  });
+});
+
+describe('schedules', () => {
+  const nightly = (second, fields = { job_queue_name: queue }) =>
+    tree(
+      1,
+      [],
+      [
+        { name: 'a', cron: '0 2 * * *', ...fields },
+        { name: 'b', cron: second, ...fields },
+      ],
+    );
+  const runs = (fields) =>
+    [0, 1, 2].flatMap((day) => ['a', 'b'].map((name) => ranAt(name, 600 + 1440 * day, 90, fields)));
+
+  it('are compared by their meaning', async () =>
+    expect((await compare(nightly('0 2 * * *'), nightly('0 0 02 ? * *'), runs({ queue }))).changes).toEqual(
+      [],
+    ));
+
+  it('show what staggering gains', async () => {
+    const [change] = (await compare(nightly('0 2 * * *'), nightly('0 4 * * *'), runs({ queue }))).changes;
+    expect([change.rescheduled, minutes(change.before), minutes(change.after)]).toEqual([1, 90, 0]);
+  });
+
+  it('are played at their new times when the job joins in the same change', async () => {
+    const [change] = (await compare(nightly('0 2 * * *', {}), nightly('0 4 * * *'), runs({}))).changes;
+    expect([change.joined, change.rescheduled, minutes(change.after)]).toEqual([2, 1, 0]);
+  });
+
+  it('do not pile up, since Horologium skips a periodic that still waits', async () => {
+    const { changes, codes } = await compare(nightly('0 2 * * *'), nightly('*/5 * * * *'), runs({ queue }));
+    expect(changes[0].after.waitSeconds.max).toBeLessThanOrEqual(90 * 60);
+    expect(codes).toContain('overloaded');
+  });
+});
+
+describe('with --history', () => {
+  it('replays what is stored, and takes no gap in the record for a quiet time', async () => {
+    const history = await historyFile(SIX_AT_ONCE);
+    const { changes, codes } = await compare(tree(10), tree(1), undefined, { history });
+    expect(changes).toMatchObject([{ after: { jobs: 144 }, demand: 1.5 }]);
+    expect(changes[0].caveats).toContainEqual(expect.stringContaining('gaps of 9d00h'));
+    expect(codes).toContain('overloaded');
+  });
+
+  it("refuses a store that is missing, or another namespace's", async () => {
+    await expect(
+      compare(tree(2), tree(2), undefined, { history: join(scratchDir(), 'none.db') }),
+    ).rejects.toThrow(/none.db cannot be read/);
+    const elsewhere = { ...tree(2), [MAIN]: 'prowjob_namespace: other' };
+    await expect(
+      compare(elsewhere, elsewhere, undefined, { history: await historyFile([]) }),
+    ).rejects.toThrow('namespace ci');
+  });
+});
+
+describe('with a Deck', () => {
+  const cron = `0 ${Array.from({ length: 24 }, (_, hour) => hour).join()} 1,2,3,4,5,6,7,8,9 * *`;
+  const periodics = [member('nightly', { cron, max_concurrency: 1 })];
+  const config = dump({
+    periodics,
+    plank: { job_queue_capacities: { gpu: 10 } },
+    ...presubmits(member('e2e')),
+    prowjob_namespace: 'ci',
+  });
+  async function against(after, jobs) {
+    const deck = await startDeck({
+      jobs,
+      config: config.replace(/cron: .*\n(?: {6}.*\n)*/, `cron: ${cron.replace(' * *', '\n      * *')}\n`),
+    });
+    onTestFinished(() => deck.stop());
+    return run(after, { deployed: deck.url });
+  }
+
+  it('finds no change in the same jobs, even in a cron that Deck folds', async () =>
+    expect(await against(tree(10, undefined, periodics), [])).toMatchObject({ changes: [], findings: [] }));
+
+  it('replays its jobs, and says that hidden ones are missing', async () =>
+    expect((await against(tree(2, undefined, periodics), raw(SIX_AT_ONCE))).changes).toMatchObject([
+      { after: { jobs: 72 }, caveats: expect.arrayContaining([expect.stringContaining('hidden ones')]) },
+    ]));
+});
+
+describe('-o markdown', () => {
+  const markdown = async (name, count = 1) => {
+    const jobs = Array.from({ length: count }, () => ({ name, job_queue_name: name }));
+    const after = { ...tree(2, jobs), [OWNER]: { plank: { job_queue_capacities: { gpu: 2, [name]: 1 } } } };
+    const before = {
+      ...after,
+      ...tree(10),
+      [OWNER]: { plank: { job_queue_capacities: { gpu: 10, [name]: 2 } } },
+    };
+    return (await compare(before, after, SIX_AT_ONCE, { output: 'markdown' })).stdout;
+  };
+
+  it.each([
+    '@team',
+    '#12',
+    '<img src=x>',
+    '[a](https://example.org)',
+    'a`b``c @x `',
+    '` @x',
+    '**a**_b_|c',
+    'a\n/lgtm',
+    ':tada:',
+    'www.example.org',
+  ])('keeps the name %j as text', async (name) => {
+    const text = await markdown(name);
+    const outsideCode = text.replace(/(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)/g, '');
+    expect(outsideCode).not.toMatch(/[@<[|`/]|#\d|:tada|www|\*a|_b/);
+    expect(text).toContain('- **Queue `gpu`** 10 → 2, 1 job leaves');
+  });
+
+  it('fits in a comment', async () => {
+    const text = await markdown('e2e', 1000);
+    expect(text.length).toBeLessThan(65_536);
+    expect(text).toMatch(/too long for a comment/);
+  });
+});

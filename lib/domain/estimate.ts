@@ -1,0 +1,77 @@
+import type { Spread } from './quantiles';
+import type { TimeWindow } from './run-interval';
+import { DAY, MINUTE, formatDuration, toTimestamp } from './time';
+import { count } from './words';
+
+/** Recorded traffic, played again under other limits. */
+export interface Replay {
+  /** The line's jobs that waited for a slot in the window, however briefly. */
+  readonly jobs: number;
+  readonly utilisation: number | null;
+  /** How many of the line's jobs run at once, on average. With no limit, this is the work that arrives. */
+  readonly meanRunning: number;
+  /** Of the jobs that start in the replay, and of those that really started but would be aborted first. */
+  readonly waitMs: Spread | null;
+  /** The p90 if every job that never starts counts too, with the time that it waits. */
+  readonly p90WithUnstartedMs: number | null;
+  /** Aborted before their turn, still waiting, or closed out. */
+  readonly neverStarted: number;
+  /** The longest that one of those waits. */
+  readonly neverStartedWaitMs: number | null;
+  /** Jobs that were already waiting when the window began. No capacity can undo that part of their wait. */
+  readonly inherited: number;
+  /** Jobs that start in the replay but never ran to their end, so that their run time is a guess. */
+  readonly guessedRuns: number;
+  /** Where the replay begins: later than the window's start if that held too many jobs. */
+  readonly from: number;
+  /** False if the bound on work left some of the window's jobs out. The figures are then of the oldest. */
+  readonly complete: boolean;
+}
+
+/** What is known about the record that a replay was made from. */
+export interface TrafficRecord {
+  readonly window: TimeWindow;
+  /** The spans in which runs may have gone unrecorded. */
+  readonly gaps: readonly TimeWindow[];
+  /** Whether some of it comes from a source that leaves out jobs, or from single imported files. */
+  readonly partial: boolean;
+  readonly fromFiles: boolean;
+}
+
+/** With fewer runs than this, the p90 is one of the two longest waits. */
+const FEW_RUNS = 20;
+
+const utcMinute = (time: number): string => toTimestamp(time).slice(0, 16).replace('T', ' ');
+
+/** `212 runs in the 24h00m to 2026-12-01 12:00 UTC` */
+export const runsInWindow = ({ jobs, from }: Replay, { window }: TrafficRecord): string =>
+  `${count(jobs, 'run')} in the ${formatDuration(window.to - from)} to ${utcMinute(window.to)} UTC`;
+
+/** How much of the record is missing from `from` on. */
+export const missingSince = (from: number, { window, gaps }: TrafficRecord): number =>
+  gaps.reduce((sum, gap) => sum + Math.max(0, Math.min(gap.to, window.to) - Math.max(gap.from, from)), 0);
+
+export const SKIPPED_PERIODICS =
+  'A replay understates periodics that were skipped because their last run had not ended, and keeps those that longer waits would skip.';
+
+/** Why the figures of a replay may mislead, as sentences. */
+export function doubtsAbout(replay: Replay, record: TrafficRecord): string[] {
+  const { window, partial, fromFiles } = record;
+  const { jobs, from, inherited, guessedRuns, complete } = replay;
+  const missing = missingSince(from, record);
+  return [
+    jobs < FEW_RUNS && `With only ${count(jobs, 'run')}, one busy hour could change the answer.`,
+    window.to - from - missing < DAY / 2 &&
+      'The record covers less than half a day, so it may miss the daily peak.',
+    missing >= MINUTE &&
+      `The record has gaps of ${formatDuration(missing)} in all. Whatever ran in them is missing.`,
+    partial && 'The source leaves out some jobs, as Deck does hidden ones, so waits may be longer.',
+    fromFiles &&
+      'Some runs come from imported files, among which jobs that were aborted while they waited are missing.',
+    inherited > jobs / 50 &&
+      `${count(inherited, 'job was', 'jobs were')} already waiting when the window began. That wait counts at every capacity.`,
+    guessedRuns > jobs / 4 &&
+      `Run times are estimated for ${guessedRuns} of ${count(jobs, 'run')}, which have no full run on record.`,
+    !complete && 'There were too many runs to play, so the figures are those of the oldest.',
+  ].filter((doubt) => doubt !== false);
+}

@@ -1,0 +1,18 @@
+import type { ReplayPoint } from '@/lib/api/history';
+import type { Replay } from '@/lib/domain/estimate';
+import { inSeconds, rounded, spreadInSeconds } from './parts/units';
+
+export function pointOf(replay: Replay, capacity: number): ReplayPoint {
+  const { jobs, utilisation, waitMs, neverStarted, neverStartedWaitMs, guessedRuns, complete } = replay;
+  return {
+    capacity,
+    jobs,
+    // Jobs that were running when the window began can overfill a lower capacity for a while.
+    utilisation: utilisation === null ? null : rounded(Math.min(1, utilisation)),
+    waitSeconds: spreadInSeconds(waitMs),
+    neverStarted,
+    neverStartedWaitSeconds: inSeconds(neverStartedWaitMs),
+    guessedRuns,
+    complete,
+  };
+}

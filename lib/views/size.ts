@@ -1,0 +1,195 @@
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { ApiError } from '@/lib/api/api-error';
+import type { ReplayPoint } from '@/lib/api/history';
+import type { ListRequest } from '@/lib/api/parameters';
+import type { Edit, PoolNames, Size } from '@/lib/api/plan';
+import type { LineLink } from '@/lib/api/rows';
+import { SKIPPED_PERIODICS, runsInWindow } from '@/lib/domain/estimate';
+import { NO_LIMIT } from '@/lib/domain/limits';
+import { SECOND, toTimestamp } from '@/lib/domain/time';
+import { count, listOf } from '@/lib/domain/words';
+import type { ShownLine } from '@/lib/visibility/shown-line';
+import type { ChosenTraffic } from '@/lib/visibility/visible-plans';
+import type { VisibleProw } from '@/lib/visibility/visible-prow';
+import { contextOf } from './parts/context';
+import { matchesWildcard } from './parts/filters';
+import { aboutLine, findLine } from './parts/find-line';
+import { doubtsAboutData } from './parts/missing';
+import { pageOf } from './parts/paging';
+import { recallLimit } from './parts/recall';
+import { capacityEdit, jobEdits } from './plan-edits';
+import { pointOf } from './replay-point';
+import { curveCapacities, meetsTarget, smallestCapacity } from './size-search';
+import { type Sizing, caveatsOf, limitingPool, obstacleOf, verdictOf } from './size-text';
+
+export interface SizeRequest {
+  /** The target, in milliseconds. */
+  readonly p90: number;
+  /** Whole job names with commas between, in which `*` stands for anything. */
+  readonly jobs?: string;
+  readonly pool?: string;
+}
+
+const DEFAULT_QUEUE_NAME = 'new-queue';
+const NAMED_POOLS = 10;
+const NO_CHOICE = { matches: null, pool: null };
+const SHARE_WORTH_COUNTING = 0.05;
+
+/** A job with no `max_concurrency` can be sized too, to find its first. */
+async function lineToSize(prow: VisibleProw, ref: LineLink): Promise<ShownLine> {
+  if (ref.kind === 'job') await recallLimit(prow, ref.name);
+  if (ref.kind === 'queue' || prow.jobLimit(ref.name)) return findLine(prow, ref);
+  const run = prow.search.find('name', ref.name).find(({ name }) => name === ref.name);
+  return run ? prow.runsOf(run) : findLine(prow, ref);
+}
+
+/** The words are the same for a pool that does not exist and one that only hidden jobs lease. */
+function refuseUnknownPool({ config }: VisibleProw, pool: string): void {
+  const known = config.plans.poolNames();
+  if (known.includes(pool)) return;
+  const more = known.length > NAMED_POOLS ? [`${known.length - NAMED_POOLS} more`] : [];
+  const hint = {
+    loading: 'Berth is still reading the job definitions.',
+    absent: 'Give Berth --release-repo, or --job-config-path, so that it can see what jobs lease.',
+    loaded: known.length > 0 ? `Jobs lease ${listOf([...known.slice(0, NAMED_POOLS), ...more])}.` : '',
+  }[config.jobTree];
+  throw new ApiError('not-found', `No job is known to lease that pool. ${hint}`.trim());
+}
+
+async function chosenTraffic(prow: VisibleProw, queue: string, request: SizeRequest): Promise<ChosenTraffic> {
+  const patterns = request.jobs?.split(/[\s,]+/).filter(Boolean) ?? [];
+  const pool = request.pool ?? null;
+  if (pool !== null) refuseUnknownPool(prow, pool);
+  const matches = (name: string): boolean => patterns.some((pattern) => matchesWildcard(name, pattern));
+  const { to } = await prow.history.window();
+  const traffic = await prow.config.plans.trafficWith(queue, { matches, pool }, to);
+  if (traffic.matched) return traffic;
+  const sentences = [
+    'No job has such a name.',
+    ...doubtsAboutData(prow),
+    'A pattern must match the whole name, so begin and end it with * to match a part. It never matches a hidden job.',
+  ];
+  throw new ApiError('not-found', sentences.join(' '));
+}
+
+function editsOf(prow: VisibleProw, sizing: Sizing, chosen: ChosenTraffic | null): Edit[] {
+  const { line, currentCapacity } = sizing;
+  if (sizing.capacity === null) return [];
+  // A capacity above the pool would only move the wait into the pods.
+  const capacity = Math.max(1, limitingPool(sizing)?.fit ?? sizing.capacity);
+  const { name } = line;
+  if (line.kind === 'job') {
+    const definitions = prow.config.plans.definitionsNamed(name);
+    const settings = (definitions.length > 0 ? definitions : [null]).map((definition) => ({
+      name,
+      definition,
+      field: 'max_concurrency',
+      value: capacity,
+    }));
+    return capacity === currentCapacity ? [] : jobEdits(prow, 'capacity', settings);
+  }
+  const { joining = [], undefinedJobs = [] } = chosen ?? {};
+  const settings = [
+    ...joining.map((definition) => ({ name: definition.name, definition })),
+    ...undefinedJobs.map((job) => ({ name: job, definition: null })),
+  ].map((job) => ({ ...job, field: 'job_queue_name', value: name }));
+  return [
+    ...(capacity === currentCapacity ? [] : [capacityEdit(prow, name, capacity, joining)]),
+    ...jobEdits(prow, 'jobs', settings),
+  ];
+}
+
+function choiceCaveats({ queues, hiddenJobs, earlierRuns }: ChosenTraffic, queue: string): string[] {
+  const elsewhere = queues.filter((other) => other !== queue);
+  return [
+    elsewhere.length > 0 &&
+      `Some of these jobs are in ${listOf(elsewhere)}. A job has one queue, so they would leave that.`,
+    earlierRuns > 0 && `This counts ${count(earlierRuns, 'run')} from before their jobs joined the queue.`,
+    hiddenJobs > 0 &&
+      `${count(hiddenJobs, 'hidden job also leases', 'hidden jobs also lease')} the pool. That traffic is counted, but the YAML leaves it out.`,
+  ].filter((caveat) => caveat !== false);
+}
+
+async function answerOf(
+  prow: VisibleProw,
+  given: Omit<Sizing, 'capacity'>,
+  chosen: ChosenTraffic | null,
+): Promise<Size> {
+  const { line, traffic, targetMs, currentCapacity } = given;
+  const { replayAt, record, pools, peakRunning } = traffic;
+  const meets = (capacity: number): boolean => meetsTarget(replayAt(capacity), targetMs);
+  // Jobs that have never run have no run time, so any capacity would seem enough.
+  const capacity = peakRunning > 0 && meets(NO_LIMIT) ? await smallestCapacity(meets) : null;
+  const sizing = { ...given, capacity };
+  const obstacle = obstacleOf(sizing);
+  const replay = replayAt(capacity ?? NO_LIMIT);
+  const marked = [
+    capacity ?? peakRunning,
+    capacity && capacity - 1,
+    currentCapacity,
+    limitingPool(sizing)?.fit ?? null,
+  ];
+  const curve: ReplayPoint[] = [];
+  for (const one of obstacle === 'no-traffic' ? [] : curveCapacities(marked)) {
+    curve.push(pointOf(replayAt(one), one));
+    await yieldToEventLoop();
+  }
+  return {
+    ...contextOf(prow),
+    ...aboutLine(line),
+    ...pointOf(replay, capacity ?? NO_LIMIT),
+    capacity,
+    window: { from: toTimestamp(replay.from), to: toTimestamp(record.window.to) },
+    targetSeconds: targetMs / SECOND,
+    currentCapacity,
+    obstacle,
+    ...verdictOf(sizing),
+    curve,
+    pools: pools.map(({ name, size, leasesPerJob, otherJobs }) => ({
+      name,
+      size,
+      leasesPerJob,
+      needed: capacity && capacity * leasesPerJob,
+      otherJobs,
+    })),
+    joining: chosen ? chosen.joining.length + chosen.hiddenJobs + chosen.undefinedJobs.length : 0,
+    basis: `This rests on a replay of ${runsInWindow(replay, record)}. ${SKIPPED_PERIODICS}`,
+    caveats: [...caveatsOf(sizing), ...(chosen ? choiceCaveats(chosen, line.name) : [])],
+    edits: editsOf(prow, sizing, chosen),
+  };
+}
+
+/** Sizes a queue with the chosen jobs in it. The queue need not exist yet. */
+export async function chosenSizeView(prow: VisibleProw, request: SizeRequest, as?: string): Promise<Size> {
+  if (!request.jobs && !request.pool)
+    throw new ApiError('bad-request', 'Choose the jobs to size by name or by pool, as in ?jobs=*-e2e-gpu.');
+  let name = as ?? request.pool ?? DEFAULT_QUEUE_NAME;
+  // A default name must not happen to be that of a queue, whose traffic would then be counted.
+  while (as === undefined && prow.queue(name)) name += '-2';
+  const traffic = await chosenTraffic(prow, name, request);
+  const currentCapacity = prow.queue(name)?.capacity ?? null;
+  return answerOf(
+    prow,
+    { line: { kind: 'queue', name }, traffic, targetMs: request.p90, currentCapacity },
+    traffic,
+  );
+}
+
+export async function sizeView(prow: VisibleProw, ref: LineLink, request: SizeRequest): Promise<Size> {
+  const line = await lineToSize(prow, ref);
+  if (request.jobs || request.pool) return chosenSizeView(prow, request, ref.name);
+  const { plans } = prow.config;
+  const currentCapacity = ref.kind === 'job' && (line.capacity ?? 0) <= 0 ? NO_LIMIT : line.capacity;
+  const question = { line: ref, targetMs: request.p90, currentCapacity };
+  const { replayAt, window, record } = await prow.history.replayerOf(line);
+  // A queue that jobs have only just joined has a record that lacks their traffic.
+  const withMembers = ref.kind === 'queue' ? await plans.trafficWith(ref.name, NO_CHOICE, window.to) : null;
+  if (withMembers && withMembers.earlierRuns > SHARE_WORTH_COUNTING * replayAt(NO_LIMIT).jobs)
+    return answerOf(prow, { ...question, traffic: withMembers }, withMembers);
+  const traffic = { ...(await plans.factsOf(line, { ...record, window })), replayAt };
+  return answerOf(prow, { ...question, traffic }, null);
+}
+
+export async function poolNamesView(prow: VisibleProw, request: ListRequest): Promise<PoolNames> {
+  return { ...contextOf(prow), ...(await pageOf(prow.config.plans.poolNames(), request, (names) => names)) };
+}
