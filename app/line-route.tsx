@@ -4,7 +4,6 @@ import { type ApiRequest, requests } from '@/components/data/requests';
 import { lineTabOf } from '@/components/lines/line-tabs';
 import { triedCapacity } from '@/components/lines/tried-capacity';
 import { LinePage } from '@/components/pages/line-page';
-import { planRequests } from '@/components/plan/plan-requests';
 import type { LineDetail } from '@/lib/api/answers';
 import { nameFromSegments } from '@/lib/api/paths';
 import type { LineLink } from '@/lib/api/rows';
@@ -20,10 +19,9 @@ function tabRequests(line: LineDetail, parameter: (name: string) => string | nul
     case 'history':
       return [requests.history(line), ...(line.kind === 'queue' ? [requests.changes(line)] : [])];
     case 'plan':
+      // The size and the schedule are below the fold, and can be slow, so the page does not wait for them.
       return [
         requests.whatIf(line, triedCapacity(line, parameter('capacity')).capacity),
-        planRequests.size(line, parameter),
-        ...(line.kind === 'queue' ? [planRequests.schedule(line, parameter)] : []),
         ...(maintenance ? [requests.pause(line, maintenance)] : []),
       ];
     case 'config':
