@@ -17,7 +17,8 @@ interface Gate {
   readonly id: number;
   readonly line: SharedLine;
   readonly kind: 'queue' | 'job';
-  readonly limit: number | null;
+  readonly firstLimit: number | null;
+  limit: number | null;
   /** The jobs last stopped here, oldest first. While the first one fails, so do the rest. */
   readonly stopped: Heap;
   /** Its key among the gates to check again; Infinity while it is not one of them. */
@@ -87,7 +88,15 @@ export class IncrementalAdmission {
       gate.line.counter.clear();
       gate.stopped.size = 0;
       gate.due = Infinity;
+      gate.limit = gate.firstLimit;
     }
+  }
+
+  /** The job's queue gets another capacity. */
+  resize(index: number, capacity: number | null): void {
+    const gate = this.queueGates[index] as Gate;
+    gate.limit = capacity;
+    this.markForRecheck(gate);
   }
 
   /** The job counts against later ones, but `next` never returns it. */
@@ -148,7 +157,15 @@ export class IncrementalAdmission {
   private gateOf(line: SharedLine, kind: Gate['kind'], limit: number | null): Gate {
     const known = line.gates.find((gate) => gate.limit === limit);
     if (known) return known;
-    const gate = { id: this.gates.length, line, kind, limit, stopped: new Heap(), due: Infinity };
+    const gate = {
+      id: this.gates.length,
+      line,
+      kind,
+      limit,
+      firstLimit: limit,
+      stopped: new Heap(),
+      due: Infinity,
+    };
     line.gates.push(gate);
     this.gates.push(gate);
     return gate;

@@ -4,8 +4,10 @@ import type { IncrementalAdmission } from '@/lib/admission/incremental-admission
 /** Something that happens to a job whatever the gates say. The actions are methods of `IncrementalAdmission`. */
 export interface FixedEvent {
   readonly time: number;
-  readonly action: 'block' | 'wait' | 'run' | 'leave';
+  readonly action: 'block' | 'wait' | 'run' | 'leave' | 'resize';
   readonly index: number;
+  /** For `resize`. */
+  readonly capacity?: number | null;
 }
 
 export interface Scenario {
@@ -37,8 +39,9 @@ export function playForward(gates: IncrementalAdmission, scenario: Scenario): bo
     const time = Math.min(events[handled]?.time ?? Infinity, ends.firstKey);
     if (time === Infinity) return true;
     for (; events[handled]?.time === time; handled++) {
-      const { action, index } = events[handled] as FixedEvent;
+      const { action, index, capacity = null } = events[handled] as FixedEvent;
       if (action === 'wait') gates.wait(index, scenario.tieBreak(index));
+      else if (action === 'resize') gates.resize(index, capacity);
       else gates[action](index);
       if (action === 'run') begin(index, time);
     }

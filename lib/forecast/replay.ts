@@ -16,6 +16,8 @@ export interface ReplayInput extends TrafficInput {
   readonly capacity: number;
   readonly now: number;
   readonly finishedRuns: FinishedRuns;
+  /** For a job's line, the capacities that its runs' queues had over time. They take the place of `capacityOf`. */
+  readonly capacitySteps?: ReadonlyMap<string, readonly { from: number; capacity: number | null }[]>;
 }
 
 export type { Replay };
@@ -42,6 +44,11 @@ export function prepareReplay(input: Omit<ReplayInput, 'capacity'>): (capacity: 
   const { jobs, window } = traffic;
   const entries = replayedJobsOf(traffic, input);
   const events = entries.flatMap((entry, index) => fixedEventsOf(entry, index, window.from, input.now));
+  for (const [queue, steps] of input.capacitySteps ?? []) {
+    const index = jobs.findIndex((job) => job.queue === queue);
+    for (const { from, capacity } of index < 0 ? [] : steps)
+      events.push({ action: 'resize', time: Math.max(window.from, from), index, capacity });
+  }
   events.sort((a, b) => a.time - b.time);
   const { line, capacityOf = () => NO_LIMIT } = input;
   const measured = entries.filter(({ job, replayed }) => replayed && isOfLine(job, line));

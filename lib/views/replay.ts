@@ -1,8 +1,10 @@
+import { capacityText } from '@/lib/api/change-text';
 import type { Replay, ReplayPoint } from '@/lib/api/history';
 import type { LineLink } from '@/lib/api/rows';
 import { NO_LIMIT } from '@/lib/domain/limits';
-import { toTimestamp } from '@/lib/domain/time';
-import { count } from '@/lib/domain/words';
+import type { TimeWindow } from '@/lib/domain/run-interval';
+import { formatDuration, toTimestamp } from '@/lib/domain/time';
+import { count, listOf } from '@/lib/domain/words';
 import type { Replayer } from '@/lib/visibility/visible-history';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { contextOf } from './parts/context';
@@ -26,6 +28,26 @@ function poolCaveats(prow: VisibleProw, queue: string, capacity: number): string
     });
 }
 
+function pastCaveats({ record, capacities }: Replayer): string[] {
+  const totalOf = (spans: readonly TimeWindow[]): string =>
+    formatDuration(spans.reduce((sum, { from, to }) => sum + to - from, 0));
+  const pauses = capacities.filter(({ capacity, recorded }) => capacity === 0 && recorded);
+  const others = new Set(
+    capacities.flatMap(({ capacity }) => (capacity === 0 ? [] : [capacityText(capacity)])),
+  );
+  const really = [
+    others.size > 1 && `had the capacities ${listOf([...others])}`,
+    pauses.length > 0 && `was paused for ${totalOf(pauses)}`,
+  ];
+  const caveats = [
+    record.gaps.length > 0 &&
+      `The record has gaps of ${totalOf(record.gaps)} in all, whose jobs are not in the replay.`,
+    really.some(Boolean) &&
+      `In that time the queue really ${listOf(really.filter((part) => part !== false))}. The replay keeps to one capacity throughout.`,
+  ];
+  return caveats.filter((caveat) => caveat !== false);
+}
+
 /** A `max_concurrency` of 0 is no limit, where a queue's capacity of 0 is a pause. */
 export const asCapacity = ({ kind }: LineLink, given: number): number =>
   kind === 'job' && given === 0 ? NO_LIMIT : given;
@@ -38,6 +60,9 @@ export async function replayView(prow: VisibleProw, ref: LineLink, given: number
     ...aboutLine(ref),
     ...replayPoint(replayer, capacity),
     window: { from: toTimestamp(replayer.replayAt(capacity).from), to: toTimestamp(replayer.window.to) },
-    caveats: ref.kind === 'queue' ? poolCaveats(prow, ref.name, capacity) : [],
+    caveats: [
+      ...(ref.kind === 'queue' ? poolCaveats(prow, ref.name, capacity) : []),
+      ...pastCaveats(replayer),
+    ],
   };
 }

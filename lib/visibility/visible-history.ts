@@ -86,6 +86,8 @@ const recentResults = oncePer<History, { step: number; config?: object; byKey: M
 export interface Replayer {
   readonly window: TimeWindow;
   readonly record: RecordDuring;
+  /** What a queue's capacity really was. A replay has one capacity throughout. */
+  readonly capacities: readonly CapacityStep[];
   readonly peakRunning: number;
   readonly replayAt: (capacity: number) => Replay;
 }
@@ -225,11 +227,20 @@ export class VisibleHistory {
       );
       const others = await Promise.all([...shared.values()].map((other) => history.runsOf(other, window)));
       const jobs = [...new Map([...own, ...others.flat()].map((job) => [job.id, job])).values()];
+      const stepsOf = (queue: string): CapacityStep[] =>
+        queueCapacities(history.limitRecord(), queue, window, admission.limits.queues.get(queue));
+      const capacitySteps = new Map(
+        [...shared.values()].flatMap(({ kind, name }) => (kind === 'queue' ? [[name, stepsOf(name)]] : [])),
+      );
+      const today = capacitiesOf(admission.limits);
       const replay = prepareReplay({
+        capacitySteps,
         jobs,
         namespace: admission.limits.namespace,
         line: realLine(line),
-        capacityOf: capacitiesOf(admission.limits),
+        // A queue that ever had slots to fill is played too.
+        capacityOf: (queue) =>
+          capacitySteps.get(queue)?.find(({ capacity }) => (capacity ?? 0) > 0)?.capacity ?? today(queue),
         window,
         now: window.to,
         finishedRuns,
@@ -249,7 +260,14 @@ export class VisibleHistory {
       const replayAt = (capacity: number): Replay =>
         replays.get(capacity) ??
         (replays.set(capacity, withoutGaps(replay(capacity))).get(capacity) as Replay);
-      return { window, record, peakRunning: occupancy(own, window, 1)[0]?.running ?? 0, replayAt };
+      const capacities = line.kind === 'queue' ? stepsOf(realLine(line).name) : [];
+      return {
+        window,
+        record,
+        capacities,
+        peakRunning: occupancy(own, window, 1)[0]?.running ?? 0,
+        replayAt,
+      };
     });
   }
 

@@ -7,7 +7,7 @@ import { type LinePart, type LineSummary, joinParts, linePart, summaryOf } from 
 import { type Report, ReportBuilder, type ReportQuestion, periodBefore } from '../report';
 import { splitAtEvery } from '../spans';
 import { type StartedRuns, startedRuns } from '../started-runs';
-import { firstCreation, runsDuring } from './read-runs';
+import { firstCreation, openRuns, runsDuring } from './read-runs';
 import { columnText } from './run-rows';
 import type { Queries } from './tables';
 
@@ -115,9 +115,13 @@ export async function summariseLine(
     );
   const window = { from, to };
   const summaries = await readSummaries(queries, subjectOf(line), window);
+  // The store has these as active on every day since, though they may have ended.
+  const open = new Set(unsaved.length > 0 ? (await openRuns(queries)).map(({ uid }) => uid) : []);
   const parts: LinePart[] = [];
   for (const part of splitAtEvery(DAY, window)) {
-    const newer = unsaved.filter((job) => job.createdAt <= part.to && endOf(job) >= part.from);
+    const newer = unsaved.filter(
+      (job) => job.createdAt <= part.to && (endOf(job) >= part.from || open.has(job.uid)),
+    );
     const isLast = part.to === to;
     const body =
       part.to - part.from === DAY && !isLast && newer.length === 0 && summaries.get(dayOf(part.from));
