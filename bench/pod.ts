@@ -8,7 +8,7 @@ const CONTAINERS = ['test', 'sidecar'];
 const CONDITIONS = ['PodReadyToStartContainers', 'Initialized', 'Ready', 'ContainersReady', 'PodScheduled'];
 const VOLUMES = ['logs', 'tools', 'code', 'gcs-credentials', 'pull-secret', 'boskos', 'cluster-profile'];
 
-/** A decorated pod of about 25 KB. Most of that is the job's spec in the environment, and the managed fields. */
+/** A decorated pod of about 22 KB. Most of that is the job's spec in the environment, and the managed fields. */
 export function podOf(job: Job): object {
   const { metadata, spec } = prowJobOf(job) as { metadata: object; spec: object };
   const time = toTimestamp(heldSince(job));

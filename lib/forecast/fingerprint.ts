@@ -12,7 +12,7 @@ export function fingerprintOf(group: Group, admission: Admission, history: RunHi
   const { finishedRuns, otherRuns } = history;
   const lines = new Map<string, LineRef>(group.lines.map((line) => [lineKey(line), line]));
   // A sum, so that the order of the parts does not matter.
-  let sum = 0;
+  let sum = hashOfPodEnds(group.holders, history);
   let borrows = false;
   const add = (job: Job, status: number): void => {
     sum += mix(mix(hashJob(job), hashOfJobs(ownRuns(job, finishedRuns).jobs)), status);
@@ -20,10 +20,7 @@ export function fingerprintOf(group: Group, admission: Admission, history: RunHi
     lines.set(lineKey(line), line);
     borrows ||= needsOtherRuns(job, finishedRuns);
   };
-  for (const job of group.holders) {
-    const podEnd = history.podEndOf?.(job);
-    add(job, podEnd ? mix(hashText(podEnd.kind), podEnd.at) : 0);
-  }
+  for (const job of group.holders) add(job, 0);
   for (const { job, reason, grace } of group.verdicts()) {
     add(job, reason === 'stalled' ? 1 : grace === 'limit-changed' ? 2 : 0);
   }
@@ -36,6 +33,19 @@ export function fingerprintOf(group: Group, admission: Admission, history: RunHi
   if (borrows && otherRuns) sum += hashOfJobs(otherRuns());
   return mix(sum | 0, admission.limits.global.changedAt ?? 0) >>> 0;
 }
+
+const podEndHashes = oncePer((podEndOf: NonNullable<RunHistory['podEndOf']>) =>
+  oncePer((holders: readonly Job[]): number =>
+    holders.reduce((sum, job) => {
+      const end = podEndOf(job);
+      return end ? (sum + mix(hashText(`${job.id} ${end.kind}`), end.at)) | 0 : sum;
+    }, 0),
+  ),
+);
+
+/** Changes when the pods of some running jobs say something else of their ends. */
+export const hashOfPodEnds = (holders: readonly Job[], { podEndOf }: RunHistory): number =>
+  podEndOf ? podEndHashes(podEndOf)(holders) : 0;
 
 /** Changes when the jobs do, whatever their order. */
 export const hashOfJobs = oncePer((jobs: readonly Job[]): number =>

@@ -4,6 +4,7 @@ import { type Job, isRunning, isTriggered } from '@/lib/domain/job';
 import { type LineRef, lineKey } from '@/lib/domain/line';
 import type { Reason } from '@/lib/domain/reasons';
 import { MINUTE } from '@/lib/domain/time';
+import { hashOfPodEnds } from '@/lib/forecast/fingerprint';
 import {
   type ForecastInput,
   type ForecastTask,
@@ -31,13 +32,14 @@ interface Kept {
   basis: Basis;
 }
 
-/** Enough to tell, without looking at any job, that a group has not changed. */
+/** Enough to tell, without looking at any waiting job, that a group has not changed. */
 interface Basis {
   readonly lines: Group['lines'];
   readonly reasons: ReadonlyMap<string, Reason>;
   readonly limits: object;
   readonly atGlobalLimit: boolean;
-  readonly podEndOf: ForecastInput['podEndOf'];
+  readonly holders: Group['holders'];
+  readonly podEnds: number;
   readonly now: number;
 }
 
@@ -137,7 +139,7 @@ export class ForecastCache {
     return (
       basis?.limits === admission.limits &&
       clockStep(basis.now) === clockStep(now) &&
-      basis.podEndOf === input.podEndOf &&
+      basis.podEnds === hashOfPodEnds(basis.holders, input) &&
       basis.atGlobalLimit === isAtGlobalLimit(admission) &&
       basis.lines.every((line) => admission.line(line).waiting === line.waiting) &&
       this.get(input, subject) !== undefined
@@ -159,7 +161,8 @@ export class ForecastCache {
       reasons: new Map(group.verdicts().map(({ job, reason }) => [job.id, reason])),
       limits: admission.limits,
       atGlobalLimit: isAtGlobalLimit(admission),
-      podEndOf: input.podEndOf,
+      holders: group.holders,
+      podEnds: hashOfPodEnds(group.holders, input),
       now,
     };
     const kept = this.kept.get(group.key);

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { oncePer } from '@/lib/domain/collections';
+import { groupBy, oncePer } from '@/lib/domain/collections';
 import type { Job } from '@/lib/domain/job';
 
 const HASH_DIGITS = 5;
@@ -7,22 +7,16 @@ const HASH_DIGITS = 5;
 /** ci-operator ends its owner name with this. */
 const hashOf = oncePer((job: Job) => hash('sha256', job.name).slice(0, HASH_DIGITS));
 
+const indexOf = oncePer((jobs: readonly Job[]) => ({
+  byName: groupBy(jobs, ({ name }) => name),
+  byHash: groupBy(jobs, hashOf),
+}));
+
 /**
- * How many of a pool's leases the runs of each job name hold, among some jobs. kubetest takes a lease under the job's
- * name, kubetest2 adds to that, and ci-operator ends its owner with a hash of it. Nothing says which run is the owner.
+ * The runs among some jobs that an owner of leases may be. kubetest takes a lease under the job's name, kubetest2 adds
+ * to that, and ci-operator ends its owner with a hash of it. Nothing says which run of that name it is.
  */
-export function leasesByJobName(
-  owners: ReadonlyMap<string, number>,
-  jobs: readonly Job[],
-): Map<string, number> {
-  const names = new Set(jobs.map(({ name }) => name));
-  // If two names share a hash, the earlier job wins.
-  const byHash = new Map(jobs.toReversed().map((job) => [hashOf(job), job.name]));
-  const held = new Map<string, number>();
-  for (const [owner, leases] of owners) {
-    const bare = owner.replace(/-kubetest2$/, '');
-    const name = [owner, bare].find((one) => names.has(one)) ?? byHash.get(owner.slice(-HASH_DIGITS));
-    if (name !== undefined) held.set(name, (held.get(name) ?? 0) + leases);
-  }
-  return held;
+export function runsOfOwner(owner: string, jobs: readonly Job[]): readonly Job[] {
+  const { byName, byHash } = indexOf(jobs);
+  return byName.get(owner.replace(/-kubetest2$/, '')) ?? byHash.get(owner.slice(-HASH_DIGITS)) ?? [];
 }

@@ -7,7 +7,7 @@ import type { PoolMetric, PoolState } from '@/lib/domain/live-feeds';
 import { heldSince } from '@/lib/domain/run-interval';
 import { MINUTE } from '@/lib/domain/time';
 import type { FinishedRuns } from '@/lib/forecast/run-times';
-import { leasesByJobName } from './lease-owners';
+import { runsOfOwner } from './lease-owners';
 import type { PodReadings } from './pod-readings';
 
 /** A resource in one of these states has been given back, and is not ready for the next job yet. */
@@ -106,12 +106,15 @@ export class PoolReadings {
     // 1. Work out whose the leases are.
     const justEnded = finishedRuns(line).filter((job) => (job.completedAt ?? 0) > observedAt - RELEASE_TIME);
     const own = [...line.running, ...justEnded];
-    const others = admission.lines.all.running.filter((job) => job.queue !== queue);
-    const held = leasesByJobName(owners, [...own, ...others]);
-    const ownNames = new Set(own.map(({ name }) => name));
-    const outsiders = others.filter(({ name }) => held.has(name) && !ownNames.has(name));
+    const held = new Map<string, number>();
+    const outsiders = new Set<Job>();
+    for (const [owner, leases] of owners) {
+      const [run] = runsOfOwner(owner, own);
+      if (run) held.set(run.name, (held.get(run.name) ?? 0) + leases);
+      else for (const job of runsOfOwner(owner, admission.lines.all.running)) outsiders.add(job);
+    }
     const ownersKnown = sum(owners.values()) >= inUse;
-    const heldInside = ownersKnown ? sum([...ownNames].map((name) => held.get(name) ?? 0)) : own.length;
+    const heldInside = ownersKnown ? sum(held.values()) : own.length;
     const heldOutside = Math.max(0, inUse - heldInside);
 
     // 2. With no lease to be had, the runs of a job beyond its leases are taken to wait, the newest first.
@@ -129,7 +132,7 @@ export class PoolReadings {
     const supply = total + growth - heldOutside - cleaning;
     const full = exhausted && (line.freeSlots ?? Infinity) > 0 && line.capacity !== null;
     const isLimit = waiting.length > 0 || (leasedByAll && (supply < demand || full));
-    return { ...counts, heldOutside, outsiders, waiting, isLimit };
+    return { ...counts, heldOutside, outsiders: [...outsiders], waiting, isLimit };
   }
 
   /** A job asks for its lease from its test container, so one that is not there yet, or past it, waits for none. */

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { memoryFile } from '@/lib/config/input-file';
-import { MINUTE } from '@/lib/domain/time';
+import { MINUTE, toTimestamp } from '@/lib/domain/time';
 import { minutesAgo } from '@/lib/testing/builders';
 import { onNode, podWith, running, terminated, unschedulable, waiting } from '@/lib/testing/pods';
 import { podSettingsReader } from './settings';
@@ -91,7 +91,15 @@ describe("a pod's state", () => {
       onNode('Failed', accepted, { test: later }, { inits: { clonerefs: terminated(ended) } }),
       { state: 'finished', since: ended },
     ],
-    ['that was evicted', { phase: 'Failed', reason: 'Evicted' }, { state: 'finished', cause: 'Evicted' }],
+    [
+      'that was evicted',
+      {
+        phase: 'Failed',
+        reason: 'Evicted',
+        conditions: [{ type: 'DisruptionTarget', lastTransitionTime: toTimestamp(ended) }],
+      },
+      { state: 'finished', cause: 'Evicted', since: ended },
+    ],
     ['on a node that is lost', onNode('Unknown', accepted, { test: running(began) }), { state: 'unknown' }],
   ])('is right for one %s', (_, status, expected) => {
     expect(trim(status)).toMatchObject(expected);

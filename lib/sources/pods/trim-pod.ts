@@ -77,8 +77,12 @@ function stageOf(spec: Fields, status: Fields): Stage {
     some.length > 0 && some.every(({ terminated }) => terminated);
 
   if (status.phase === 'Unknown') return { state: 'unknown', since: null };
-  if (status.phase === 'Succeeded' || status.phase === 'Failed' || allEnded(containers))
-    return { state: 'finished', since: lastEnd, cause: text(status.reason) };
+  if (status.phase === 'Succeeded' || status.phase === 'Failed' || allEnded(containers)) {
+    // An evicted pod's containers may have no end on record, but its conditions change.
+    const changes = list(status.conditions).map(({ lastTransitionTime }) => time(lastTransitionTime));
+    const cause = text(status.reason);
+    return { state: 'finished', since: latest([lastEnd, ...(cause === null ? [] : changes)]), cause };
+  }
 
   const unpulled = all.find(({ waitingReason }) => PULL_FAILURES.includes(waitingReason ?? ''));
   if (unpulled) return { state: 'image-pull-failing', since: lastEnd, detail: unpulled.image };
