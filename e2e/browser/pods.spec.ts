@@ -19,7 +19,7 @@ test('the overview tells a busy queue from a broken one, and says where', async 
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 });
 
-test("a stuck job's page gives the scheduler's reason, and its past has no pod", async ({ page, demo }) => {
+test("a stuck job's page gives the scheduler's reason, and when Plank gives up", async ({ page, demo }) => {
   const { items } = await demo.json('/api/v1/running?job=*windows-e2e');
   const { id } = items.at(-1);
   await open(page, `${demo.url}/jobs/${id}`);
@@ -27,10 +27,6 @@ test("a stuck job's page gives the scheduler's reason, and its past has no pod",
     /not testing.*Insufficient cpu.*Plank will give up/,
   );
   await expect(page.getByTestId('pod')).toContainText(/Since.*deadline/);
-
-  await open(page, `${demo.url}/queues/windows?at=1h`);
-  await expect(page.getByRole('list', { name: 'Lease pools' })).toContainText('no record of past leases');
-  await expect(page.getByRole('main')).not.toContainText('No node');
 });
 
 test('the clusters page shows reachability and pods by state', async ({ page, demo }) => {

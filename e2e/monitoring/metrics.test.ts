@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
-import { scratchDir, serveBerth } from '../support/berth';
+import { eventually, scratchDir, serveBerth } from '../support/berth';
 import { MONITORING, PROMTOOL, panelQueries, promtool, readText, rules, variableQueries } from './support';
 
 /** Prometheus adds these as it scrapes. */
@@ -33,7 +33,11 @@ describe("the built demo's /metrics", () => {
   beforeAll(async () => {
     const berth = await serveBerth(['--demo']);
     try {
-      const text = await (await fetch(`${berth.url}/metrics`)).text();
+      // Pools are known only once the job tree is read, and a run that has just started does not wait for a lease yet.
+      const text = await eventually(async () => {
+        const scraped = await (await fetch(`${berth.url}/metrics`)).text();
+        return /^berth_queue_lease_waiting_jobs\{queue="windows".* 1$/m.test(scraped) ? scraped : null;
+      }, 150_000);
       lines = text.split('\n').filter((line) => /^(# \w+ )?berth_/.test(line));
       exported = captures(text, /^# TYPE (berth_\w+)/gm);
       samples = lines.filter((line) => !line.startsWith('#'));
