@@ -14,6 +14,7 @@ const SECTIONS = [
   { label: 'Waiting', href: '/waiting', pattern: /^\/waiting/ },
   { label: 'Running', href: '/running', pattern: /^\/running/ },
   { label: 'Clusters', href: '/clusters', pattern: /^\/clusters/ },
+  { label: 'Reports', href: '/reports', pattern: /^\/reports/ },
   { label: 'Config', href: '/config', pattern: /^\/config/ },
 ];
 

@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 import { createProgram } from '@/lib/cli/program';
 import { ENDPOINTS } from '@/lib/api/endpoints';
+import { REPORT_GROUPS } from '@/lib/api/reports';
 import { ROOT, runBerth, serveBerth } from '../support/berth';
 import { prowJob } from '../support/deck-jobs';
 import { at, configWith, savedProw, threeJobs } from '../support/saved-prow';
@@ -52,6 +53,8 @@ const source = [
 const CALLS = {
   status: [[], ['gpu', '--maintenance', '9h'], ['lab'], ['--job', 'publish']],
   wait: [['publish'], ['lab', '--for', 'idle']],
+  changes: [[], ['lab']],
+  report: REPORT_GROUPS.map((by) => ['--by', by]),
   why: [['gpu'], ['second'], ['acme/lab#12']],
   size: [
     ['gpu', '--p90', '1m'],
@@ -65,8 +68,8 @@ const CALLS = {
     ['lab', '--capacity', '9'],
   ],
 };
-/** `serve` has the test of its own below, and `check` reports on the files that its user holds. */
-const OTHER_COMMANDS = ['serve', 'check'];
+/** `serve` has the test of its own below, and `check` and `import` report on the files that their user holds. */
+const OTHER_COMMANDS = ['serve', 'check', 'import'];
 
 it('has a way to call every command', () => {
   const names = createProgram().commands.map((command) => command.name());
@@ -76,7 +79,7 @@ it('has a way to call every command', () => {
 it.each(Object.entries(CALLS).flatMap(([command, calls]) => calls.map((call) => [[command, ...call]])))(
   'names no hidden job or repository in berth %j',
   async (call) => {
-    for (const output of ['text', 'json']) {
+    for (const output of ['text', 'json', ...(call[0] === 'report' ? ['csv'] : [])]) {
       const { code, stdout, stderr } = await runBerth([...call, '-o', output, ...source]);
       expect([code, stdout.length > 0], stderr).toEqual([0, true]);
       expect(stdout + stderr).not.toContain('secret');
@@ -97,7 +100,10 @@ it('names none on any page, in any route of the API, or in the metrics', async (
       );
     const pages = pagePaths().flatMap(fill);
     const routes = Object.values(ENDPOINTS).flatMap(({ path }) => fill(`/api/v1${path}`));
-    for (const target of new Set([...pages, ...routes, '/metrics'])) {
+    const reports = ['/reports', '/api/v1/report', '/api/v1/report.csv'].flatMap((path) =>
+      REPORT_GROUPS.map((by) => `${path}?by=${by}`),
+    );
+    for (const target of new Set([...pages, ...routes, ...reports, '/metrics'])) {
       const response = await fetch(berth.url + target);
       expect(response.status, target).toBe(target.startsWith('/go') ? 404 : 200);
       expect(await response.text(), target).not.toContain('secret');

@@ -131,5 +131,13 @@ export const ENDPOINTS = {
   suggestions: endpoint('/suggestions', 'What a half-typed search may lead to', Suggestions, ['q']),
 };
 
+/** The one answer that is not JSON. It has every row, so it takes no paging. */
+export const REPORT_CSV = {
+  path: '/report.csv',
+  summary: 'Every row of a report, as CSV',
+  query: ['since', 'until', 'by', 'queue'],
+  overrides: {},
+} as const;
+
 export type EndpointName = keyof typeof ENDPOINTS;
 export type AnswerOf<Name extends EndpointName> = z.infer<(typeof ENDPOINTS)[Name]['schema']>;

@@ -4,6 +4,11 @@ import { Change, Context, maybeText, paging, timestamp } from './rows';
 
 export const REPORT_GROUPS = ['queue', 'job', 'repo', 'cluster', 'day'] as const;
 
+export type ReportGrouping = (typeof REPORT_GROUPS)[number];
+
+/** More rows than any report has. */
+export const ALL_ROWS = 1_000_000;
+
 const Figures = z.object({
   /** The jobs that started in the period. */
   jobs: z.number(),
@@ -38,6 +43,10 @@ export const Report = z.extend(Context, {
   /** Days are in order, and other keys have the most waiting first. */
   items: z.array(ReportItem),
   totals: Figures,
+  /** The five keys that held slots the longest, whichever page they are on. */
+  mostSlotHours: z.array(z.pick(ReportItem, { key: true, slotHours: true, abortedSlotHours: true })),
+  /** The queues that the config defines or an active job names, as values for `queue`. */
+  queues: z.array(z.string()),
   /** The period of the same length just before. Its `totals` are null if it has no record at all. */
   before: z.extend(Window, { gaps: z.array(Window), totals: z.nullable(Figures) }),
   /** By hour for up to two days, and else by day or by several days, in UTC. */

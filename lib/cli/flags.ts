@@ -41,7 +41,7 @@ export interface Flags {
   readonly deckUrl?: string;
   readonly configUrl?: string;
   readonly at?: TimeSpec;
-  readonly output: 'text' | 'json' | 'junit';
+  readonly output: 'text' | 'json' | 'junit' | 'csv';
   readonly port: number;
   readonly host: string;
   readonly watch?: boolean;
@@ -79,7 +79,7 @@ const url = (text: string): string => webUrl(text.trim()) ?? refuse('an http or 
 const repeated = (text: string, earlier: readonly string[] = []): string[] => [...earlier, nonEmpty(text)];
 
 /** Commander keeps the last of two values without a word, which would drop a whole job tree. */
-function onlyOnce(option: Option): Option {
+export function onlyOnce(option: Option): Option {
   const parse = option.parseArg ?? nonEmpty;
   let given = false;
   return option.argParser((text, earlier) => {

@@ -6,6 +6,7 @@ import { InputError } from '@/lib/domain/input-error';
 import type { ProwConfig } from '@/lib/domain/prow-config';
 import { DAY, SECOND } from '@/lib/domain/time';
 import { IN_MEMORY, type StoreLocation, parseLocation } from '@/lib/history/location';
+import { findCommits } from '@/lib/import/find-commits';
 import type { HistoryOptions, OpenedStore } from '@/lib/instance/instance-history';
 import type { OpenedFeeds } from './feeds';
 import type { Flags } from './flags';
@@ -14,6 +15,8 @@ import { storeOnThread } from './store-thread';
 export const DEFAULT_KEEP = 400 * DAY;
 /** Reads share the writer's thread, so a server soon gives up on a lock and tries again later. */
 const LOCK_WAIT = 2 * SECOND;
+/** How long to look for the commit behind a capacity. A server does that in the background, and a command waits. */
+const COMMIT_SEARCH = { server: 30 * SECOND, command: 3 * SECOND };
 
 export type HistoryChoice = StoreLocation | 'off' | 'default';
 
@@ -87,5 +90,9 @@ export function historyOptions(
     return null;
   }
 
-  return { openStore };
+  // The demo's files lie in Berth's own repository, whose commits say nothing about its queues.
+  const inputs = feeds.source.kind === 'demo' ? null : feeds.inputs;
+  if (!inputs) return { openStore };
+  const timeoutMs = writable ? COMMIT_SEARCH.server : COMMIT_SEARCH.command;
+  return { openStore, findCommits: (queues) => findCommits(inputs, queues, timeoutMs) };
 }

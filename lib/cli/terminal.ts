@@ -114,7 +114,7 @@ export function table<Row>(screen: Screen, columns: readonly Column<Row>[], rows
   ];
 }
 
-const noteLines = (screen: Screen, text: string): string[] =>
+export const noteLines = (screen: Screen, text: string): string[] =>
   paragraph(screen, text, screen.colors.yellow('note: '));
 
 export const demoLines = (screen: Screen): string[] =>

@@ -101,7 +101,10 @@ const honoPath = (path: string): string => path.replace(/\{(\w+)\}/g, ':$1').rep
 /** Hono's default router lets such a name swallow the rest of the path. */
 export const newRouter = <Handler>(): TrieRouter<Handler> => new TrieRouter();
 
-function queryParser({ query: names, overrides }: Endpoint): (context: Context) => Query {
+export function queryParser({
+  query: names,
+  overrides,
+}: Pick<Endpoint, 'query' | 'overrides'>): (context: Context) => Query {
   const schema = z.object(
     Object.fromEntries([...names, 'at' as const].map((name) => [name, overrides[name] ?? PARAMETERS[name]])),
   );

@@ -4,6 +4,7 @@ import { Hono } from 'hono';
 import { compress } from 'hono/compress';
 import { Registry } from 'prom-client';
 import { ApiError } from '@/lib/api/api-error';
+import { REPORT_CSV } from '@/lib/api/endpoints';
 import { API_PATH, BASE_PATH, decodeOrKeep } from '@/lib/api/paths';
 import { lazy } from '@/lib/domain/collections';
 import type { Instance } from '@/lib/instance/instance';
@@ -12,6 +13,7 @@ import type { EventStreams } from './event-streams';
 import { metricsOf } from './metrics';
 import { openApiDocument } from './openapi';
 import type { PageHandler } from './pages';
+import { reportDownload } from './report-download';
 import { setSecurityHeaders } from './security-headers';
 
 const MAX_URL_LENGTH = 4096;
@@ -77,6 +79,7 @@ export function createApp({
     context.body(await metrics(), 200, { 'Content-Type': Registry.PROMETHEUS_CONTENT_TYPE }),
   );
   app.get(`${API_PATH}/openapi.json`, (context) => context.json(openApi()));
+  app.get(API_PATH + REPORT_CSV.path, reportDownload(instance));
   app.route(API_PATH, api);
   app.get('/api/*', () => {
     throw new ApiError('not-found', `No such route. ${API_PATH}/openapi.json lists them.`);

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { ENDPOINTS } from '@/lib/api/endpoints';
+import { ENDPOINTS, REPORT_CSV } from '@/lib/api/endpoints';
 import { PARAMETERS, type ParameterName, type ParameterOverrides } from '@/lib/api/parameters';
 import { API_PATH, BASE_PATH } from '@/lib/api/paths';
 import { ApiFailure } from '@/lib/api/rows';
@@ -47,11 +47,21 @@ export function openApiDocument(version: string): object {
     summary: 'Server-sent events',
     responses: { 200: stream, default: failed },
   };
+  const reportCsv = {
+    operationId: 'reportCsv',
+    summary: REPORT_CSV.summary,
+    parameters: [...REPORT_CSV.query, 'at' as const].map((name) => queryParameter(name, REPORT_CSV.overrides)),
+    responses: { 200: { description: REPORT_CSV.summary, content: { 'text/csv': {} } }, default: failed },
+  };
   return {
     openapi: '3.1.0',
     info: { title: 'Berth', version, license: { name: 'Apache-2.0', identifier: 'Apache-2.0' } },
     servers: [{ url: BASE_PATH || '/' }],
-    paths: { ...Object.fromEntries(paths), [`${API_PATH}/events`]: { get: events } },
+    paths: {
+      ...Object.fromEntries(paths),
+      [`${API_PATH}/events`]: { get: events },
+      [API_PATH + REPORT_CSV.path]: { get: reportCsv },
+    },
     components: { responses: { Failure: { description: 'What went wrong', content: jsonOf(ApiFailure) } } },
   };
 }

@@ -5,15 +5,16 @@ import { InputError } from '@/lib/domain/input-error';
 import type { JobSource, SourceStatus } from '@/lib/domain/job-source';
 import { newestTimestamp } from '@/lib/domain/rewind';
 import { causeOf } from './cause';
-import { type JobList, readJobList } from './list';
+import { type SavedList, readSavedList } from './list';
 import { LIMITS, MIB, tooLarge } from './list/limits';
 
 /** A saved list of ProwJobs, read once. The path `-` is standard input. */
 export async function fileSource(path: string): Promise<JobSource> {
   const name = path === '-' ? 'standard input' : path;
-  const { jobs, warnings, partial } = await readSaved(path).catch((error: unknown) => {
+  const { list } = await readSaved(path).catch((error: unknown) => {
     throw new InputError(`Cannot read ProwJobs from ${name}: ${causeOf(error)}.`);
   });
+  const { jobs, warnings, partial } = list;
   const status: SourceStatus = {
     observedAt: newestTimestamp(jobs),
     stale: false,
@@ -30,9 +31,11 @@ export async function fileSource(path: string): Promise<JobSource> {
   };
 }
 
-async function readSaved(path: string): Promise<JobList> {
+export async function readSaved(path: string): Promise<SavedList> {
   // /dev/stdin cannot be opened when the parent process gave a socket for it.
-  if (path === '-' || path === '/dev/stdin') return readJobList(process.stdin);
-  if ((await stat(path)).size > LIMITS.bytes) throw tooLarge(LIMITS.bytes);
-  return readJobList(createReadStream(path, { highWaterMark: MIB }));
+  if (path === '-' || path === '/dev/stdin') return readSavedList(process.stdin);
+  const { size } = await stat(path);
+  if (size > LIMITS.bytes) throw tooLarge(LIMITS.bytes);
+  // An import reads many small files, and a large buffer for each would cost more than the parsing.
+  return readSavedList(createReadStream(path, { highWaterMark: size > 0 && size < MIB ? size : MIB }));
 }

@@ -12,6 +12,7 @@ import { rounded, spreadInSeconds, windowInTimestamps } from './parts/units';
 const USUAL_PERIOD = 30 * DAY;
 /** Long enough for "since 1970". */
 const LONGEST_PERIOD_DAYS = 36_600;
+const MOST_SLOT_USERS = 5;
 
 export type ReportRequest = Pick<Query, 'since' | 'until' | 'by' | 'queue' | 'limit' | 'offset'>;
 
@@ -70,6 +71,14 @@ export async function reportView(prow: VisibleProw, request: ReportRequest): Pro
     offset,
     items,
     totals: figuresOf(report.total),
+    mostSlotHours: report.groups
+      .toSorted((a, b) => b.heldMs - a.heldMs || byKey(a, b))
+      .slice(0, MOST_SLOT_USERS)
+      .map((group) => {
+        const { slotHours, abortedSlotHours } = figuresOf(group);
+        return { key: group.key, slotHours, abortedSlotHours };
+      }),
+    queues: prow.queues().map(({ name }) => name),
     before: {
       ...windowInTimestamps(earlier),
       gaps: earlierRecord.gaps.map(windowInTimestamps),

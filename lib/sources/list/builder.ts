@@ -14,6 +14,16 @@ export interface JobList {
   readonly partial: boolean;
 }
 
+/** A list, with what an import needs to know about how it was written. */
+export interface SavedList {
+  readonly list: JobList;
+  /** The jobs with their repeats, and their own ids. */
+  readonly copies: readonly Job[];
+  readonly malformed: number;
+  /** False for single ProwJobs and for lists that were joined, which were not all saved at one time. */
+  readonly isOneList: boolean;
+}
+
 const NOT_A_LIST = 'it is not a list of ProwJobs, such as `kubectl get prowjobs -o json` prints';
 
 /** Only a word shaped like a Kubernetes kind or reason is repeated in a message. */
@@ -31,6 +41,7 @@ export class JobListBuilder implements Sink {
   private readonly skipped = new SkippedJobs();
   private otherKind: string | null = null;
   private documents = 0;
+  private lists = 0;
   private continues = false;
   /** True if the latest document is a list that ends as kubectl's does. */
   private closed = false;
@@ -55,6 +66,7 @@ export class JobListBuilder implements Sink {
     this.documents++;
     this.closed = false;
     const document = fields(value);
+    if (Array.isArray(value) || 'items' in document) this.lists++;
     if (Array.isArray(value)) for (const item of value) this.item(item);
     else if ('items' in document) this.list(document);
     else if (document.kind === 'Status') throw statusRefusal(document);
@@ -63,7 +75,7 @@ export class JobListBuilder implements Sink {
     else throw new InputError('it holds only {}, which Deck sends when it fails to list its jobs');
   }
 
-  finish(): JobList {
+  finish(): SavedList {
     if (this.documents === 0) throw new InputError('it is empty');
     if (this.jobs.length === 0 && this.skipped.total > 0) {
       throw new InputError(
@@ -88,7 +100,12 @@ export class JobListBuilder implements Sink {
     if (this.format === 'yaml' && !this.closed && last && stateIsTruncated(last)) {
       warnings.push('The last ProwJob has no whole status.state, so the list may be truncated.');
     }
-    return { jobs, warnings, partial: fromDeck || this.continues || this.skipped.hasActive() };
+    return {
+      list: { jobs, warnings, partial: fromDeck || this.continues || this.skipped.hasActive() },
+      copies: this.jobs,
+      malformed: this.skipped.total,
+      isOneList: this.documents === 1 && this.lists === 1,
+    };
   }
 
   private list({ apiVersion, kind, items, metadata }: Fields): void {

@@ -1,14 +1,14 @@
 import { NOT_TEXT } from '@/lib/config/decode';
 import { InputError } from '@/lib/domain/input-error';
 import { type Chunks, peek } from '../chunks';
-import { JobListBuilder, type JobList } from './builder';
+import { JobListBuilder, type JobList, type SavedList } from './builder';
 import { decode } from './decode';
 import { JsonSplitter } from './json-splitter';
 import { LIMITS } from './limits';
 import type { Sink, Splitter } from './splitter';
 import { strayLineError } from './stray-line';
 
-export type { JobList };
+export type { JobList, SavedList };
 
 const SNIFF_BYTES = 4096;
 const DECK_VARIABLE = /^\s*var\s+[\w$]+\s*=/;
@@ -20,7 +20,7 @@ const FLOW_YAML_START = /^[\s[]*\{\s*[a-z]/i;
  * Reads ProwJobs in any saved form as a stream, keeping only the trimmed jobs.
  * An InputError gives the cause as a clause ("it is empty"), for the caller to put after the input's name.
  */
-export async function readJobList(input: Chunks): Promise<JobList> {
+export async function readSavedList(input: Chunks): Promise<SavedList> {
   const [head, text] = await peek(decode(input, LIMITS.bytes), SNIFF_BYTES);
   const start = head.toString('latin1', 0, SNIFF_BYTES);
   try {
@@ -31,7 +31,9 @@ export async function readJobList(input: Chunks): Promise<JobList> {
   }
 }
 
-async function parse(text: Chunks, start: string): Promise<JobList> {
+export const readJobList = async (input: Chunks): Promise<JobList> => (await readSavedList(input)).list;
+
+async function parse(text: Chunks, start: string): Promise<SavedList> {
   let skip = DECK_VARIABLE.exec(start)?.[0].length ?? 0;
   const isJson = JSON_START.test(start) && !FLOW_YAML_START.test(start);
   const format = skip > 0 ? 'deck-script' : isJson ? 'json' : 'yaml';
