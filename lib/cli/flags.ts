@@ -41,7 +41,7 @@ export interface Flags {
   readonly deckUrl?: string;
   readonly configUrl?: string;
   readonly at?: TimeSpec;
-  readonly output: 'text' | 'json' | 'junit' | 'csv';
+  readonly output: 'text' | 'json' | 'junit';
   readonly port: number;
   readonly host: string;
   readonly watch?: boolean;

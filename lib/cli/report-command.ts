@@ -28,7 +28,8 @@ import {
   textOf,
 } from './terminal';
 
-export interface ReportFlags extends Flags {
+export interface ReportFlags extends Omit<Flags, 'output'> {
+  readonly output: 'text' | 'json' | 'csv';
   readonly since?: TimeSpec;
   readonly until?: TimeSpec;
   readonly by: ReportGrouping;
@@ -119,7 +120,14 @@ function notesOf(report: Report): string[] {
 export async function runReport(flags: ReportFlags): Promise<void> {
   const { since, until, by, queue, offset, output } = flags;
   const limit = flags.limit ?? (output === 'text' ? ROWS_AS_TEXT : ALL_ROWS);
-  const report = await reportView(await readPast(flags), { since, until, by, queue, limit, offset });
+  const report = await reportView(await readPast({ ...flags, output: 'json' }), {
+    since,
+    until,
+    by,
+    queue,
+    limit,
+    offset,
+  });
   process.stderr.write(textOf(notesOf(report).flatMap((note) => noteLines(screenOf(process.stderr), note))));
   printAnswer(report, output, report, (screen) =>
     output === 'csv' ? [reportCsv(report).replace(/\n$/, '')] : reportLines(screen, report),

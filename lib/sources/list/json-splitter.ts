@@ -15,13 +15,15 @@ const ITEMS_KEY = /[{,]\s*"items"\s*:\s*\[$/;
 const ITEMS_KEY_BYTES = 64;
 const BLANK = /^[ \t\r\n]*$/;
 
-/** Text that arrives in parts, up to the limit on one entry. */
+/** Text that arrives in parts, up to the limit on one entry. It starts empty, since an import reads many small files. */
 class EntryBuffer {
-  private readonly bytes = Buffer.allocUnsafe(LIMITS.itemBytes);
+  private bytes = Buffer.alloc(0);
   private length = 0;
 
   add(chunk: Buffer, start: number, end: number): void {
-    if (this.length + end - start > this.bytes.length) throw itemTooLarge();
+    const needed = this.length + end - start;
+    if (needed > LIMITS.itemBytes) throw itemTooLarge();
+    if (needed > this.bytes.length) this.bytes = Buffer.concat([this.bytes], 2 * needed);
     this.length += chunk.copy(this.bytes, this.length, start, end);
   }
 

@@ -1,0 +1,174 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { parseLocation } from '@/lib/history/location';
+import { SqlStore } from '@/lib/history/sql/sql-store';
+import { gitRepository } from '@/lib/testing/git-repository';
+import { BUILT_CLI, eventually, runBerth, scratchDir, serveBerth } from '../support/berth';
+import { prowJob } from '../support/deck-jobs';
+import { pastJobs } from '../support/past-jobs';
+import { configWith, threeJobs } from '../support/saved-prow';
+
+const HISTORY = ['--history', 'berth.db'];
+const list = (items) => JSON.stringify({ items });
+
+async function json(cwd, ...args) {
+  const { code, stdout, stderr } = await runBerth([...args, '-o', 'json'], { cwd });
+  expect(code, stderr).toBe(0);
+  return JSON.parse(stdout);
+}
+
+async function contentsOf(cwd) {
+  const store = new SqlStore({
+    location: parseLocation(join(cwd, 'berth.db')),
+    writable: false,
+    lockWaitMs: 10_000,
+  });
+  try {
+    const { spans } = await store.catalog();
+    const runs = await store.runsDuring({ from: 0, to: Date.now() }, null);
+    return { spans, runs: runs.sort((a, b) => a.uid.localeCompare(b.uid)) };
+  } finally {
+    await store.close();
+  }
+}
+
+it('imports from standard input, names a broken file, and says that old runs will be deleted', async () => {
+  const cwd = scratchDir({ 'broken.json': '<html>' });
+  const old = prowJob('old', { metadata: { creationTimestamp: '2020-01-01T00:00:00Z' } });
+  const { code, stdout, stderr } = await runBerth(['import', 'broken.json', '-', ...HISTORY], {
+    cwd,
+    stdin: list([...threeJobs, old]),
+  });
+  expect([code, stdout]).toEqual([
+    2,
+    'Read 4 jobs in 1 file, from 2020-01-01 to 2026-12-01: 4 new or updated, 0 already there, 0 skipped. 1 path could not be imported.\n',
+  ]);
+  expect(stderr).toMatch(
+    /^berth: Cannot import broken.json: it is an HTML page.*\nnote: .* older than 400 days.*--keep \d+d or more.\n$/,
+  );
+});
+
+it.each([
+  [['list.json'], 'needs --history'],
+  [['list.json', '--history', 'off'], 'needs --history'],
+  [HISTORY, 'There is nothing to import'],
+  [['list.json', '--from-git', ...HISTORY], 'takes no paths'],
+  [['--from-git', ...HISTORY], 'needs --config-path'],
+  [['--from-git', '--config-path', 'config.yaml', ...HISTORY], 'it is not in a git repository'],
+  [['list.json', '--history', 'config.yaml'], 'is not a SQLite database'],
+])('refuses berth import %j, and makes no file', async (args, message) => {
+  const cwd = scratchDir({ 'list.json': list(threeJobs), 'config.yaml': configWith({ gpu: 1 }) });
+  const { code, stderr } = await runBerth(['import', ...args], { cwd });
+  expect([code, stderr, existsSync(join(cwd, 'berth.db'))]).toEqual([
+    2,
+    expect.stringContaining(message),
+    false,
+  ]);
+});
+
+it('makes the same history from files in any order', async () => {
+  const jobs = pastJobs(300);
+  const waiting = jobs.slice(100, 200).map((job) => ({ ...job, status: { state: 'triggered' } }));
+  const files = { 'a.json': list([...jobs.slice(0, 100), ...waiting]), 'b.json': list(jobs.slice(100)) };
+  const [forwards, backwards] = [scratchDir(files), scratchDir(files)];
+  await json(forwards, 'import', 'a.json', 'b.json', ...HISTORY);
+  await json(backwards, 'import', 'b.json', 'a.json', ...HISTORY);
+  const contents = await contentsOf(forwards);
+  expect(contents.runs.filter(({ startedAt }) => startedAt !== null)).toHaveLength(300);
+  expect(await contentsOf(backwards)).toEqual(contents);
+});
+
+it('claims no span after kill -9, and then completes the import', async () => {
+  const jobs = pastJobs(1000);
+  const cwd = scratchDir(
+    Object.fromEntries(jobs.slice(1).map((job, at) => [`logs/${at}/prowjob.json`, JSON.stringify(job)])),
+  );
+  // Standard input stays open, so the import cannot end before it is killed.
+  const child = spawn(process.execPath, [BUILT_CLI, 'import', 'logs', '-', ...HISTORY], { cwd });
+  const exited = once(child, 'exit');
+  try {
+    await eventually(async () => (await contentsOf(cwd).catch(() => null))?.runs.length);
+  } finally {
+    child.kill('SIGKILL');
+    await exited;
+  }
+  const killed = await contentsOf(cwd);
+  expect(killed.spans).toEqual([]);
+
+  const again = await runBerth(['import', 'logs', '-', ...HISTORY, '-o', 'json'], {
+    cwd,
+    stdin: JSON.stringify(jobs[0]),
+  });
+  expect(JSON.parse(again.stdout)).toMatchObject({
+    stored: 1000 - killed.runs.length,
+    alreadyThere: killed.runs.length,
+  });
+  const { runs, spans } = await contentsOf(cwd);
+  expect([runs.length, spans.map(({ kind }) => kind)]).toEqual([1000, ['files']]);
+});
+
+const CONFIG = ['--config-path', 'config.yaml', '--supplemental-prow-config-dir', 'more'];
+const hiding = (gpu) => `${configWith({ gpu })}deck:\n  hidden_repos: [secret-org]\n`;
+const vault = (size) => ({
+  'more/secret-org/repo/_prowconfig.yaml': `plank: {job_queue_capacities: {lab: ${size}}}`,
+});
+
+function pausedInGit() {
+  const repository = gitRepository();
+  repository.commit('Add queues', {
+    'config.yaml': hiding(2),
+    ...vault(1),
+    'jobs.json': list(threeJobs),
+    '.gitignore': '*.db*',
+  });
+  repository.commit('The launch needs more', vault(3), { author: 'insider' });
+  const commit = repository.commit('Rewire the lab', { 'config.yaml': hiding(0) });
+  return { ...repository, cwd: repository.dir, pause: commit };
+}
+
+it("lists the changes from git once, and withholds a hidden repository's commit", async () => {
+  const { cwd, pause } = pausedInGit();
+  const importGit = () => json(cwd, 'import', '--from-git', ...CONFIG, ...HISTORY);
+  expect(await importGit()).toMatchObject({ commits: 3, stored: 4, alreadyThere: 0, shallow: false });
+  expect(await importGit()).toMatchObject({ stored: 0, alreadyThere: 4 });
+  const changes = await json(cwd, 'changes', ...HISTORY);
+  expect(changes.items).toMatchObject([
+    {
+      queue: 'gpu',
+      at: '2026-11-01T02:00:00Z',
+      from: 2,
+      to: 0,
+      author: 'dev-1',
+      message: 'Rewire the lab',
+      commit: pause,
+    },
+    { queue: 'lab', from: 1, to: 3, author: null, message: null, commit: null },
+    { queue: 'gpu', from: null, to: 2, message: 'Add queues' },
+    { queue: 'lab', from: null, to: 1, message: null },
+  ]);
+  expect(JSON.stringify(changes)).not.toMatch(/secret|launch|insider|@/);
+  expect((await json(cwd, 'changes', 'lab', '--show-hidden', ...HISTORY)).items[0].author).toBe('insider');
+});
+
+it('says that a clone is shallow', async () => {
+  const { cwd, git } = pausedInGit();
+  git('clone', '--depth=1', `file://${cwd}`, '../clone');
+  const clone = join(cwd, '../clone');
+  const { code, stderr } = await runBerth(['import', '--from-git', ...CONFIG, ...HISTORY], { cwd: clone });
+  expect([code, stderr]).toEqual([0, expect.stringContaining('The clone is shallow')]);
+  expect((await json(clone, 'changes', ...HISTORY)).items).toEqual([]);
+});
+
+it('says who paused a queue from the checkout alone', async () => {
+  const berth = await serveBerth(['--prowjobs', 'jobs.json', ...CONFIG], { cwd: pausedInGit().cwd });
+  try {
+    await expect
+      .poll(async () => JSON.stringify(await berth.json('/api/v1/queues/gpu')), { timeout: 60_000 })
+      .toContain('"author":"dev-1","message":"Rewire the lab"');
+  } finally {
+    await berth.stop();
+  }
+});
