@@ -69,7 +69,10 @@ async function fromFiles(paths: readonly string[], flags: Flags, withStore: With
       },
     });
     // Reports are quick once each day is summed up, and no server may ever open this store to do that.
-    for (let more = imported.window !== null; more;) more = await store.maintain(now, null);
+    // One very old job adds years of empty days, so this goes newest first and takes no longer than the import did.
+    const deadline = 2 * Date.now() - now;
+    for (let more = imported.window !== null; more && Date.now() < deadline;)
+      more = await store.maintain(now, null);
     return imported;
   }).finally(() => bar?.stop());
 
