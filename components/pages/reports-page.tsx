@@ -40,7 +40,7 @@ function ReportContent({ report }: { report: Report }): ReactNode {
         <PageTitle title="Reports">
           <p>
             Jobs that started{queue !== null && ' in '}
-            {queue !== null && <QueueLink name={queue} report={report} />}, {periodText(report)} UTC
+            {queue !== null && <QueueLink name={queue} report={report} />} {periodText(report)} (UTC)
           </p>
         </PageTitle>
         <ReportControls report={report} />

@@ -38,7 +38,7 @@ function CustomPeriod({ report }: { report: Report }): ReactNode {
     <form
       key={first + last}
       onSubmit={onSubmit}
-      className="flex basis-full flex-wrap items-center gap-x-3 gap-y-2"
+      className="flex basis-full flex-wrap items-center gap-x-3 gap-y-2 lg:justify-end"
     >
       <DayField name="first" label="First day" day={first} />
       <DayField name="last" label="Last day" day={last} />
@@ -79,58 +79,60 @@ export function ReportControls({ report }: { report: Report }): ReactNode {
     at: useSearchParams().get('at'),
   };
   return (
-    <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
-      <div role="group" aria-label="Period" className="flex flex-wrap gap-1.5">
-        {periods.map((period) => (
-          <button
-            key={period.label}
-            type="button"
-            className="button"
-            aria-pressed={!custom && period === chosen}
-            onClick={() => {
-              setWantsCustom(false);
-              choose({ since: period.since, until: period.until });
-            }}
-          >
-            {period.label}
+    <>
+      <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
+        <div role="group" aria-label="Period" className="flex flex-wrap gap-1.5">
+          {periods.map((period) => (
+            <button
+              key={period.label}
+              type="button"
+              className="button"
+              aria-pressed={!custom && period === chosen}
+              onClick={() => {
+                setWantsCustom(false);
+                choose({ since: period.since, until: period.until });
+              }}
+            >
+              {period.label}
+            </button>
+          ))}
+          <button type="button" className="button" aria-pressed={custom} onClick={() => setWantsCustom(true)}>
+            Custom
           </button>
-        ))}
-        <button type="button" className="button" aria-pressed={custom} onClick={() => setWantsCustom(true)}>
-          Custom
-        </button>
+        </div>
+        <Choice label="Group by">
+          <select
+            className="field"
+            value={REPORT_GROUPS.find((group) => group === by) ?? 'queue'}
+            onChange={({ target }) => choose({ by: target.value === 'queue' ? null : target.value })}
+          >
+            {REPORT_GROUPS.map((group) => (
+              <option key={group} value={group}>
+                {capitalised(GROUP_NAMES[group])}
+              </option>
+            ))}
+          </select>
+        </Choice>
+        <Choice label="Queue">
+          <select
+            className="field max-w-44"
+            value={queue ?? ''}
+            onChange={({ target }) => choose({ queue: target.value || null })}
+          >
+            <option value="">All jobs</option>
+            {queues.map((name) => (
+              <option key={name} value={name}>
+                {name}
+              </option>
+            ))}
+          </select>
+        </Choice>
+        <a href={withQuery(BASE_PATH + API_PATH + REPORT_CSV.path, query)} download className="button">
+          <Download aria-hidden className="size-3.5" />
+          <span className="sr-only">Download</span> CSV
+        </a>
       </div>
-      <Choice label="Group by">
-        <select
-          className="field"
-          value={REPORT_GROUPS.find((group) => group === by) ?? 'queue'}
-          onChange={({ target }) => choose({ by: target.value === 'queue' ? null : target.value })}
-        >
-          {REPORT_GROUPS.map((group) => (
-            <option key={group} value={group}>
-              {capitalised(GROUP_NAMES[group])}
-            </option>
-          ))}
-        </select>
-      </Choice>
-      <Choice label="Queue">
-        <select
-          className="field max-w-44"
-          value={queue ?? ''}
-          onChange={({ target }) => choose({ queue: target.value || null })}
-        >
-          <option value="">All jobs</option>
-          {queues.map((name) => (
-            <option key={name} value={name}>
-              {name}
-            </option>
-          ))}
-        </select>
-      </Choice>
-      <a href={withQuery(BASE_PATH + API_PATH + REPORT_CSV.path, query)} download className="button">
-        <Download aria-hidden className="size-3.5" />
-        <span className="sr-only">Download</span> CSV
-      </a>
       {custom && <CustomPeriod report={report} />}
-    </div>
+    </>
   );
 }

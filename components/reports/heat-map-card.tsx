@@ -9,12 +9,12 @@ import { Card } from '../ui/card';
 import { hourText, inLocalOrder, zoneText } from './local-week';
 
 const WEEKDAYS = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'];
-/** The top of the scale is at least this, so that waits of a few seconds never look alarming. */
-const LEAST_TOP_SECONDS = 600;
+/** The scale spans at least this, so that a difference of a few seconds never looks alarming. */
+const LEAST_SPAN_SECONDS = 600;
 const ROW_PIXELS = 24;
 
 const shade = (fraction: number): string =>
-  `color-mix(in oklab, var(--waiting) ${Math.round(6 + 94 * fraction)}%, var(--subtle))`;
+  `color-mix(in oklab, var(--waiting) ${Math.round(12 + 88 * fraction)}%, var(--subtle))`;
 
 const offsetAt = (time: number): number => -new Date(time).getTimezoneOffset();
 
@@ -27,7 +27,9 @@ export function HeatMapCard({ report }: { report: Report }): ReactNode {
   );
   const [offset = 0] = offsets;
   const hours = inLocalOrder(report.heatMap, offset);
-  const top = Math.max(LEAST_TOP_SECONDS, ...hours.map(({ waitSeconds }) => waitSeconds.p90 ?? 0));
+  const waits = hours.flatMap(({ waitSeconds }) => waitSeconds.p90 ?? []);
+  const bottom = waits.length > 0 ? Math.min(...waits) : 0;
+  const top = Math.max(bottom + LEAST_SPAN_SECONDS, ...waits);
   const whenText = (index: number): string =>
     `${WEEKDAYS[Math.floor(index / 24)]} ${hourText(index, offset)}–${hourText(index + 1, offset)}`;
   const shown = active === null ? undefined : hours[active];
@@ -50,7 +52,7 @@ export function HeatMapCard({ report }: { report: Report }): ReactNode {
                 <span
                   key={hour}
                   className={`hover:outline-foreground h-5.5 rounded-xs hover:outline ${p90 === null ? 'border-divider border' : ''}`}
-                  style={p90 === null ? undefined : { background: shade(p90 / top) }}
+                  style={p90 === null ? undefined : { background: shade((p90 - bottom) / (top - bottom)) }}
                   onMouseEnter={() => setActive(24 * weekday + column)}
                 />
               ))}
@@ -74,15 +76,19 @@ export function HeatMapCard({ report }: { report: Report }): ReactNode {
           )}
         </div>
         <div className="text-muted mt-2 flex flex-wrap items-center gap-x-1.5 text-xs">
-          p90 wait: 0
+          p90 wait: {seconds(bottom)}
           <span
             aria-hidden
             className="h-2.5 w-20 rounded-xs"
             style={{ background: `linear-gradient(to right, ${shade(0)}, ${shade(1)})` }}
           />
           {seconds(top)}
-          <span aria-hidden className="border-divider ml-3 size-3 rounded-xs border" />
-          No job on record
+          {waits.length < hours.length && (
+            <span className="ml-auto flex items-center gap-1.5">
+              <span aria-hidden className="border-divider size-3 rounded-xs border" />
+              No job on record
+            </span>
+          )}
           {offsets.some((other) => other !== offset) && (
             <p className="mt-1 basis-full">
               Your clocks changed in this period, so part of it is shown an hour off.

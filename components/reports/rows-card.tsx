@@ -1,6 +1,12 @@
 import type { ReactNode } from 'react';
 import { percent, seconds } from '@/lib/api/format';
-import { GROUP_NAMES, changeInPercent, hoursText, unrecordedHours } from '@/lib/api/report-text';
+import {
+  GROUP_NAMES,
+  changeInPercent,
+  hoursText,
+  isComparable,
+  unrecordedHours,
+} from '@/lib/api/report-text';
 import type { Report, ReportItem } from '@/lib/api/reports';
 import { HOUR, formatDuration } from '@/lib/domain/time';
 import { capitalised } from '@/lib/domain/words';
@@ -96,7 +102,7 @@ function columnsOf(report: Report): (Column<ReportItem> | false)[] {
           if (!before?.jobs) return <EmptyCell />;
           return (
             <>
-              {hoursText(before.waitedHours)} h{change && <Aside>{change}</Aside>}
+              {hoursText(before.waitedHours)} h{isComparable(report) && <Aside>{change}</Aside>}
             </>
           );
         },
@@ -111,7 +117,10 @@ function columnsOf(report: Report): (Column<ReportItem> | false)[] {
           <EmptyCell />
         ) : (
           <>
-            {hoursText(abortedSlotHours)} h<Aside>{percent(abortedSlotHours / slotHours)}</Aside>
+            {hoursText(abortedSlotHours)} h
+            <Aside>
+              {abortedSlotHours < slotHours / 200 ? '<1%' : percent(abortedSlotHours / slotHours)}
+            </Aside>
           </>
         ),
     ),

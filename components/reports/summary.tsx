@@ -68,7 +68,6 @@ function Total({ measure, report }: { measure: Measure; report: Report }): React
               </span>
             )}{' '}
             {change ? 'from' : 'Before:'} {text(before)}
-            {report.before.gaps.length > 0 && ' on record'}
           </span>
         )}
       </dd>
@@ -82,7 +81,7 @@ function comparisonText(report: Report): string {
   if (isComparable(report)) return `Compared with the period before, ${periodText(before)}.`;
   const which =
     before.gaps.length === 0 ? 'This period has' : report.gaps.length === 0 ? 'It has' : 'Both have';
-  return `The period before is ${periodText(before)}. ${which} gaps, so no change is worked out.`;
+  return `The period before is ${periodText(before)}. ${which} gaps, so the two cannot be compared.`;
 }
 
 export function CostCard({ report }: { report: Report }): ReactNode {
@@ -111,11 +110,14 @@ export function SlotUsersCard({ report }: { report: Report }): ReactNode {
       note={by !== 'day' && `by ${GROUP_NAMES[by]}`}
       actions={totals.abortedSlotHours > 0 && <Legend entries={SLOT_LEGEND} />}
     >
-      <ol className="border-divider grid grid-cols-[fit-content(50%)_1fr_auto_auto] items-center gap-x-3 gap-y-2 border-t p-4 text-[13px]">
+      <ol className="border-divider grid grid-cols-[fit-content(50%)_1fr_auto_auto] items-center gap-x-3 gap-y-2.5 border-t p-4 text-[13px]">
         {mostSlotHours.map(({ key, slotHours, abortedSlotHours }) => (
           <li key={JSON.stringify(key)} className="col-span-full grid grid-cols-subgrid items-center">
-            <span>
-              <KeyLink name={key} report={report} />
+            {/* Names differ at the end, so a long one loses its start. */}
+            <span title={key ?? undefined} className="-m-1 truncate p-1 text-left [direction:rtl]">
+              <bdi>
+                <KeyLink name={key} report={report} />
+              </bdi>
             </span>
             <span aria-hidden className="flex h-2.5">
               <span

@@ -62,7 +62,7 @@ export function TrendCard({ report }: { report: Report }): ReactNode {
                 onMouseEnter={() => setActive(index)}
               >
                 <div
-                  className="bg-waiting w-4/5 rounded-t-xs"
+                  className="bg-waiting/85 w-3/4 max-w-10 rounded-t-xs"
                   style={{ height: `${100 - y(step.waitedHours)}%`, minHeight: step.waitedHours > 0 ? 1 : 0 }}
                 />
               </div>

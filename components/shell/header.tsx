@@ -75,7 +75,7 @@ export function Header({ demo, label }: { demo: boolean; label: string }): React
               key={href}
               href={href}
               aria-current={pattern.test(pathname) ? 'page' : undefined}
-              className="flex items-center justify-center border-y-3 border-transparent py-2 font-medium sm:px-3 max-sm:text-[13px] -outline-offset-4 hover:bg-black/10 aria-[current]:border-b-current max-lg:flex-auto"
+              className="flex items-center justify-center border-y-3 border-transparent py-2 font-medium sm:px-3 whitespace-nowrap max-sm:text-xs max-sm:tracking-tight -outline-offset-4 hover:bg-black/10 aria-[current]:border-b-current max-lg:flex-auto"
             >
               {section}
             </Link>

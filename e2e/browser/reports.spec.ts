@@ -44,13 +44,15 @@ test('keeps its choices in the URL, and compares only whole periods', async ({ p
   await page.getByLabel('First day').fill('2026-11-02');
   await page.getByLabel('Last day').fill('2026-11-08');
   await page.getByRole('button', { name: 'Show', exact: true }).click();
-  await expect(page).toHaveURL(/\/reports\?since=2026-11-02&by=job&until=2026-11-09$/);
-  await expect(card(page, 'What waiting cost')).toContainText('It has gaps, so no change is worked out.');
+  await expect
+    .poll(() => Object.fromEntries(new URL(page.url()).searchParams))
+    .toEqual({ since: '2026-11-02', until: '2026-11-09', by: 'job' });
+  await expect(card(page, 'What waiting cost')).toContainText('It has gaps, so the two cannot be compared.');
   await expect(page.getByTestId('change')).toHaveCount(0);
 
   await page.getByLabel('Group by').selectOption('queue');
   await card(page, 'By queue').getByRole('link', { name: 'gpu' }).click();
-  await expect(page.getByText('Jobs that started in gpu, Nov 2 – Nov 8, 2026 UTC')).toBeVisible();
+  await expect(page.getByText('Jobs that started in gpu Nov 2 – Nov 8, 2026 (UTC)')).toBeVisible();
   const [download] = await Promise.all([
     page.waitForEvent('download'),
     page.getByRole('link', { name: 'Download CSV' }).click(),
