@@ -7,6 +7,7 @@ import { parseLocation } from '@/lib/history/location';
 import { SqlStore } from '@/lib/history/sql/sql-store';
 import { gitRepository } from '@/lib/testing/git-repository';
 import { BUILT_CLI, eventually, runBerth, scratchDir, serveBerth } from '../support/berth';
+import { startDeck } from '../support/deck';
 import { prowJob } from '../support/deck-jobs';
 import { pastJobs } from '../support/past-jobs';
 import { configWith, threeJobs } from '../support/saved-prow';
@@ -121,7 +122,7 @@ function pausedInGit() {
   repository.commit('Add queues', {
     'config.yaml': hiding(2),
     ...vault(1),
-    'jobs.json': list(threeJobs),
+
     '.gitignore': '*.db*',
   });
   repository.commit('The launch needs more', vault(3), { author: 'insider' });
@@ -163,12 +164,14 @@ it('says that a clone is shallow', async () => {
 });
 
 it('says who paused a queue from the checkout alone', async () => {
-  const berth = await serveBerth(['--prowjobs', 'jobs.json', ...CONFIG], { cwd: pausedInGit().cwd });
+  const deck = await startDeck({ jobs: threeJobs, config: hiding(0) });
+  const berth = await serveBerth(['--from-deck', deck.url, ...CONFIG], { cwd: pausedInGit().cwd });
   try {
     await expect
       .poll(async () => JSON.stringify(await berth.json('/api/v1/queues/gpu')), { timeout: 60_000 })
       .toContain('"author":"dev-1","message":"Rewire the lab"');
   } finally {
     await berth.stop();
+    await deck.close();
   }
 });

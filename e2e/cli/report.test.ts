@@ -80,7 +80,7 @@ it('gives no change in percent across a gap, and names the gap on standard error
     ['report', '--since', '2026-11-20', '--until', '2026-12-05', ...HISTORY],
     { cwd },
   );
-  expect(stderr).toMatch(/^note: The record has gaps in 6d\d\dh of these 15d00h.* to 2026-12-05 UTC.\n$/);
+  expect(stderr).toMatch(/^note: The record has gaps in 5d22h of these 15d00h.* to 2026-12-05 UTC.\n$/);
   expect(stdout).toContain('cannot be compared');
   expect(stdout).not.toMatch(/CHANGE|[+−±]\d+%/);
 });

@@ -15,7 +15,7 @@ function queryParameter(name: ParameterName, overrides: ParameterOverrides): obj
   const parameter = overrides[name] ?? PARAMETERS[name];
   // A number is described as it is once parsed. A time or duration has no JSON form then, so it is described as the text given.
   const { description, ...schema } = z.toJSONSchema(parameter, {
-    io: ['at', 'maintenance', 'p90'].includes(name) ? 'input' : 'output',
+    io: ['at', 'maintenance', 'p90', 'since', 'until'].includes(name) ? 'input' : 'output',
   });
   const required = !parameter.safeParse(undefined).success;
   return { name, in: 'query', required, description, schema: { ...schema, $schema: undefined } };
