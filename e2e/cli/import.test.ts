@@ -172,6 +172,6 @@ it('says who paused a queue from the checkout alone', async () => {
       .toContain('"author":"dev-1","message":"Rewire the lab"');
   } finally {
     await berth.stop();
-    await deck.close();
+    await deck.stop();
   }
 });
