@@ -50,7 +50,9 @@ export function openApiDocument(version: string): object {
   const reportCsv = {
     operationId: 'reportCsv',
     summary: REPORT_CSV.summary,
-    parameters: [...REPORT_CSV.query, 'at' as const].map((name) => queryParameter(name, REPORT_CSV.overrides)),
+    parameters: [...REPORT_CSV.query, 'at' as const].map((name) =>
+      queryParameter(name, REPORT_CSV.overrides),
+    ),
     responses: { 200: { description: REPORT_CSV.summary, content: { 'text/csv': {} } }, default: failed },
   };
   return {
