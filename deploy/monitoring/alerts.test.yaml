@@ -365,3 +365,19 @@ tests:
               summary: 'gpu-node has no free lease, with probably 2 waiting in queue gpu.'
               runbook_url: https://berth-docs.example.org/runbooks.md#berthpoolexhausted
       - { alertname: BerthPoolExhausted, eval_time: 30m, exp_alerts: [] }
+
+  - name: history fires once one replica has been behind for half an hour
+    interval: 1m
+    input_series:
+      - { series: 'berth_history_behind{job="berth", instance="a"}', values: 1x40 0x20 }
+      - { series: 'berth_history_behind{job="berth", instance="b"}', values: 0x60 }
+    alert_rule_test:
+      - { alertname: BerthHistoryBehind, eval_time: 29m, exp_alerts: [] }
+      - alertname: BerthHistoryBehind
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: berth, severity: warning }
+            exp_annotations:
+              summary: Berth cannot use its history store, so the record of the past may get a gap.
+              runbook_url: https://berth-docs.example.org/runbooks.md#berthhistorybehind
+      - { alertname: BerthHistoryBehind, eval_time: 45m, exp_alerts: [] }

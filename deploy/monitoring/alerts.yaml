@@ -169,6 +169,15 @@ groups:
           summary: Berth cannot load Prow's config, and Plank has probably rejected it too.
           runbook_url: https://berth-docs.example.org/runbooks.md#berthconfigloadfailed
 
+      - alert: BerthHistoryBehind
+        expr: max by (job) (berth_history_behind) == 1
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: Berth cannot use its history store, so the record of the past may get a gap.
+          runbook_url: https://berth-docs.example.org/runbooks.md#berthhistorybehind
+
       # Fires when the rules about jobs have nothing to go on: no replica is fresh, or none is scraped.
       - alert: BerthDataStale
         expr: |

@@ -1,5 +1,5 @@
 import { test as base, expect } from '@playwright/test';
-import { type Served, serveBerth } from '../support/berth';
+import { type Served, eventually, serveBerth } from '../support/berth';
 
 export const test = base.extend<{ serve: typeof serveBerth; pageErrors: string[] }, { demo: Served }>({
   /** Starts a Berth that lasts for one test. */
@@ -14,10 +14,12 @@ export const test = base.extend<{ serve: typeof serveBerth; pageErrors: string[]
   demo: [
     async ({}, provide) => {
       const berth = await serveBerth(['--demo']);
+      // The first question about the past has the demo simulate its month, which no test should have to wait for.
+      await eventually(async () => (await berth.json('/api/v1/report')).items, 240_000);
       await provide(berth);
       await berth.stop();
     },
-    { scope: 'worker' },
+    { scope: 'worker', timeout: 400_000 },
   ],
   /** Fails any test whose page throws, opens a dialog or breaks the Content-Security-Policy. */
   pageErrors: [

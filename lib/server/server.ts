@@ -51,6 +51,10 @@ export async function startServer(instance: Instance, options: ServerOptions): P
   const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, listener);
   if (!options.pages.dev) server.timeout = SLOW_CLIENT_MS;
+  // A client that is still waiting for a slow answer is not a slow client.
+  server.on('request', (request, response) =>
+    response.on('timeout', () => (response.headersSent || !request.complete) && request.socket.destroy()),
+  );
   try {
     await once(server.listen(port, host), 'listening');
   } catch (error) {
