@@ -120,6 +120,8 @@ function program(root: string, name: string, code: string): () => Run {
     absWorkingDir: resolveDir,
     bundle: true,
     platform: 'node',
+    // Only a check against a history would run the code that needs `import.meta`.
+    logOverride: { 'empty-import-meta': 'silent' },
     outfile,
   });
   return () => {
