@@ -33,7 +33,7 @@ function unchangedSince(runs: readonly Job[]): number {
 }
 
 /** The recent runs, and as many of the newest stored ones as it takes to have enough. */
-function toppedUp(line: LineRef, recent: readonly Job[], stored: readonly Job[]): readonly Job[] {
+export function toppedUp(line: LineRef, recent: readonly Job[], stored: readonly Job[]): readonly Job[] {
   const lacking = ENOUGH_RUNS[line.kind] - recent.length;
   if (lacking <= 0 || stored.length === 0) return recent;
   const uids = new Set(recent.map(({ uid }) => uid));
