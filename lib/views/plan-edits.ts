@@ -4,7 +4,7 @@ import type { Definition } from '@/lib/visibility/visible-plans';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 
 /** Quoted unless Prow is sure to read it back as the same string: `4.20` and `no` would not be. */
-function yamlText(text: string): string {
+export function yamlText(text: string): string {
   const plain = /^[a-z][\w.-]*$/i.test(text) && !/^(y|n|yes|no|on|off|true|false|null)$/i.test(text);
   return plain ? text : JSON.stringify(text);
 }

@@ -9,6 +9,7 @@ import { noForecast } from './parts/forecast-fields';
 import { jobRef } from './parts/job-rows';
 import { aboutLine, findLine } from './parts/find-line';
 import { poolCeilingOf } from './parts/pool-ceiling';
+import { yamlText } from './plan-edits';
 import { asCapacity, replayPoint, replayView } from './replay';
 
 const CURVE_POINTS = 12;
@@ -31,12 +32,6 @@ async function curveOf(prow: VisibleProw, line: NamedLine, ceiling: number): Pro
     await yieldToEventLoop();
   }
   return points;
-}
-
-/** Quoted unless Prow is sure to read it back as the same string: `4.20` and `no` would not be. */
-function yamlKey(name: string): string {
-  const plain = /^[a-z][\w.-]*$/i.test(name) && !/^(y|n|yes|no|on|off|true|false|null)$/i.test(name);
-  return plain ? name : JSON.stringify(name);
 }
 
 export async function whatIfView(prow: VisibleProw, ref: LineLink, given: number): Promise<WhatIf> {
@@ -69,8 +64,8 @@ export async function whatIfView(prow: VisibleProw, ref: LineLink, given: number
     curve: await curveOf(prow, line, pools.capacity),
     yaml:
       ref.kind === 'queue'
-        ? `plank:\n  job_queue_capacities:\n    ${yamlKey(ref.name)}: ${capacity}\n`
-        : `- name: ${yamlKey(ref.name)}\n  max_concurrency: ${Math.max(0, capacity)}\n`,
+        ? `plank:\n  job_queue_capacities:\n    ${yamlText(ref.name)}: ${capacity}\n`
+        : `- name: ${yamlText(ref.name)}\n  max_concurrency: ${Math.max(0, capacity)}\n`,
     definedAt: prow.config.definitionOf(aboutLine(ref).queue),
   };
 }
