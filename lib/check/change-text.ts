@@ -1,5 +1,5 @@
 import { type Replay, SKIPPED_PERIODICS, runsInWindow } from '@/lib/domain/estimate';
-import { formatDuration } from '@/lib/domain/time';
+import { MINUTE, formatDuration } from '@/lib/domain/time';
 import { count, listOf } from '@/lib/domain/words';
 import type { CostedChange, QueueChange } from './queue-change';
 
@@ -24,8 +24,17 @@ function membersText({ joined, left, rescheduledNames, limitsChanged }: QueueCha
   return listOf(parts.filter((part) => part !== false));
 }
 
-export const p90Before = ({ before, recordedP90Ms }: CostedChange): number | null =>
+const p90Before = ({ before, recordedP90Ms }: CostedChange): number | null =>
   before ? (before.waitMs?.p90 ?? null) : recordedP90Ms;
+
+export const LONG_WAIT = 30 * MINUTE;
+
+export function waitsGrow(change: CostedChange): boolean {
+  // Nothing starts in a paused queue, so any wait after it is an improvement.
+  if (change.from === 0) return false;
+  const after = change.after?.waitMs?.p90 ?? 0;
+  return after > LONG_WAIT && after >= 2 * (p90Before(change) ?? 0);
+}
 
 /** A pause is deliberate, and has a finding of its own. */
 export const isOverloaded = ({ to, demand }: CostedChange): boolean => to !== null && to > 0 && demand > to;

@@ -27,7 +27,7 @@ function compareMembers(
   queue: string,
   { jobs, members, hasJobs, namedInBrokenFile }: CheckModel,
   deployed: Deployed,
-): Omit<QueueChange, 'queue' | 'from' | 'to'> {
+): Omit<QueueChange, 'queue' | 'from' | 'to' | 'wholeNames'> {
   const known = hasJobs && deployed.members !== null;
   const [live, written] = known ? [deployed.members?.get(queue) ?? [], members.get(queue) ?? []] : [[], []];
   // A job in a file that does not parse has neither joined nor left.
@@ -61,6 +61,17 @@ function compareMembers(
   };
 }
 
+function wholeNamesOf(
+  queue: string,
+  { jobs }: CheckModel,
+  { membersBefore, membersAfter }: Pick<QueueChange, 'membersBefore' | 'membersAfter'>,
+): Set<string> {
+  const names = new Set(membersBefore.map(({ name }) => name));
+  const outside = jobs.filter((job) => job.queue !== queue && names.has(job.name));
+  for (const { name } of surplus(outside, surplus(membersBefore, membersAfter))) names.delete(name);
+  return names;
+}
+
 /** Each queue whose capacity, members or schedules differ from what is deployed, by name. */
 export function changesOf(model: CheckModel, deployed: Deployed): QueueChange[] {
   const { queues, mainPath, namedInBrokenFile } = model;
@@ -75,6 +86,6 @@ export function changesOf(model: CheckModel, deployed: Deployed): QueueChange[] 
       (from === to ? members.place : null) ??
       queues.get(queue)?.definedAt ??
       (mainPath === null ? null : { file: mainPath, line: 1 });
-    return [{ queue, from, to, ...members, place }];
+    return [{ queue, from, to, ...members, wholeNames: wholeNamesOf(queue, model, members), place }];
   });
 }

@@ -16,6 +16,8 @@ export interface QueueChange {
   readonly rescheduledNames: ReadonlySet<string>;
   /** How many joining jobs share their name with a definition that stays outside the queue. */
   readonly partlyJoined: number;
+  /** The deployed members of which no definition stayed outside the queue, so that every run of the name belongs in it. */
+  readonly wholeNames: ReadonlySet<string>;
   /** The queue's job definitions on each side. Both are empty unless both are known. */
   readonly membersBefore: readonly MemberSettings[];
   readonly membersAfter: readonly MemberSettings[];
@@ -24,7 +26,7 @@ export interface QueueChange {
 }
 
 /** What a change does to recent traffic. */
-export interface ChangeCost {
+interface ChangeCost {
   /** Each is null where the queue is not defined, or has no traffic. */
   readonly before: Replay | null;
   readonly after: Replay | null;
@@ -32,6 +34,10 @@ export interface ChangeCost {
   readonly recordedP90Ms: number | null;
   /** How many slots the traffic after the change would keep busy if there were no limit. */
   readonly demand: number;
+  /** The p90 wait after the change if the queue had no limit. */
+  readonly unlimitedP90Ms: number | null;
+  /** The jobs of which more runs are wanted at once, after the change, than their own `max_concurrency`. */
+  readonly heldByOwnLimit: ReadonlySet<string>;
   /** Null if there is no record at all. */
   readonly record: TrafficRecord | null;
   /** What the figures leave out or, without figures, why there are none. */

@@ -152,6 +152,43 @@ describe('members', () => {
     expect([changes[0].limitsChanged, minutes(changes[0].after)]).toEqual([1, 60]);
   });
 
+  it("names a job's own limit where more capacity cannot help", async () => {
+    const fixOf = async (after) =>
+      (await compare(tree(9), after, SIX_AT_ONCE)).findings.find(({ code }) => code === 'waits-grow').fix;
+    expect(await fixOf(tree(9, [member('e2e', { max_concurrency: 2 })]))).toMatch(
+      /^More capacity cannot cure it: the p90 wait is 1h00m .* of e2e \(2\)\. `berth size --job e2e /,
+    );
+    expect(await fixOf(tree(2, [member('e2e', { max_concurrency: 5 })]))).toMatch(/^Give it more capacity/);
+  });
+
+  describe('with runs from before they joined', () => {
+    const jobs = [...bursts('e2e', 6), ranAt('e2e', 60, 30, { queue })];
+
+    it('counts them on both sides', async () =>
+      expect(await compare(tree(10), tree(1), jobs)).toMatchObject({
+        changes: [
+          {
+            before: { jobs: 73 },
+            after: { jobs: 73 },
+            caveats: expect.arrayContaining([expect.stringContaining('before they joined')]),
+          },
+        ],
+        codes: ['capacity-changed', 'overloaded', 'waits-grow'],
+      }));
+
+    it('counts those of a job that leaves only before', async () =>
+      expect((await compare(tree(2), tree(2, [{ name: 'e2e' }]), jobs)).changes).toMatchObject([
+        { before: { jobs: 73 }, after: null },
+      ]));
+
+    it('leaves them out if the name is also defined outside the queue', async () => {
+      const both = [member('e2e'), { name: 'e2e' }];
+      expect((await compare(tree(10, both), tree(1, both), jobs)).changes).toMatchObject([
+        { before: { jobs: 1 }, after: { jobs: 1 } },
+      ]);
+    });
+  });
+
   it('judges a new queue by what its jobs waited before, so that a rename is not a loss', async () => {
     const waited = SIX_AT_ONCE.map((job) => ({
       ...job,
@@ -205,6 +242,99 @@ describe('schedules', () => {
     const { changes, codes } = await compare(nightly('0 2 * * *'), nightly('*/5 * * * *'), runs({ queue }));
     expect(changes[0].after.waitSeconds.max).toBeLessThanOrEqual(90 * 60);
     expect(codes).toContain('overloaded');
+  });
+});
+
+describe('schedules that the record is too short for', () => {
+  const HOURS = 3600;
+  const names = ['a', 'b', 'c'];
+  const withCrons = (cronOf, capacity = 1) =>
+    tree(
+      capacity,
+      [member('e2e')],
+      names.map((name, at) => member(name, { cron: cronOf(at) })),
+    );
+  // These are from Monday 14:00 to Tuesday 01:00.
+  const lastRuns = names.map((name, at) => ranAt(name, 1320 - 240 * at, 180, { queue }));
+  const apart = (days) => withCrons((at) => `0 ${4 * at} ${days}`);
+
+  it.each(['* * *', '* * 4', '15 * *'])(
+    'are played for two periods on both sides, on the days %j',
+    async (days) => {
+      const { changes, codes } = await compare(
+        apart(days),
+        withCrons(() => `30 5 ${days}`),
+        lastRuns,
+      );
+      expect(changes).toMatchObject([
+        { before: { jobs: 6, waitSeconds: { max: 0 } }, after: { jobs: 6, waitSeconds: { p90: 6 * HOURS } } },
+      ]);
+      expect(codes).toContain('waits-grow');
+    },
+  );
+
+  it("meet the queue's other runs, repeated day by day", async () => {
+    const after = withCrons((at) => `${at} 0 * * 6`);
+    const [change] = (await compare(tree(1), after, bursts('e2e', 1, { queue }))).changes;
+    expect([change.before.jobs, change.after.jobs]).toEqual([14 * 12, 14 * 12 + 6]);
+    expect(change.caveats.join(' ')).toMatch(/record of 22h30m does not hold.*3 periodics are played/);
+  });
+
+  it('keep the rhythm of intervals, which would otherwise start together', async () => {
+    const every = (interval) =>
+      tree(
+        1,
+        [],
+        names.map((name) => member(name, { interval })),
+      );
+    expect((await compare(every('168h'), every('48h'), lastRuns)).changes).toMatchObject([
+      { before: { jobs: 6, waitSeconds: { max: 0 } }, after: { jobs: 21, waitSeconds: { max: 0 } } },
+    ]);
+  });
+
+  it('are played even if they fire in a gap of the record', async () => {
+    const history = await historyFile(lastRuns);
+    const { changes } = await compare(
+      apart('* * 4'),
+      withCrons(() => '30 5 * * 4'),
+      undefined,
+      { history },
+    );
+    expect(changes[0].after.waitSeconds.max).toBe(6 * HOURS);
+  });
+
+  it('give no figures if they repeat less often than monthly, unless the rest already does harm', async () => {
+    const quarterly = (capacity) => withCrons(() => '0 0 1 */3 *', capacity);
+    const [change] = (await compare(tree(9), quarterly(9), SIX_AT_ONCE)).changes;
+    expect(change).toMatchObject({
+      before: null,
+      after: null,
+      summary: expect.stringContaining('could not estimate'),
+      caveats: [expect.stringMatching(/could not play 3 new or changed schedules.*31 days/)],
+    });
+    const cut = await compare(tree(9), quarterly(2), SIX_AT_ONCE);
+    expect(cut.codes).toContain('waits-grow');
+    expect(cut.changes[0].caveats.join(' ')).toMatch(/could not play 3/);
+    expect(cut.stdout).not.toContain('played by schedule');
+  });
+
+  it('give no figures if a period holds more runs than a replay takes', async () => {
+    const busy = bursts('e2e', 20, { queue });
+    const [change] = (
+      await compare(
+        tree(99),
+        withCrons(() => '0 0 25 * *', 99),
+        busy,
+      )
+    ).changes;
+    expect(change.summary).toContain('could not estimate');
+  });
+
+  it('are said to be left out if they do not change', async () => {
+    const weekly = (capacity) => withCrons(() => '0 0 * * 6', capacity);
+    expect((await compare(weekly(9), weekly(8), SIX_AT_ONCE)).changes[0].caveats).toContainEqual(
+      expect.stringContaining('3 periodics of the queue have no run'),
+    );
   });
 });
 
@@ -284,6 +414,36 @@ describe('-o markdown', () => {
     expect(outsideCode).not.toMatch(/[@<[|`/]|#\d|:tada|www|\*a|_b/);
     expect(text).toContain('- **Queue `gpu`** 10 → 2, 1 job leaves');
   });
+
+  it.each([
+    ['two words', '`two words`', '`berth size two words --p90 30m`'],
+    ['a`b c', '`` a`b c ``', '`` berth size a`b c --p90 30m ``'],
+  ])('keeps the name %j in one code span', async (name, alone, command) => {
+    const withCapacity = (capacity) => ({
+      ...tree(2, [{ name: 'e2e', job_queue_name: name }]),
+      [OWNER]: { plank: { job_queue_capacities: { [name]: capacity } } },
+    });
+    const jobs = bursts('e2e', 6, { queue: name });
+    const { stdout } = await compare(withCapacity(9), withCapacity(2), jobs, { output: 'markdown' });
+    expect(stdout).toContain(`waits in queue ${alone} grow`);
+    expect(stdout).toContain(command);
+  });
+
+  it.each([
+    ['hidden', { hidden: true }, {}],
+    ['in a hidden repository', {}, { [MAIN]: 'prowjob_namespace: ci\ndeck: {hidden_repos: [acme/app]}' }],
+    ['of a tenant', { prowjob_defaults: { tenant_id: 'private' } }, {}],
+  ])(
+    'counts the findings about a job that is %s, and names neither it nor its file',
+    async (_, fields, files) => {
+      const after = { ...tree(2, [member('secret', { ...fields, job_queue_name: 'typo' })]), ...files };
+      const { stdout, code } = await run(after, { output: 'markdown' });
+      expect(stdout).toMatch(/\d findings? may name hidden jobs/);
+      expect(stdout).not.toContain('secret');
+      expect(stdout).not.toContain(JOBS);
+      expect(code).toBe(1);
+    },
+  );
 
   it('fits in a comment', async () => {
     const text = await markdown('e2e', 1000);

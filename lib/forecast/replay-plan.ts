@@ -19,7 +19,7 @@ export interface PlannedTraffic {
 const NO_JOBS: readonly Job[] = [];
 
 /** The runs that Horologium would have created beside the recorded ones. A lower capacity makes it skip more. */
-function scheduledRuns(traffic: PlannedTraffic, capacity: number): Job[] {
+export function scheduledRuns(traffic: PlannedTraffic, capacity: number): Job[] {
   const { queue, namespace, record, recorded, scheduled } = traffic;
   const { window, gaps } = record;
   const others = recorded.flatMap((job) => {

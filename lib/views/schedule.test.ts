@@ -211,6 +211,31 @@ describe('staggering', () => {
     expect(await scheduleOf(periodics, { jobs, capacity })).toMatchObject({ stagger: null, edits: [] });
   });
 
+  it.each([
+    [['0 2 20 * *', '0 2 20 * *'], 180, /^job-0 and job-1 are due together at 02:00 UTC.*by hand/],
+    [['0 9 20 * *', '0 9 20 * *', '0 2 * * *', '0 2 * * *'], 60, /^job-0 and job-1 .* 09:00 UTC.*by hand/],
+    [['0 * * * *', '0 * * * *', '0 * * * *'], 59, /no times that are clearly better/],
+    [['0 2 * * *', '0 2 * * *'], 1, /wait under five minutes/],
+    [['0 2 * * *', '0 2 * * *'], 60, null],
+  ])('says why it leaves any of %j, of %i minutes, due together', async (crons, minutes, reason) => {
+    const { periodics, jobs } = colliding(crons, minutes);
+    const { caveats } = await scheduleOf(periodics, { jobs, capacity: 1 });
+    expect(caveats.filter((caveat) => caveat.includes('due together'))).toEqual(
+      reason ? [expect.stringMatching(reason)] : [],
+    );
+  });
+
+  it('says so if the mean wait falls and the longest rises', async () => {
+    const { periodics } = colliding(
+      ['0,45 22 * * *', '30 15 1 * * *', '35 * * * *', '0 2,14 * * 0,6', '0 3 1 * 1', '0 0 */2 * *'],
+      0,
+    );
+    const jobs = [39, 13, 20, 17, 33, 40].map((minutes, at) => lastRun(`job-${at}`, minutes));
+    expect((await scheduleOf(periodics, { jobs, capacity: 1 })).stagger.summary).toMatch(
+      /cuts the mean wait .*, but some runs wait longer: .*longest 14m → 15m/,
+    );
+  });
+
   it('parts crons of one minute even with no run on record, and claims no waits', async () => {
     const { periodics } = colliding(['@weekly', '@weekly', '10 0 * * 3'], 0);
     expect((await scheduleOf(periodics, { capacity: 1 })).stagger).toMatchObject({

@@ -2,11 +2,12 @@ import { seconds } from '@/lib/api/format';
 import type { ListRequest } from '@/lib/api/parameters';
 import type { DueRun, Schedule, ScheduledJob, Stagger } from '@/lib/api/plan';
 import { groupBy } from '@/lib/domain/collections';
+import { worstCollision } from '@/lib/domain/cron-collisions';
 import { spreadOf } from '@/lib/domain/quantiles';
 import { type TimeWindow, laneAssigner } from '@/lib/domain/run-interval';
 import { fieldOf } from '@/lib/domain/schedule';
 import { HOUR, formatDuration, toTimestamp } from '@/lib/domain/time';
-import { count } from '@/lib/domain/words';
+import { count, listOf } from '@/lib/domain/words';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import type { ShownDueRun, ShownSchedule, WeekFigures } from '@/lib/visibility/visible-schedule';
 import { contextOf } from './parts/context';
@@ -23,6 +24,7 @@ export interface ScheduleRequest extends Pick<ListRequest, 'limit' | 'offset'> {
 
 const MOST_ACTIVE_JOBS = 500;
 const MOST_EMPTY_LANES = 16;
+const NAMED_JOBS = 3;
 
 const waitsOf = (runs: readonly ShownDueRun[]): number[] =>
   runs.flatMap(({ at, slot }) => (slot ? slot.from - at : []));
@@ -90,6 +92,42 @@ function caveatsOf(prow: VisibleProw, schedule: ShownSchedule, window: TimeWindo
   ].filter((caveat) => caveat !== false);
 }
 
+/** Says why visible crons that are due together still are, with the moves that are proposed. */
+function collisionLeft({ periodics, staggering }: ShownSchedule, capacity: number | null): string[] {
+  if (capacity === null || capacity <= 0) return [];
+  const moved = new Map(
+    staggering?.moves.flatMap(({ definitions, to }) => definitions.map((one) => [one, to])),
+  );
+  const crons = periodics.flatMap(({ shown }) => {
+    const schedule = shown && (moved.get(shown.definition) ?? shown.schedule);
+    return shown && schedule?.kind === 'cron' ? [{ name: shown.definition.name, cron: schedule.cron }] : [];
+  });
+  const collision = worstCollision(crons, capacity);
+  if (!collision) return [];
+  const named = collision.jobs.slice(0, NAMED_JOBS).map(({ name }) => name);
+  const more = collision.jobs.length - named.length;
+  const names = listOf([...named, ...(more > 0 ? [`${more} more`] : [])]);
+  const reason = collision.everyWeek
+    ? 'In the coming week they wait under five minutes, or it found no times that are clearly better.'
+    : 'They do not all fire every week, and it looks for better times only in the coming week, so move them by hand.';
+  return [
+    `${names} are due together at ${collision.clock} UTC, and Berth proposes no times that part them. ${reason}`,
+  ];
+}
+
+/** A proposal is chosen by its mean wait and skipped runs, so the p90 or the longest wait may still rise. */
+function effectText(before: WeekFigures, after: WeekFigures): string {
+  const meanOf = ({ totalWaitMs, runs }: WeekFigures): number => totalWaitMs / Math.max(1, runs);
+  const week = 'of a week of these periodics';
+  const rises = (['p90', 'max'] as const).some(
+    (field) => (after.waitMs?.[field] ?? 0) > (before.waitMs?.[field] ?? 0),
+  );
+  const but = rises ? ', but some runs wait longer' : '';
+  if (meanOf(after) >= meanOf(before)) return `cuts the skipped runs ${week}${but}`;
+  if (!rises) return `cuts the waits ${week}`;
+  return `cuts the mean wait ${week} from ${formatDuration(meanOf(before))} to ${formatDuration(meanOf(after))}${but}`;
+}
+
 function staggerOf({ staggering }: ShownSchedule): Stagger | null {
   if (!staggering) return null;
   const weekOf = (figures?: WeekFigures): Stagger['before'] =>
@@ -101,14 +139,14 @@ function staggerOf({ staggering }: ShownSchedule): Stagger | null {
     definitions.map(({ name, timing }) => ({ job: name, from: timing?.schedule?.text ?? '', to: to.text })),
   );
   const moving = `Moving ${count(staggering.moves.length, 'cron')}, at the same frequency,`;
-  if (!before || !after) {
+  if (!staggering.waits || !before || !after) {
     const summary = `${moving} parts the runs that are due in the same minute. With no run time on record, an hour is allowed for each.`;
     return { moves, before, after, summary };
   }
   const change = (field: 'p90' | 'max'): string =>
     `${seconds(before.waitSeconds[field])} → ${seconds(after.waitSeconds[field])}`;
   const skips = before.skipped > 0 ? `, skipped runs ${before.skipped} → ${after.skipped}` : '';
-  const summary = `${moving} cuts the waits of a week of these periodics: p90 ${change('p90')}, longest ${change('max')}${skips}.`;
+  const summary = `${moving} ${effectText(staggering.waits.before, staggering.waits.after)}: p90 ${change('p90')}, longest ${change('max')}${skips}.`;
   return { moves, before, after, summary };
 }
 
@@ -185,7 +223,7 @@ export async function scheduleView(
     })),
     stagger: staggerOf(schedule),
     basis: basisOf(schedule),
-    caveats: caveatsOf(prow, schedule, window),
+    caveats: [...collisionLeft(schedule, capacity), ...caveatsOf(prow, schedule, window)],
     edits: jobEdits(prow, 'schedules', moved ?? []),
   };
 }

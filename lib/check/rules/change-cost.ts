@@ -1,23 +1,51 @@
-import { MINUTE } from '@/lib/domain/time';
-import { count } from '@/lib/domain/words';
-import { basisText, capacityText, isOverloaded, overloadText, p90Before, waitsText } from '../change-text';
-import type { CostedChange } from '../queue-change';
+import { formatDuration } from '@/lib/domain/time';
+import { count, listOf } from '@/lib/domain/words';
+import {
+  LONG_WAIT,
+  basisText,
+  capacityText,
+  isOverloaded,
+  overloadText,
+  waitsGrow,
+  waitsText,
+} from '../change-text';
 import type { Rule, RuleFinding } from '../finding';
+import type { CheckModel } from '../model';
+import type { CostedChange } from '../queue-change';
+import { leastRestricted } from '../subjects';
 
-const LONG_WAIT = 30 * MINUTE;
+const EXAMPLES = 3;
 
-function waitsGrow(change: CostedChange): boolean {
-  // Nothing starts in a paused queue, so any wait after it is an improvement.
-  if (change.from === 0) return false;
-  const after = change.after?.waitMs?.p90 ?? 0;
-  return after > LONG_WAIT && after >= 2 * (p90Before(change) ?? 0);
+function fixForWaits(
+  change: CostedChange,
+  { members, subjects }: CheckModel,
+): Pick<RuleFinding, 'fix' | 'about'> {
+  const { queue, unlimitedP90Ms, heldByOwnLimit, membersBefore } = change;
+  if (unlimitedP90Ms === null || unlimitedP90Ms <= LONG_WAIT || heldByOwnLimit.size === 0)
+    return {
+      fix: `Give it more capacity or less work. \`berth size ${queue} --p90 30m\` finds the capacity for a wait.`,
+    };
+  const cause = `More capacity cannot cure it: the p90 wait is ${formatDuration(unlimitedP90Ms)} even with no limit on the queue.`;
+  const held = (members.get(queue) ?? []).filter(
+    (job) => job.maxConcurrency > 0 && heldByOwnLimit.has(job.name),
+  );
+  const changed = held.filter(
+    (job) => !membersBefore.some((was) => was.name === job.name && was.maxConcurrency === job.maxConcurrency),
+  );
+  const named = leastRestricted(changed.length > 0 ? changed : held, subjects, EXAMPLES);
+  if (!named[0]) return { fix: `${cause} Raise the jobs' own \`max_concurrency\`.` };
+  const limits = listOf([...new Set(named.map(({ name, maxConcurrency }) => `${name} (${maxConcurrency})`))]);
+  return {
+    fix: `${cause} Raise the \`max_concurrency\` of ${limits}. \`berth size --job ${named[0].name} --p90 30m\` finds the limit for a wait.`,
+    about: named.map(subjects.ofJob),
+  };
 }
 
-function findingsOf(change: CostedChange): RuleFinding[] {
+function findingsOf(change: CostedChange, model: CheckModel): RuleFinding[] {
   const { queue, from, to, demand, place } = change;
   const waits = waitsText(change);
   const basis = `This rests on ${basisText(change)}`;
-  const findings: (Pick<RuleFinding, 'code' | 'message' | 'fix'> | false)[] = [
+  const findings: (Pick<RuleFinding, 'code' | 'message' | 'fix' | 'about'> | false)[] = [
     from !== null &&
       to !== null &&
       from !== to && {
@@ -28,7 +56,7 @@ function findingsOf(change: CostedChange): RuleFinding[] {
     waitsGrow(change) && {
       code: 'waits-grow',
       message: `waits in queue ${queue} grow: p90 ${waits}. ${basis}`,
-      fix: `Give it more capacity or less work. \`berth size ${queue} --p90 30m\` finds the capacity for a wait.`,
+      ...fixForWaits(change, model),
     },
     isOverloaded(change) && {
       code: 'overloaded',
@@ -39,4 +67,5 @@ function findingsOf(change: CostedChange): RuleFinding[] {
   return findings.flatMap((finding) => (finding ? [{ ...finding, place, queue }] : []));
 }
 
-export const changeCost: Rule = ({ changes = [] }) => changes.flatMap(findingsOf);
+export const changeCost: Rule = (model) =>
+  (model.changes ?? []).flatMap((change) => findingsOf(change, model));

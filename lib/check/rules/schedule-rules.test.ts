@@ -66,6 +66,15 @@ describe('schedules-collide, in a queue of 2', () => {
     [['0 0 31 2 *', '0 0 31 2 *', '@daily', '@daily']],
   ])('is not found in %j', async (crons) => expect(await collisions(crons)).toEqual([]));
 
+  it.each([
+    ['0 2 * * MON', 'proposes times'],
+    ['0 2 1-31/2 * *', 'proposes times'],
+    ['0 2 15 * *', 'by hand'],
+    ['0 2 * 6 *', 'by hand'],
+  ])('of %j has the fix %j', async (cron, fix) =>
+    expect((await collisions([cron, cron, cron]))[0].fix).toContain(fix),
+  );
+
   it('counts a hidden job without naming it', async () => {
     const [{ message }] = await collisions(['@daily', '@daily', '@daily'], (at) => ({ hidden: at === 0 }));
     expect(message).toMatch(/job-1, job-2 and 1 more$/);
