@@ -56,8 +56,8 @@ export function demoPast(config: ProwConfig, period: number): DemoPast {
   const day = Math.floor(period / DAY) * DAY;
   const [from, to] = [day - LENGTH, period - ENDS_BEFORE_PERIOD];
   const watched = [
-    { from, to: day - 13 * DAY + 6 * HOUR },
-    { from: day - 12 * DAY + 18 * HOUR, to },
+    { from, to: day - 24 * DAY + 6 * HOUR },
+    { from: day - 23 * DAY + 18 * HOUR, to },
   ];
   const today = limitsOf(config);
   const limitsBefore = changes.map((_, at): Limits => {
