@@ -14,8 +14,11 @@ export type WorkerSetup = StoreOptions | { readonly demo: ProwConfig };
 type Call = (...parameters: unknown[]) => Promise<unknown>;
 
 function startWorker(workerData: WorkerSetup): Worker {
-  // The thread makes much garbage and keeps little, so a small nursery saves memory and costs no time.
-  const options = { workerData, resourceLimits: { maxYoungGenerationSizeMb: 8 } };
+  // The thread makes much garbage and keeps little, and V8 collects it sooner in a heap that it knows to be small.
+  const options = {
+    workerData,
+    resourceLimits: { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 768 },
+  };
   if (!HISTORY_WORKER.endsWith('.ts')) return new Worker(HISTORY_WORKER, options);
   const url = JSON.stringify(pathToFileURL(HISTORY_WORKER).href);
   return new Worker(`import('tsx/esm/api').then((tsx) => (tsx.register(), import(${url})))`, {

@@ -11,7 +11,7 @@ export interface Range {
 }
 
 /** By nearest rank, so the answer is always one of the values. */
-export function quantile(sorted: Float64Array, fraction: number): number {
+export function quantile(sorted: ArrayLike<number>, fraction: number): number {
   return sorted[Math.max(0, Math.ceil(fraction * sorted.length) - 1)] as number;
 }
 

@@ -1,4 +1,4 @@
-import type { Spread } from '@/lib/domain/quantiles';
+import { type Spread, quantile } from '@/lib/domain/quantiles';
 import type { TimeWindow } from '@/lib/domain/run-interval';
 import { DAY, HOUR, SECOND } from '@/lib/domain/time';
 import { type Audience, isVisible } from '@/lib/domain/visibility';
@@ -55,30 +55,34 @@ export const periodBefore = ({ from, to }: TimeWindow): TimeWindow => ({ from: 2
 
 class Tally {
   private jobs = 0;
+  private waited = 0;
   private held = 0;
   private aborted = 0;
-  /** How many jobs waited each number of seconds. Most waits repeat, so this is exact and small. */
-  private readonly waits = new Map<number, number>();
+  /** In whole seconds. A month has millions, which take a tenth of the room here that they would in a Map. */
+  private waits = new Uint32Array(4);
+  private samples = 0;
 
   add(wait: number, held: number, aborted: boolean): void {
     this.jobs++;
     this.held += held;
     if (aborted) this.aborted += held;
-    if (wait !== UNKNOWN) this.waits.set(wait, (this.waits.get(wait) ?? 0) + 1);
+    if (wait === UNKNOWN) return;
+    if (this.samples === this.waits.length) {
+      const larger = new Uint32Array(2 * this.samples);
+      larger.set(this.waits);
+      this.waits = larger;
+    }
+    this.waited += wait;
+    this.waits[this.samples++] = Math.round(wait);
   }
 
   figures(): Figures {
-    const sorted = Float64Array.from(this.waits.keys()).sort();
-    let [samples, waited] = [0, 0];
-    for (const [wait, count] of this.waits) [samples, waited] = [samples + count, waited + wait * count];
-    const byNearestRank = (fraction: number): number => {
-      let left = Math.ceil(fraction * samples);
-      return (sorted.find((wait) => (left -= this.waits.get(wait) as number) <= 0) as number) * SECOND;
-    };
+    const sorted = this.waits.subarray(0, this.samples).sort();
+    const at = (fraction: number): number => quantile(sorted, fraction) * SECOND;
     return {
       jobs: this.jobs,
-      waitMs: samples ? { p50: byNearestRank(0.5), p90: byNearestRank(0.9), max: byNearestRank(1) } : null,
-      waitedMs: waited * SECOND,
+      waitMs: this.samples > 0 ? { p50: at(0.5), p90: at(0.9), max: at(1) } : null,
+      waitedMs: this.waited * SECOND,
       heldMs: this.held * SECOND,
       abortedMs: this.aborted * SECOND,
     };

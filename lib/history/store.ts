@@ -66,7 +66,7 @@ export interface HistoryStore {
   runsDuring(window: TimeWindow, line: LineRef | null): Promise<Job[]>;
   /** The runs that are being followed, and have not ended. */
   openRuns(): Promise<Job[]>;
-  /** For each line, its last finished runs among those created in the window. */
+  /** For each line, its last finished runs among those created in the window, without their links and titles. */
   latestRuns(wanted: readonly LatestRuns[], window: TimeWindow): Promise<Job[][]>;
   /** The creation time of the line's `count`th newest run up to `time`, or null if it has fewer. */
   creationOfLast(line: LineRef, count: number, time: number): Promise<number | null>;

@@ -3,6 +3,7 @@ import { type Lines, countLines } from '@/lib/admission/lines';
 import { STALL_AFTER, endedRecently } from '@/lib/admission/stall';
 import { lazy } from '@/lib/domain/collections';
 import { END_UNKNOWN, type Job } from '@/lib/domain/job';
+import type { JobFinder } from '@/lib/domain/job-index';
 import { type Limits, NO_LIMIT } from '@/lib/domain/limits';
 import { lineKey, linesOf, queueLine } from '@/lib/domain/line';
 import { withMoreJobs } from '@/lib/domain/more-jobs';
@@ -10,7 +11,7 @@ import { rewind } from '@/lib/domain/rewind';
 import { DAY, toTimestamp } from '@/lib/domain/time';
 import { finishedRunsIn, recentRunsIn } from '@/lib/history/finished-runs';
 import type { History } from '@/lib/history/history';
-import { enoughRunsOf, forecastWindow } from '@/lib/history/older-runs';
+import { enoughRunsOf, forecastWindow, toppedUp } from '@/lib/history/older-runs';
 import { rewoundHistory, rewoundJobs } from '@/lib/history/rewound';
 import { gapsIn } from '@/lib/history/spans';
 import type { ForecastCache } from './forecast-cache';
@@ -33,8 +34,8 @@ export async function pastSnapshot(
   const gaps = await gapsAt(present, time);
   const partial = source.partial || gaps.length > 0;
   const ended = active.filter((job) => endedRecently(job, time));
-  const earlier = await earlierRuns(history, [...lines.all.running, ...lines.all.waiting], time);
-  const jobs = withMoreJobs(rewoundJobs(present.jobs, time), [...earlier, ...active]);
+  const jobs = withMoreJobs(rewoundJobs(present.jobs, time), active);
+  const runs = await runsThen(history, jobs, [...lines.all.running, ...lines.all.waiting], time);
   const rewound = rewoundHistory(history, time);
   return {
     ...present,
@@ -50,19 +51,32 @@ export async function pastSnapshot(
       ended,
     }),
     jobs,
-    finishedRuns: finishedRunsIn(jobs),
-    otherRuns: lazy(() => recentRunsIn(jobs)(time)),
+    ...runs,
     history: rewound,
     recentHistory: rewound,
     forecasts,
   };
 }
 
-/** The stored runs that the forecasts of that time go by. */
-async function earlierRuns(history: History, active: readonly Job[], time: number): Promise<Job[]> {
-  const lines = new Map(active.flatMap(linesOf).map((line) => [lineKey(line), enoughRunsOf(line)]));
-  const found = await history.latestStored([...lines.values()], forecastWindow(time));
-  return found.flat().filter(({ state }) => state !== END_UNKNOWN);
+/** The finished runs that the forecasts of that time go by. A past is kept whole in memory, so it takes fewer. */
+async function runsThen(
+  history: History,
+  jobs: JobFinder,
+  active: readonly Job[],
+  time: number,
+): Promise<Pick<Snapshot, 'finishedRuns' | 'otherRuns'>> {
+  const recent = finishedRunsIn(jobs);
+  const lines = [...new Map(active.flatMap(linesOf).map((line) => [lineKey(line), line])).values()];
+  const wanted = lines.map((line) => ({ line, most: enoughRunsOf(line).most / 4 }));
+  const stored = await history.latestStored(wanted, forecastWindow(time));
+  const byLine = new Map(
+    lines.map((line, at) => [lineKey(line), lazy(() => toppedUp(line, recent(line), stored[at] ?? []))]),
+  );
+  const otherRuns = lazy(() => {
+    const runs = [...stored.flat(), ...recentRunsIn(jobs)(time)].filter(({ state }) => state !== END_UNKNOWN);
+    return [...new Map(runs.map((job) => [job.uid, job])).values()];
+  });
+  return { finishedRuns: (line) => byLine.get(lineKey(line))?.() ?? recent(line), otherRuns };
 }
 
 /** The same jobs with the clock set later. Nothing is known of the time added, so the verdicts stay as they are. */

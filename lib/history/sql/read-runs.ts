@@ -122,3 +122,17 @@ export async function findRuns(queries: Queries, lookup: Lookup): Promise<Job[]>
     .execute();
   return rows.filter((row) => row[column].startsWith(value)).map(toJob);
 }
+
+/** Leaves out the half of a job that only a page about it needs. */
+export const withoutLinks = (job: Job): Job => ({
+  ...job,
+  url: null,
+  buildId: null,
+  description: null,
+  context: null,
+  refs: job.refs.map((refs) => ({
+    ...refs,
+    link: null,
+    pulls: refs.pulls.map(({ number }) => ({ number, author: null, title: null, link: null, sha: null })),
+  })),
+});

@@ -134,7 +134,8 @@ export class SqlStore implements HistoryStore {
   latestRuns(wanted: readonly LatestRuns[], window: TimeWindow): Promise<Job[][]> {
     return this.reading(async (queries) => {
       const found: Job[][] = [];
-      for (const one of wanted) found.push(await runs.latestRuns(queries, one, window));
+      for (const one of wanted)
+        found.push((await runs.latestRuns(queries, one, window)).map(runs.withoutLinks));
       return found;
     });
   }
