@@ -15,7 +15,8 @@ import { bothDatabases, newFile, seen, sqliteRows, storeAt } from './support';
 const databases = bothDatabases();
 const [sqlite, postgres] = databases;
 const POLL = { timeout: 60_000, interval: 200 };
-const configText = (namespace, gpu = 1) => `prowjob_namespace: ${namespace}\nplank: {job_queue_capacities: {gpu: ${gpu}}}\n`;
+const configText = (namespace, gpu = 1) =>
+  `prowjob_namespace: ${namespace}\nplank: {job_queue_capacities: {gpu: ${gpu}}}\n`;
 
 async function serve(flags, options = {}) {
   const berth = await serveBerth(flags, options);
@@ -36,7 +37,8 @@ describe.skipIf(clusterToolsMissing)('history beside a real cluster', () => {
 
   async function newProw() {
     const namespace = `ci-${++namespaces}`;
-    const create = (name, more = {}) => cluster.createJob({ name, namespace, job: 'e2e', queue: 'gpu', ...more });
+    const create = (name, more = {}) =>
+      cluster.createJob({ name, namespace, job: 'e2e', queue: 'gpu', ...more });
     await create('a', { state: 'pending' });
     const flags = ['--kubeconfig', cluster.kubeconfig, '--config-path', oldConfigFile(configText(namespace))];
     return { namespace, create, flags };
@@ -54,7 +56,10 @@ describe.skipIf(clusterToolsMissing)('history beside a real cluster', () => {
     await eventually(async () => (await berth.json('/api/v1/status')).waiting.length === 1);
     await cluster.deleteJob('b', namespace);
     await expect.poll(async () => (await berth.json('/api/v1/status')).warnings.join(), POLL).toMatch(cause);
-    expect(await berth.json('/api/v1/jobs/c')).toMatchObject({ reason: 'queue-full', history: { error: expect.stringMatching(/^History is behind/) } });
+    expect(await berth.json('/api/v1/jobs/c')).toMatchObject({
+      reason: 'queue-full',
+      history: { error: expect.stringMatching(/^History is behind/) },
+    });
     for (const path of ['/', '/queues/gpu', '/api/v1/queues/gpu/history', '/healthz/ready'])
       expect((await fetch(berth.url + path)).status, path).toBe(200);
     expect(await (await fetch(`${berth.url}/metrics`)).text()).toContain('berth_history_behind 1');
@@ -76,36 +81,68 @@ describe.skipIf(clusterToolsMissing)('history beside a real cluster', () => {
 
   // The limit on the size of files refuses writes as a full disk does, and needs no root.
   it.skipIf(!onPath(['prlimit']))('catches up after its disk was full', async () => {
-    const limit = (size) => (berth) => execFileSync('prlimit', ['--pid', String(berth.child.pid), `--fsize=${size}:`]);
-    await expectToCatchUp(sqlite, newFile(), { fail: limit(4096), recover: limit('unlimited') }, /disk (is|may be) full/);
+    const limit = (size) => (berth) =>
+      execFileSync('prlimit', ['--pid', String(berth.child.pid), `--fsize=${size}:`]);
+    await expectToCatchUp(
+      sqlite,
+      newFile(),
+      { fail: limit(4096), recover: limit('unlimited') },
+      /disk (is|may be) full/,
+    );
   });
 
   it.skipIf(postgres.missing)('catches up after Postgres was stopped and started', async () => {
     const { halt, start } = postgres.server();
-    await expectToCatchUp(postgres, await postgres.create(), { fail: halt, recover: start }, /refuses connections|was lost/);
+    await expectToCatchUp(
+      postgres,
+      await postgres.create(),
+      { fail: halt, recover: start },
+      /refuses connections|was lost/,
+    );
   });
 
   for (const database of databases) {
-    it.skipIf(database.missing)(`has each job and change once from two replicas that start at once on ${database.name}`, async () => {
-      const [{ namespace, create, flags }, address] = [await newProw(), await database.create()];
-      const replicas = await Promise.all([1, 2].map(() => serve([...flags, '--history', address])));
-      for (const replica of replicas) await expect.poll(historyState(replica), POLL).toBe('current');
-      await Promise.all([create('b'), create('c')]);
-      writeFileSync(flags[3], configText(namespace, 0));
-      await expect.poll(storedIds(database, address), POLL).toEqual(['a', 'b', 'c']);
-      for (const replica of replicas) await eventually(async () => (await replica.json('/api/v1/queues/gpu')).state === 'paused');
-      await expect.poll(() => database.rows(address, "select to_value from berth_limit_changes where origin <> 'first'"), POLL).toHaveLength(1);
-      await Promise.all(replicas.map((replica) => replica.stop()));
-      const { stdout } = await runBerth(['changes', '--history', address, '-o', 'json']);
-      expect(JSON.parse(stdout).items).toMatchObject([{ queue: 'gpu', from: 1, to: 0 }]);
-    });
+    it.skipIf(database.missing)(
+      `has each job and change once from two replicas that start at once on ${database.name}`,
+      async () => {
+        const [{ namespace, create, flags }, address] = [await newProw(), await database.create()];
+        const replicas = await Promise.all([1, 2].map(() => serve([...flags, '--history', address])));
+        for (const replica of replicas) await expect.poll(historyState(replica), POLL).toBe('current');
+        await Promise.all([create('b'), create('c')]);
+        writeFileSync(flags[3], configText(namespace, 0));
+        await expect.poll(storedIds(database, address), POLL).toEqual(['a', 'b', 'c']);
+        for (const replica of replicas)
+          await eventually(async () => (await replica.json('/api/v1/queues/gpu')).state === 'paused');
+        await expect
+          .poll(
+            () => database.rows(address, "select to_value from berth_limit_changes where origin <> 'first'"),
+            POLL,
+          )
+          .toHaveLength(1);
+        await Promise.all(replicas.map((replica) => replica.stop()));
+        const { stdout } = await runBerth(['changes', '--history', address, '-o', 'json']);
+        expect(JSON.parse(stdout).items).toMatchObject([{ queue: 'gpu', from: 1, to: 0 }]);
+      },
+    );
   }
 
   it('remembers by itself, privately, who paused a queue and who waited, after the cluster has dropped its jobs', async () => {
     const namespace = 'remembered';
     const env = { XDG_STATE_HOME: scratchDir() };
-    const deploy = (gpu, VERSION) => cluster.putConfigMap('config', namespace, { data: { 'config.yaml': configText(namespace, gpu), VERSION } });
-    const flags = ['--kubeconfig', cluster.kubeconfig, '--config-map', 'config', '--namespace', namespace, '--config-url', 'https://git.example.org/acme/config/blob/main'];
+    const deploy = (gpu, VERSION) =>
+      cluster.putConfigMap('config', namespace, {
+        data: { 'config.yaml': configText(namespace, gpu), VERSION },
+      });
+    const flags = [
+      '--kubeconfig',
+      cluster.kubeconfig,
+      '--config-map',
+      'config',
+      '--namespace',
+      namespace,
+      '--config-url',
+      'https://git.example.org/acme/config/blob/main',
+    ];
     await deploy(1, 'a'.repeat(40));
     const first = await serve(flags, { env });
     await deploy(0, 'b'.repeat(40));
@@ -119,13 +156,25 @@ describe.skipIf(clusterToolsMissing)('history beside a real cluster', () => {
     await deploy(1, 'c'.repeat(40));
     await cluster.setStatus('waiter', { state: 'pending' }, namespace);
     await cluster.setStatus('waiter', { state: 'success' }, namespace);
-    await eventually(async () => (await first.json('/api/v1/jobs/waiter')).state === 'success' && (await first.json('/api/v1/changes')).total === 2);
+    await eventually(
+      async () =>
+        (await first.json('/api/v1/jobs/waiter')).state === 'success' &&
+        (await first.json('/api/v1/changes')).total === 2,
+    );
     const folder = join(env.XDG_STATE_HOME, 'berth');
     const [file] = readdirSync(folder).filter((name) => name.endsWith('.db'));
-    await expect.poll(() => sqliteRows(join(folder, file), "select 1 from berth_runs where state = 'success'"), POLL).toHaveLength(1);
-    await expect.poll(() => sqliteRows(join(folder, file), "select 1 from berth_limit_changes where origin = 'seen'"), POLL).toHaveLength(2);
+    await expect
+      .poll(() => sqliteRows(join(folder, file), "select 1 from berth_runs where state = 'success'"), POLL)
+      .toHaveLength(1);
+    await expect
+      .poll(
+        () => sqliteRows(join(folder, file), "select 1 from berth_limit_changes where origin = 'seen'"),
+        POLL,
+      )
+      .toHaveLength(2);
     expect(await first.stop()).toBe(0);
-    for (const name of ['.', ...readdirSync(folder)]) expect(statSync(join(folder, name)).mode & 0o077, name).toBe(0);
+    for (const name of ['.', ...readdirSync(folder)])
+      expect(statSync(join(folder, name)).mode & 0o077, name).toBe(0);
     await cluster.deleteJob('waiter', namespace);
 
     const second = await serve(flags, { env });
@@ -133,15 +182,28 @@ describe.skipIf(clusterToolsMissing)('history beside a real cluster', () => {
     expect(await second.json(`/api/v1/queues/gpu?at=${during}`)).toMatchObject({
       state: 'paused',
       items: [{ id: 'waiter', reason: 'queue-paused' }],
-      lastChange: { commit: 'b'.repeat(40), url: `https://git.example.org/acme/config/commit/${'b'.repeat(40)}` },
+      lastChange: {
+        commit: 'b'.repeat(40),
+        url: `https://git.example.org/acme/config/commit/${'b'.repeat(40)}`,
+      },
     });
-    expect((await runBerth(['why', 'waiter', ...flags], { env })).stdout).toMatch(/Succeeded after running for \w+\. It waited \d+s/);
-    expect((await runBerth(['changes', 'gpu', ...flags], { env })).stdout).toMatch(/gpu +0 +1 +ccccccc\n.*gpu +1 +0, paused +bbbbbbb/);
+    expect((await runBerth(['why', 'waiter', ...flags], { env })).stdout).toMatch(
+      /Succeeded after running for \w+\. It waited \d+s/,
+    );
+    expect((await runBerth(['changes', 'gpu', ...flags], { env })).stdout).toMatch(
+      /gpu +0 +1 +ccccccc\n.*gpu +1 +0, paused +bbbbbbb/,
+    );
   });
 
   it('goes on without history if it cannot write the default one, and says so', async () => {
-    const berth = await serve((await newProw()).flags, { env: { XDG_STATE_HOME: join(scratchDir({ file: '' }), 'file') } });
-    expect(await berth.json('/api/v1/status')).toMatchObject({ history: { state: 'off' }, warnings: [], running: [{ id: 'a' }] });
+    const berth = await serve((await newProw()).flags, {
+      env: { XDG_STATE_HOME: join(scratchDir({ file: '' }), 'file') },
+    });
+    expect(await berth.json('/api/v1/status')).toMatchObject({
+      history: { state: 'off' },
+      warnings: [],
+      running: [{ id: 'a' }],
+    });
     expect(berth.output.stderr).toContain('Berth goes on without history');
   });
 });
@@ -149,34 +211,51 @@ describe.skipIf(clusterToolsMissing)('history beside a real cluster', () => {
 describe('history beside a saved list', () => {
   function savedList(count) {
     const items = Array.from({ length: count }, (_, at) =>
-      prowJob(`job-${at}`, { status: { state: 'success', pendingTime: '2026-12-01T11:05:00Z', completionTime: '2026-12-01T11:30:00Z' } }),
+      prowJob(`job-${at}`, {
+        status: {
+          state: 'success',
+          pendingTime: '2026-12-01T11:05:00Z',
+          completionTime: '2026-12-01T11:30:00Z',
+        },
+      }),
     );
     const dir = scratchDir({ 'jobs.json': JSON.stringify({ items }), 'config.yaml': configText('ci') });
     return ['--prowjobs', join(dir, 'jobs.json'), '--config-path', join(dir, 'config.yaml')];
   }
 
   for (const database of databases) {
-    it.skipIf(database.missing)(`loses nothing to kill -9 in the middle of a write to ${database.name}`, async () => {
-      const address = await database.create();
-      const flags = [...savedList(12_000), '--history', address];
-      const stored = async (table) => Number((await database.rows(address, `select count(*) as n from ${table}`).catch(() => [{ n: 0 }]))[0].n);
-      const victim = await serveBerth(flags, { ready: false });
-      await eventually(() => (database !== sqlite || existsSync(`${address}-wal`)) && stored('berth_runs'));
-      victim.child.kill('SIGKILL');
-      await once(victim.child, 'close');
-      // Whatever the moment, the store claims no time whose jobs it lacks.
-      expect((await stored('berth_spans')) === 0 || (await stored('berth_runs')) === 12_000).toBe(true);
+    it.skipIf(database.missing)(
+      `loses nothing to kill -9 in the middle of a write to ${database.name}`,
+      async () => {
+        const address = await database.create();
+        const flags = [...savedList(12_000), '--history', address];
+        const stored = async (table) =>
+          Number(
+            (await database.rows(address, `select count(*) as n from ${table}`).catch(() => [{ n: 0 }]))[0].n,
+          );
+        const victim = await serveBerth(flags, { ready: false });
+        await eventually(() => (database !== sqlite || existsSync(`${address}-wal`)) && stored('berth_runs'));
+        victim.child.kill('SIGKILL');
+        await once(victim.child, 'close');
+        // Whatever the moment, the store claims no time whose jobs it lacks.
+        expect((await stored('berth_spans')) === 0 || (await stored('berth_runs')) === 12_000).toBe(true);
 
-      await serve(flags);
-      await expect.poll(() => stored('berth_spans'), POLL).toBe(1);
-      expect(await stored('berth_runs')).toBe(12_000);
-    });
+        await serve(flags);
+        await expect.poll(() => stored('berth_spans'), POLL).toBe(1);
+        expect(await stored('berth_runs')).toBe(12_000);
+      },
+    );
   }
 
   async function realStore() {
     const file = newFile();
     const store = storeAt(file);
-    await store.write(seen(Array.from({ length: 500 }, (_, at) => finishedJob(`old-${at}`)), 0));
+    await store.write(
+      seen(
+        Array.from({ length: 500 }, (_, at) => finishedJob(`old-${at}`)),
+        0,
+      ),
+    );
     sqliteRows(file, `vacuum into '${file}.copy'`);
     return `${file}.copy`;
   }
@@ -187,17 +266,36 @@ describe('history beside a saved list', () => {
   };
 
   it.each([
-    ['is not a database', (file) => writeFileSync(file, 'These are my notes.\n'.repeat(100)), /is damaged, or is not a SQLite database/],
-    ['is damaged in the middle', (file) => writeFileSync(file, readFileSync(file).fill(0xab, 80_000, 160_000)), /is damaged/],
+    [
+      'is not a database',
+      (file) => writeFileSync(file, 'These are my notes.\n'.repeat(100)),
+      /is damaged, or is not a SQLite database/,
+    ],
+    [
+      'is damaged in the middle',
+      (file) => writeFileSync(file, readFileSync(file).fill(0xab, 80_000, 160_000)),
+      /is damaged/,
+    ],
     ['is cut short', (file) => writeFileSync(file, readFileSync(file).subarray(0, 100_000)), /is damaged/],
-    ["is another program's", (file) => sqliteRows(file, 'alter table berth_meta rename to bookmarks'), /some other program's database/],
-    ['is from a newer Berth', (file) => sqliteRows(file, "update berth_meta set value = '2000' where key = 'version'"), /written by a newer Berth/],
+    [
+      "is another program's",
+      (file) => sqliteRows(file, 'alter table berth_meta rename to bookmarks'),
+      /some other program's database/,
+    ],
+    [
+      'is from a newer Berth',
+      (file) => sqliteRows(file, "update berth_meta set value = '2000' where key = 'version'"),
+      /written by a newer Berth/,
+    ],
   ])('never overwrites a file that %s, and starts anew once it is moved away', async (_, change, cause) => {
     const file = await changed(change);
     const bytes = readFileSync(file);
     const berth = await serve([...savedList(2), '--history', file]);
     await expect.poll(async () => (await berth.json('/api/v1/status')).warnings.join(), POLL).toMatch(cause);
-    expect(await berth.json('/api/v1/jobs/job-1')).toMatchObject({ state: 'success', history: { state: 'unavailable' } });
+    expect(await berth.json('/api/v1/jobs/job-1')).toMatchObject({
+      state: 'success',
+      history: { state: 'unavailable' },
+    });
     expect(readFileSync(file).equals(bytes)).toBe(true);
 
     renameSync(file, `${file}.old`);
@@ -210,13 +308,18 @@ describe('history beside a saved list', () => {
     const file = await realStore();
     await storeAt(file).claim({ namespace: 'elsewhere', hosts: [], uids: [] });
     const berth = await serve([...savedList(2), '--history', file]);
-    await expect.poll(async () => (await berth.json('/api/v1/status')).warnings.join(), POLL).toMatch(/belongs to another Prow/);
+    await expect
+      .poll(async () => (await berth.json('/api/v1/status')).warnings.join(), POLL)
+      .toMatch(/belongs to another Prow/);
     expect((await berth.json('/api/v1/jobs/old-1')).error.code).toBe('not-found');
     expect(sqliteRows(file, "select id from berth_runs where id like 'job-%'")).toEqual([]);
   });
 
   it.each([
-    [['changes', '--history', '/absent/history.db'], /\/absent\/history.db cannot be read: there is no such file/],
+    [
+      ['changes', '--history', '/absent/history.db'],
+      /\/absent\/history.db cannot be read: there is no such file/,
+    ],
     [['changes', '--history', 'mysql://berth:s3cr3t@127.0.0.1/berth'], /takes a SQLite file's path/],
     [['changes', '--history', 'host=127.0.0.1 password=s3cr3t'], /takes a SQLite file's path/],
     [['changes', '--history', 'postgres://berth:12/s3cr3t@127.0.0.1/berth'], /Percent-encode the password/],
@@ -231,8 +334,17 @@ describe('history beside a saved list', () => {
   });
 
   it.skipIf(postgres.missing)('says that a password is refused without repeating it', async () => {
-    const { code, stderr } = await runBerth(['changes', '--history', (await postgres.create()).replace('pa55', 'wrong')]);
-    expect([code, stderr]).toEqual([2, expect.stringMatching(/postgres:\/\/127.0.0.1:\d+\/history_\d+ cannot be read: the server refuses the user or the password/)]);
+    const { code, stderr } = await runBerth([
+      'changes',
+      '--history',
+      (await postgres.create()).replace('pa55', 'wrong'),
+    ]);
+    expect([code, stderr]).toEqual([
+      2,
+      expect.stringMatching(
+        /postgres:\/\/127.0.0.1:\d+\/history_\d+ cannot be read: the server refuses the user or the password/,
+      ),
+    ]);
     expect(stderr).not.toContain('s3cr3t');
   });
 });

@@ -10,7 +10,15 @@ import { ownerOf } from '@/lib/history/owner';
 import { ReportBuilder } from '@/lib/history/report';
 import { splitAtEvery } from '@/lib/history/spans';
 import { startedRuns } from '@/lib/history/started-runs';
-import { NOW, finishedJob, limits, minutesAgo, pullRefs, runningJob, waitingJob } from '@/lib/testing/builders';
+import {
+  NOW,
+  finishedJob,
+  limits,
+  minutesAgo,
+  pullRefs,
+  runningJob,
+  waitingJob,
+} from '@/lib/testing/builders';
 import { ALL_TIME, bothDatabases, byUid, seen, storeAt } from './support';
 
 const minutes = fc.oneof(fc.nat(120), fc.nat(5 * 1440));
@@ -82,7 +90,14 @@ for (const database of bothDatabases()) {
           podRunningTimeoutMs: DAY,
           description: 'Job succeeded.',
         }),
-        runningJob(odd, { name: odd, queue: odd, cluster: odd, tenant: odd, buildId: odd, refs: pullRefs(`${odd}/${odd}`, 2 ** 52) }),
+        runningJob(odd, {
+          name: odd,
+          queue: odd,
+          cluster: odd,
+          tenant: odd,
+          buildId: odd,
+          refs: pullRefs(`${odd}/${odd}`, 2 ** 52),
+        }),
         waitingJob('no-tenant', { tenant: '' }),
       ];
       const store = await newStore();
@@ -92,21 +107,34 @@ for (const database of bothDatabases()) {
     });
 
     it('keeps the latest state of a job, once, in whatever order its states come', async () => {
-      const done = finishedJob('a', { createdAt: minutesAgo(200), startedAt: minutesAgo(150), completedAt: minutesAgo(60) });
-      const states = [190, 140, 100, 10].map((age) => ({ job: rewindJob(done, minutesAgo(age)), seenAt: minutesAgo(age), last: true }));
+      const done = finishedJob('a', {
+        createdAt: minutesAgo(200),
+        startedAt: minutesAgo(150),
+        completedAt: minutesAgo(60),
+      });
+      const states = [190, 140, 100, 10].map((age) => ({
+        job: rewindJob(done, minutesAgo(age)),
+        seenAt: minutesAgo(age),
+        last: true,
+      }));
       const store = await newStore();
       const orders = fc.sample(fc.shuffledSubarray(states, { minLength: 1 }), { seed: 1, numRuns: 25 });
       for (const [at, order] of orders.entries()) {
         const id = `job-${at}`;
         const sightings = order.map((state) => ({ ...state, job: { ...state.job, id, uid: id } }));
-        for (const batch of at % 2 ? [sightings] : sightings.map((one) => [one])) await store.write({ sightings: batch });
+        for (const batch of at % 2 ? [sightings] : sightings.map((one) => [one]))
+          await store.write({ sightings: batch });
         expect(await store.write({ sightings })).toBe(0);
         const latest = Math.max(...order.map(({ seenAt }) => seenAt));
         const found = (await store.find({ by: 'idPrefix', value: id })).filter((job) => job.id === id);
         expect(found).toMatchObject([
           latest === minutesAgo(10)
             ? { state: 'success', completedAt: done.completedAt }
-            : { state: 'end-unknown', completedAt: latest, startedAt: latest > done.startedAt ? done.startedAt : null },
+            : {
+                state: 'end-unknown',
+                completedAt: latest,
+                startedAt: latest > done.startedAt ? done.startedAt : null,
+              },
         ]);
       }
     });
@@ -117,7 +145,9 @@ for (const database of bothDatabases()) {
       const windows = fc.sample(fc.tuple(fc.noBias(fc.nat(13 * 1440)), minutes), { seed: 2, numRuns: 20 });
       for (const [age, length] of windows) {
         const window = { from: minutesAgo(age), to: minutesAgo(age - length) };
-        const active = jobs.filter((job) => job.createdAt <= window.to && (!isFinished(job) || endOf(job) >= window.from));
+        const active = jobs.filter(
+          (job) => job.createdAt <= window.to && (!isFinished(job) || endOf(job) >= window.from),
+        );
         expect(byUid(await store.runsDuring(window, null))).toEqual(byUid(active));
         for (const line of [queueLine('gpu'), jobLine('e2e')]) {
           const own = active.filter((job) => job.agent === 'kubernetes' && isInLine(job, line));
@@ -130,7 +160,14 @@ for (const database of bothDatabases()) {
       const address = await database.create();
       const store = storeAt(address);
       const window = { from: NOW - 10 * DAY - 17 * MINUTE, to: NOW };
-      const question = { window: { from: NOW - 5 * DAY, to: NOW }, by: 'repo', queue: null, now: NOW, audience: { kind: 'public' }, hiddenRepos: ['acme/embargo'] };
+      const question = {
+        window: { from: NOW - 5 * DAY, to: NOW },
+        by: 'repo',
+        queue: null,
+        now: NOW,
+        audience: { kind: 'public' },
+        hiddenRepos: ['acme/embargo'],
+      };
       const sorted = (rows) => rows.map((row) => JSON.stringify(row)).sort();
       async function expectSums(jobs, unsaved = []) {
         for (const line of [queueLine('gpu'), jobLine('e2e'), jobLine('unit')]) {
@@ -155,9 +192,14 @@ for (const database of bothDatabases()) {
       const earlier = all.flatMap((job) => rewindJob(job, NOW - 3 * DAY) ?? []);
       await store.write(seen(earlier, NOW - 3 * DAY));
       await maintain(store);
-      expect((await database.rows(address, 'select day from berth_day_summaries')).length).toBeGreaterThan(30);
+      expect((await database.rows(address, 'select day from berth_day_summaries')).length).toBeGreaterThan(
+        30,
+      );
       await expectSums(earlier);
-      await expectSums(all, all.filter((job) => endOf(job) >= NOW - 3 * DAY));
+      await expectSums(
+        all,
+        all.filter((job) => endOf(job) >= NOW - 3 * DAY),
+      );
       await store.write(seen(all, NOW));
       await expectSums(all);
       await maintain(store);
@@ -173,7 +215,9 @@ for (const database of bothDatabases()) {
       expect(await store.openRuns()).toEqual([kept]);
       const found = () => store.find({ by: 'idPrefix', value: 'lost' });
       expect(await found()).toMatchObject([{ state: 'end-unknown', completedAt: minutesAgo(200) }]);
-      await store.write(seen([{ ...lost, state: 'failure', completedAt: minutesAgo(100) }], minutesAgo(100), true));
+      await store.write(
+        seen([{ ...lost, state: 'failure', completedAt: minutesAgo(100) }], minutesAgo(100), true),
+      );
       expect(await found()).toMatchObject([{ state: 'failure', completedAt: minutesAgo(100) }]);
     });
 
@@ -183,7 +227,9 @@ for (const database of bothDatabases()) {
       const observations = [observation(NOW - 12 * DAY, { gpu: 1 }), observation(NOW - 11 * DAY, { gpu: 0 })];
       await store.write({ ...seen(jobs, NOW), spans, observations });
       await maintain(store, 4 * DAY);
-      expect(byUid(await store.runsDuring(ALL_TIME, null))).toEqual(byUid(jobs.filter((job) => endOf(job) >= NOW - 4 * DAY)));
+      expect(byUid(await store.runsDuring(ALL_TIME, null))).toEqual(
+        byUid(jobs.filter((job) => endOf(job) >= NOW - 4 * DAY)),
+      );
       expect(await store.catalog()).toMatchObject({
         spans: [{ from: NOW - 4 * DAY, to: NOW }],
         entries: [{ queue: null }, { queue: 'gpu', to: 1 }, { queue: 'gpu', to: 0 }],
@@ -193,7 +239,9 @@ for (const database of bothDatabases()) {
     it('joins the spans that touch, and no others', async () => {
       const span = (from, to, kind = 'watched') => ({ kind, partial: false, from, to });
       const store = await newStore();
-      await store.write({ spans: [span(10, 20), span(30, 40), span(60, 70), span(20, 30), span(35, 65, 'files')] });
+      await store.write({
+        spans: [span(10, 20), span(30, 40), span(60, 70), span(20, 30), span(35, 65, 'files')],
+      });
       expect((await store.catalog()).spans).toEqual([span(10, 40), span(35, 65, 'files'), span(60, 70)]);
     });
 
@@ -206,7 +254,9 @@ for (const database of bothDatabases()) {
         [0, 1, 2, 3].map(async (replica) => {
           const store = stores[replica % stores.length];
           await store.claim(ownerOf('ci', jobs));
-          await store.write({ observations: [observation(minutesAgo(60) + replica * 1000, { gpu: 2 }, false)] });
+          await store.write({
+            observations: [observation(minutesAgo(60) + replica * 1000, { gpu: 2 }, false)],
+          });
           await store.write(seen(replica % 2 ? jobs : jobs.toReversed(), NOW));
           await store.write({ observations: [observation(minutesAgo(9) - replica * 1000, { gpu: 0 })] });
           await maintain(store);
@@ -214,7 +264,10 @@ for (const database of bothDatabases()) {
       );
       expect(byUid(await stores[0].runsDuring(ALL_TIME, null))).toEqual(byUid(jobs));
       const { entries } = await stores[0].catalog();
-      expect(entries.filter(({ queue }) => queue === 'gpu')).toMatchObject([{ to: 2, origin: 'first' }, { from: 2, to: 0 }]);
+      expect(entries.filter(({ queue }) => queue === 'gpu')).toMatchObject([
+        { to: 2, origin: 'first' },
+        { from: 2, to: 0 },
+      ]);
     });
 
     it("refuses another Prow's jobs, and knows its own after its Deck has moved", async () => {
@@ -222,8 +275,12 @@ for (const database of bothDatabases()) {
       const store = await newStore();
       await store.claim(ownerOf('ci', [at('one.example.org', 'a')]));
       await store.write(seen([at('one.example.org', 'a')], NOW));
-      await expect(store.claim(ownerOf('prow', []))).rejects.toThrow('belongs to another Prow: its jobs are in the namespace "ci"');
-      await expect(store.claim(ownerOf('ci', [at('two.example.org', 'b')]))).rejects.toThrow('belongs to another Prow');
+      await expect(store.claim(ownerOf('prow', []))).rejects.toThrow(
+        'belongs to another Prow: its jobs are in the namespace "ci"',
+      );
+      await expect(store.claim(ownerOf('ci', [at('two.example.org', 'b')]))).rejects.toThrow(
+        'belongs to another Prow',
+      );
       await store.claim(ownerOf('ci', []));
       await store.claim(ownerOf('ci', [at('new.example.org', 'a')]));
       await store.claim(ownerOf('ci', [at('new.example.org', 'c')]));
@@ -235,14 +292,19 @@ for (const database of bothDatabases()) {
       await running.write(seen([waitingJob('a')], NOW));
       await database.rows(address, "update berth_meta set value = '99' where key = 'version'");
       for (const store of [running, storeAt(address), storeAt(address, false)]) {
-        await expect(store.write(seen([waitingJob('b')], NOW))).rejects.toThrow('written by a newer Berth, in format 99');
+        await expect(store.write(seen([waitingJob('b')], NOW))).rejects.toThrow(
+          'written by a newer Berth, in format 99',
+        );
         await expect(store.catalog()).rejects.toThrow('Upgrade Berth');
       }
       expect(await database.rows(address, 'select id from berth_runs')).toMatchObject([{ id: 'a' }]);
     });
 
     it('finds a run by its id, its build and each of its pull requests', async () => {
-      const batch = finishedJob('0a1b2c3d-batch', { buildId: '77', refs: [...pullRefs('acme/API', 1, 2), ...pullRefs('acme/web', 3)] });
+      const batch = finishedJob('0a1b2c3d-batch', {
+        buildId: '77',
+        refs: [...pullRefs('acme/API', 1, 2), ...pullRefs('acme/web', 3)],
+      });
       const store = await newStore();
       await store.write(seen([batch, finishedJob('0a1b2c3e', { refs: pullRefs('acme/web', 1) })], NOW));
       for (const lookup of [

@@ -30,7 +30,12 @@ export function bothDatabases() {
   beforeAll(async () => void (postgresMissing || (postgres = await startPostgres())));
   afterAll(() => postgres?.stop());
   return [
-    { name: 'SQLite', missing: false, create: async () => newFile(), rows: async (file, text) => sqliteRows(file, text) },
+    {
+      name: 'SQLite',
+      missing: false,
+      create: async () => newFile(),
+      rows: async (file, text) => sqliteRows(file, text),
+    },
     {
       name: 'Postgres',
       missing: postgresMissing,
@@ -41,7 +46,9 @@ export function bothDatabases() {
   ];
 }
 
-export const seen = (jobs, seenAt, last = false) => ({ sightings: jobs.map((job) => ({ job, seenAt, last })) });
+export const seen = (jobs, seenAt, last = false) => ({
+  sightings: jobs.map((job) => ({ job, seenAt, last })),
+});
 
 export const byUid = (jobs) => jobs.toSorted((a, b) => (a.uid < b.uid ? -1 : 1));
 

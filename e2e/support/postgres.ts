@@ -25,7 +25,19 @@ export async function startPostgres() {
   writeFileSync(passwordFile, POSTGRES_PASSWORD);
   if (user.uid) for (const path of [dir, passwordFile]) chownSync(path, NOBODY, NOBODY);
   const options = { ...user, cwd: dir, stdio: 'ignore' } as const;
-  const initdb = ['-D', data, '-U', 'berth', '--pwfile', passwordFile, '-A', 'scram-sha-256', '-E', 'UTF8', '--no-sync'];
+  const initdb = [
+    '-D',
+    data,
+    '-U',
+    'berth',
+    '--pwfile',
+    passwordFile,
+    '-A',
+    'scram-sha-256',
+    '-E',
+    'UTF8',
+    '--no-sync',
+  ];
   execFileSync(join(dirname(program), 'initdb'), [...initdb, '--locale=C'], options);
 
   const [port] = await freePorts(1);
