@@ -2,7 +2,7 @@ import { EyeOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Cluster, ClusterList, Share } from '@/lib/api/clusters';
 import type { Filters } from '@/lib/api/parameters';
-import { useTense } from '../data/page-state';
+import { useNothingText } from '../data/page-state';
 import { JobCount } from '../jobs/job-count';
 import { CardNote } from '../ui/card';
 
@@ -82,7 +82,7 @@ function ShareTable(props: Props): ReactNode {
 const GRID_CLASSES = 'border-divider grid gap-x-10 gap-y-5 border-t px-4 py-3';
 
 function NothingRuns(): ReactNode {
-  return <CardNote>Nothing {useTense()('is', 'was')} running.</CardNote>;
+  return <CardNote>{useNothingText('running')}</CardNote>;
 }
 
 export function GlobalShares({ global }: { global: ClusterList['global'] }): ReactNode {

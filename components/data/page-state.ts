@@ -13,6 +13,8 @@ export type PageStatus =
 export interface PageState {
   readonly status: PageStatus;
   readonly past: boolean;
+  /** True in a past whose record may lack jobs, where an empty list does not mean a quiet time. */
+  readonly pastInDoubt: boolean;
   readonly notices: readonly Notice[];
   readonly ignored: readonly IgnoredParameter[];
 }
@@ -32,7 +34,13 @@ export function pageStateOf(inputs: Inputs): PageState {
   const notices = (answer ? noticesOf(answer) : []).filter(
     ({ kind }) => !failure || (kind !== 'stale' && kind !== 'source'),
   );
-  return { status: statusOf(inputs, past), past, notices, ignored };
+  return {
+    status: statusOf(inputs, past),
+    past,
+    pastInDoubt: past && Boolean(answer?.source.partial),
+    notices,
+    ignored,
+  };
 }
 
 function statusOf({ answer, error, failure, stream, clockHeld }: Inputs, past: boolean): PageStatus {
@@ -53,4 +61,10 @@ export const usePageState = (): PageState => useContext(PageStateContext);
 export function useTense(): (present: string, past: string) => string {
   const { past } = usePageState();
   return (presentWording, pastWording) => (past ? pastWording : presentWording);
+}
+
+/** What to say when no job is running, or none is waiting. */
+export function useNothingText(doing: 'running' | 'waiting'): string {
+  const { past, pastInDoubt } = usePageState();
+  return pastInDoubt ? `No job is on record as ${doing} then.` : `Nothing ${past ? 'was' : 'is'} ${doing}.`;
 }

@@ -3,7 +3,7 @@ import type { LineDetail } from '@/lib/api/answers';
 import { activityLabel, isHeldUp } from '@/lib/api/live-format';
 import type { JobRow } from '@/lib/api/rows';
 import { count } from '@/lib/domain/words';
-import { useTense } from '../data/page-state';
+import { useNothingText, useTense } from '../data/page-state';
 import { StateOrActivity } from '../jobs/activity';
 import { idOf } from '../jobs/job-columns';
 import { Card, CardNote } from '../ui/card';
@@ -21,6 +21,7 @@ const rank = (job: JobRow): number =>
 export function HoldersCard({ line }: { line: LineDetail }): ReactNode {
   const { kind, running, freeSlots, now } = line;
   const tense = useTense();
+  const nothing = useNothingText('running');
   const holders = line.holders.toSorted((a, b) => rank(a) - rank(b));
   const columns: Column<JobRow>[] = [
     jobColumn(
@@ -38,7 +39,7 @@ export function HoldersCard({ line }: { line: LineDetail }): ReactNode {
   return (
     <Card title={tense('Running', 'Running then')} note={running > 0 && count(running, 'job') + free}>
       {running === 0 ? (
-        <CardNote>Nothing {tense('is', 'was')} running.</CardNote>
+        <CardNote>{nothing}</CardNote>
       ) : (
         holders.length > 0 && (
           <DataTable

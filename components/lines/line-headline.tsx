@@ -50,7 +50,7 @@ function NextStart({ line }: { line: LineDetail }): ReactNode {
   return (
     lastStartedAt && (
       <Fact icon={Play}>
-        Last start <Elapsed since={lastStartedAt} until={now} /> {tense('ago', 'earlier')}
+        Last start on record <Elapsed since={lastStartedAt} until={now} /> {tense('ago', 'earlier')}
       </Fact>
     )
   );

@@ -4,7 +4,7 @@ import { REASON_LABELS, jobName } from '@/lib/api/format';
 import type { JobRow, NoForecast } from '@/lib/api/rows';
 import { groupBy } from '@/lib/domain/collections';
 import type { Reason } from '@/lib/domain/reasons';
-import { useTense } from '../data/page-state';
+import { useNothingText, useTense } from '../data/page-state';
 import { JobList } from '../jobs/job-list';
 import { ExpectedTime, StatusBadge } from '../jobs/job-parts';
 import { Badge } from '../ui/badge';
@@ -83,6 +83,7 @@ const POSITION: Column<JobRow> = {
 export function WaitingCard({ line }: { line: LineDetail }): ReactNode {
   const { kind, items, total, now } = line;
   const tense = useTense();
+  const nothing = useNothingText('waiting');
   const shared = sharedReason(line, tense('is', 'was'));
   const noForecast = sharedNoForecast(items);
   const differs = ({ reason, blockers }: JobRow): boolean => reason !== shared?.reason || blockers.length > 1;
@@ -138,7 +139,7 @@ export function WaitingCard({ line }: { line: LineDetail }): ReactNode {
       columns={columns}
       intro={intro}
       defaultSort="age"
-      empty={`Nothing ${tense('is', 'was')} waiting.`}
+      empty={nothing}
       filterable={total > MAX_JOBS_WITHOUT_FILTERS}
     />
   );

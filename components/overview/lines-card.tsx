@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { LineList } from '@/lib/api/answers';
 import { seconds } from '@/lib/api/format';
 import { Sparkline } from '../charts/sparkline';
-import { useTense } from '../data/page-state';
+import { usePageState, useTense } from '../data/page-state';
 import { DEBOUNCED, useLineList } from '../data/url-state';
 import type { AnswerState } from '../data/use-answer';
 import { CardBody } from '../lines/card-body';
@@ -61,6 +61,9 @@ function Controls({ idle }: { idle: number }): ReactNode {
 function Lines({ list }: { list: LineList }): ReactNode {
   const { items, matched, active, idle, trendSeconds, now } = list;
   const tense = useTense();
+  const idle = usePageState().pastInDoubt
+    ? 'No job is on record in any of these then.'
+    : `All of these ${tense('are', 'were')} idle.`;
   const { order, choose, moveTo } = useLineList();
   const hours = Math.round(trendSeconds / 3600);
   const period = hours > 1 ? `${hours} h` : seconds(trendSeconds);
@@ -72,11 +75,7 @@ function Lines({ list }: { list: LineList }): ReactNode {
   };
   if (matched === 0) {
     const allIdle = active === 0 && idle > 0;
-    return (
-      <CardNote>
-        {allIdle ? `All of these ${tense('are', 'were')} idle.` : 'No queue or limit matches these filters.'}
-      </CardNote>
-    );
+    return <CardNote>{allIdle ? idle : 'No queue or limit matches these filters.'}</CardNote>;
   }
   return (
     <>

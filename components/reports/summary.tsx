@@ -128,7 +128,7 @@ export function SlotUsersCard({ report }: { report: Report }): ReactNode {
             </span>
             <span className="text-right whitespace-nowrap">{inHours(slotHours)}</span>
             <span className="text-muted text-right whitespace-nowrap">
-              {percent(slotHours / (totals.slotHours || 1))}
+              {percent(slotHours / (totals.slotHours || 1))} of all
             </span>
           </li>
         ))}

@@ -74,5 +74,5 @@ test('a past with an incomplete record gets no all-clear', async ({ page, serve 
   await expect(page.getByText('Nothing needed attention.')).toBeVisible();
   await open(page, `${berth.url}/?at=2026-10-01T00:00:00Z`);
   await expect(page.getByText('This is the past')).toBeVisible();
-  await expect(page.getByText(/Nothing need/)).toHaveCount(0);
+  await expect(page.getByText(/Nothing need|Nothing was|were idle/)).toHaveCount(0);
 });

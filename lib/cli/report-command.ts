@@ -8,6 +8,7 @@ import {
   keyNote,
   lengthMs,
   momentText,
+  unrecordedHours,
   unrecordedMs,
 } from '@/lib/api/report-text';
 import { ALL_ROWS, type Report, type ReportGrouping, type ReportItem } from '@/lib/api/reports';
@@ -48,6 +49,10 @@ function columnsOf(report: Report): Column<ReportItem>[] {
     text: ({ waitedHours, before }) => changeInPercent(report, waitedHours, before?.waitedHours) ?? '',
     optional: true,
   };
+  const unrecorded: Column<ReportItem> = {
+    title: 'NO RECORD H',
+    text: ({ key }) => hoursText(unrecordedHours(report, key)).replace(/^0(\.0)?$/, ''),
+  };
   const figures: Column<ReportItem>[] = [
     { title: 'JOBS', text: ({ jobs }) => jobs.toLocaleString('en-US') },
     { title: 'WAIT P50', text: ({ waitSeconds }) => seconds(waitSeconds.p50) },
@@ -57,6 +62,7 @@ function columnsOf(report: Report): Column<ReportItem>[] {
     ...(isComparable(report) && by !== 'day' ? [change] : []),
     { title: 'SLOT H', text: ({ slotHours }) => hoursText(slotHours) },
     { title: 'ABORTED H', text: ({ abortedSlotHours }) => hoursText(abortedSlotHours), optional: true },
+    ...(by === 'day' && report.gaps.length > 0 ? [unrecorded] : []),
   ];
   return [
     { title: GROUP_NAMES[by].toUpperCase(), text: ({ key }) => key || `(${keyNote(key, by)})`, least: 20 },

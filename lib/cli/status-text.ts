@@ -131,7 +131,9 @@ export function statusLines(
     leaseLines(screen, status),
     plankLines(screen, status),
     times.flatMap((text) => paragraph(screen, text)),
-    jobs.length > 0 ? jobTable(screen, jobs, now) : ['Nothing is waiting.'],
+    jobs.length > 0
+      ? jobTable(screen, jobs, now)
+      : [status.past && source.partial ? 'No job is on record as waiting then.' : 'Nothing is waiting.'],
   ]
     .filter((section) => section.length > 0)
     .flatMap((section, index) => (index === 0 ? section : ['', ...section]));

@@ -150,6 +150,31 @@ it("credits a merged pull request to its author, under its title, at the merge's
 });
 
 it.each([
+  ['Merge pull request #5 from acme/topic\n\nRewire the lab', ['Rewire the lab', 'Rewire the lab']],
+  [
+    "Merge branch 'topic' into 'main'\n\nRewire the lab\n\nSee merge request acme/config!5",
+    ['Rewire the lab', 'Rewire the lab'],
+  ],
+  ["Merge branch 'topic'", ['Pause gpu', 'Grow arm']],
+])(
+  'credits each change of the merge %j to whoever made it, not to a later commit',
+  async (message, messages) => {
+    const { dir, commit, git } = gitRepository();
+    commit('Start', { 'config.yaml': main({ gpu: 2, arm: 1 }) });
+    git('switch', '--create', 'topic');
+    commit('Pause gpu', { 'config.yaml': main({ gpu: 0, arm: 1 }) }, { author: 'pauser' });
+    commit('Grow arm', { 'config.yaml': main({ gpu: 0, arm: 3 }) }, { author: 'grower' });
+    commit('Explain', { 'config.yaml': `# Why.\n${main({ gpu: 0, arm: 3 })}` }, { author: 'bystander' });
+    git('switch', 'main');
+    git('merge', '--no-ff', 'topic', '--message', message);
+    expect((await readGitHistory(pathsIn(dir))).entries.slice(-2)).toMatchObject([
+      { queue: 'gpu', author: 'pauser', message: messages[0] },
+      { queue: 'arm', author: 'grower', message: messages[1] },
+    ]);
+  },
+);
+
+it.each([
   ['ada@example.org', 'ada'],
   ['Ada L (ada@example.org)', 'Ada L'],
 ])('gives the author %s without the address', async (author, name) => {

@@ -52,7 +52,13 @@ function pastCaveats({ record, capacities }: Replayer): string[] {
 export const asCapacity = ({ kind }: LineLink, given: number): number =>
   kind === 'job' && given === 0 ? NO_LIMIT : given;
 
-export async function replayView(prow: VisibleProw, ref: LineLink, given: number): Promise<Replay> {
+/** `poolsKnown` is true where the caller has boskos's word on the pools, which beats the config's. */
+export async function replayView(
+  prow: VisibleProw,
+  ref: LineLink,
+  given: number,
+  poolsKnown = false,
+): Promise<Replay> {
   const capacity = asCapacity(ref, given);
   const replayer = await prow.history.replayerOf(findLine(prow, ref));
   return {
@@ -61,7 +67,7 @@ export async function replayView(prow: VisibleProw, ref: LineLink, given: number
     ...replayPoint(replayer, capacity),
     window: { from: toTimestamp(replayer.replayAt(capacity).from), to: toTimestamp(replayer.window.to) },
     caveats: [
-      ...(ref.kind === 'queue' ? poolCaveats(prow, ref.name, capacity) : []),
+      ...(ref.kind === 'queue' && !poolsKnown ? poolCaveats(prow, ref.name, capacity) : []),
       ...pastCaveats(replayer),
     ],
   };

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { finishedJob, prowConfig } from '@/lib/testing/builders';
+import { DAY } from '@/lib/domain/time';
+import { NOW, finishedJob, prowConfig } from '@/lib/testing/builders';
 import { instanceOf } from '@/lib/testing/test-instance';
 import { reportCsv } from './report-csv';
 
@@ -41,6 +42,17 @@ it('tells hidden jobs from those with no repository, and leaves a day a date', a
   const jobs = [finishedJob('a', { hidden: true }), finishedJob('b', { refs: [] })];
   expect(await rowsOf(jobs, 'repo')).toMatch(/^,1,.*,"no repository"\n,1,.*,"hidden jobs"\n$/);
   expect(await rowsOf(jobs, 'day')).toMatch(/^2026-12-01,2,/);
+});
+
+it('gives a row to a day with no record, and none to a quiet one', async () => {
+  const jobs = [1, 4].map((days) =>
+    finishedJob(`a${days}`, { type: 'presubmit', completedAt: NOW - days * DAY }),
+  );
+  const report = await instanceOf({ jobs }).get('/report?by=day');
+  const gaps = [{ from: '2026-11-28T00:00:00Z', to: '2026-11-29T00:00:00Z' }];
+  expect(reportCsv({ ...report, gaps })).toMatch(
+    /\n2026-11-27,1,.*\n2026-11-28,,,,,,,,24,"no record"\n2026-11-30,1,/,
+  );
 });
 
 it('has a byte order mark only where a name needs one', async () => {

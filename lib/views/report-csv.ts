@@ -1,6 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
 import { keyNote, unrecordedHours } from '@/lib/api/report-text';
 import type { Report } from '@/lib/api/reports';
+import { DAY, toTimestamp } from '@/lib/domain/time';
 
 const COLUMNS = [
   'key',
@@ -33,6 +34,19 @@ const asText = (name: string): string =>
     '\uFFFD',
   );
 
+/** A file travels without its notes, so a day between its rows that has no record must not pass for a quiet one. */
+function unrecordedDays(report: Report): (string | number | null)[][] {
+  const keys = new Set(report.items.map(({ key }) => key));
+  const [first, last] = [report.items[0], report.items.at(-1)].map((item) => Date.parse(item?.key ?? ''));
+  const rows = [];
+  for (let day = first ?? NaN; day < (last ?? NaN); day += DAY) {
+    const key = toTimestamp(day).slice(0, 10);
+    const hours = keys.has(key) ? 0 : unrecordedHours(report, key);
+    if (hours > 0) rows.push([key, ...Array<null>(COLUMNS.length - 3).fill(null), hours, 'no record']);
+  }
+  return rows;
+}
+
 /** A row for each item. Hidden jobs and jobs with no key both have an empty key, and `note` tells them apart. */
 export function reportCsv(report: Report): string {
   const { by, items } = report;
@@ -43,7 +57,11 @@ export function reportCsv(report: Report): string {
       keyNote(key, by),
     ],
   );
-  return stringify([COLUMNS, ...rows], {
+  const all =
+    by === 'day'
+      ? [...rows, ...unrecordedDays(report)].sort(([a], [b]) => (String(a) < String(b) ? -1 : 1))
+      : rows;
+  return stringify([COLUMNS, ...all], {
     // Some spreadsheets also split at semicolons, tabs or spaces, and what follows one could be a formula.
     quoted_match: /[;\s]/,
     // Excel reads UTF-8 only after this mark, which other readers can trip over, so plain ASCII goes without.

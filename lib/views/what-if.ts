@@ -43,7 +43,7 @@ export async function whatIfView(prow: VisibleProw, ref: LineLink, given: number
   const plankIsDown = prow.plank.alive === false;
   const starting = plankIsDown ? 0 : Math.min(wouldStartTotal, pools.freeNow);
   const whyNot = prow.source.stale ? 'stale' : plankIsDown ? 'plank-down' : whyNoDrain;
-  const replay = await replayView(prow, ref, usable);
+  const replay = await replayView(prow, ref, usable, pools.capacity < Infinity);
   const withoutLease = plankIsDown ? 0 : wouldStartTotal - starting;
   const noLease = `${count(withoutLease, 'more job')} would take a slot but find no free lease, and ${withoutLease === 1 ? 'is' : 'are'} not counted as starting.`;
   const inWholeSeconds = (ms: number): number => Math.max(0, Math.round(ms / SECOND));

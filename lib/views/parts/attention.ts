@@ -73,7 +73,9 @@ function wordsFor(prow: VisibleProw, problem: Problem): Words {
       const lastStart =
         last === null
           ? 'No start is on record.'
-          : `A job last started ${formatDuration(prow.now - last)} ago.`;
+          : prow.now - last > prow.config.maxJobAgeMs
+            ? `The last start on record was ${formatDuration(prow.now - last)} ago.`
+            : `A job last started ${formatDuration(prow.now - last)} ago.`;
       return {
         title: `${line.name} is paused: ${backlogOf(prow, line)}`,
         cause: `Its capacity is 0. ${running} ${lastStart}`,

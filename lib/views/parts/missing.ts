@@ -27,7 +27,7 @@ export function whyMissing(prow: VisibleProw): string {
       `Sinker may have removed it: it deletes finished jobs ${age} after they were created.`,
     prow.store &&
       (['current', 'behind'].includes(prow.store.state)
-        ? "It is not in Berth's history either."
+        ? "Berth's history has none to show either."
         : "Berth's history cannot be read now, and may have it."),
     'Hidden jobs are never listed.',
   ];
