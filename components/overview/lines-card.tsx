@@ -61,7 +61,7 @@ function Controls({ idle }: { idle: number }): ReactNode {
 function Lines({ list }: { list: LineList }): ReactNode {
   const { items, matched, active, idle, trendSeconds, now } = list;
   const tense = useTense();
-  const idle = usePageState().pastInDoubt
+  const idleText = usePageState().pastInDoubt
     ? 'No job is on record in any of these then.'
     : `All of these ${tense('are', 'were')} idle.`;
   const { order, choose, moveTo } = useLineList();
@@ -75,7 +75,7 @@ function Lines({ list }: { list: LineList }): ReactNode {
   };
   if (matched === 0) {
     const allIdle = active === 0 && idle > 0;
-    return <CardNote>{allIdle ? idle : 'No queue or limit matches these filters.'}</CardNote>;
+    return <CardNote>{allIdle ? idleText : 'No queue or limit matches these filters.'}</CardNote>;
   }
   return (
     <>
