@@ -35,6 +35,7 @@ import { statusView } from '@/lib/views/status';
 import { suggestionsView } from '@/lib/views/suggestions';
 import { whatIfView } from '@/lib/views/what-if';
 import { FORECAST_WAIT_MS, VisibleProw } from '@/lib/visibility/visible-prow';
+import { type Reply, replyOf, send } from './reply';
 import { ReplyTurns } from './reply-turns';
 
 /** The path's parameters. An endpoint has only those that its path names. */
@@ -87,7 +88,7 @@ const VIEWS: { readonly [Name in EndpointName]: View<AnswerOf<Name>> } = {
 const STATUS_WAIT_MS = 20_000;
 
 /** However many browsers ask the same of one snapshot, it is worked out once. */
-const repliesOf = oncePer<Snapshot, Map<string, Promise<string>>>(() => new Map());
+const repliesOf = oncePer<Snapshot, Map<string, Promise<Reply>>>(() => new Map());
 const MOST_REPLIES_KEPT = 50;
 /** With this many viewers, a costly answer could be asked for without a break. */
 const CROWD = 20;
@@ -138,7 +139,7 @@ export function createApi(
   forecastWaitMs = FORECAST_WAIT_MS,
   viewers: () => number = () => 0,
 ): Hono {
-  const turns = new ReplyTurns(() => viewers() >= CROWD);
+  const turns = new ReplyTurns<Reply>(() => viewers() >= CROWD);
   const api = new Hono({ getPath: rawPath, router: newRouter() }).onError(replyToError(onFault));
   for (const name of Object.keys(ENDPOINTS) as EndpointName[]) {
     const parseQuery = queryParser(ENDPOINTS[name]);
@@ -149,12 +150,12 @@ export function createApi(
       const names = Object.fromEntries(parameters.map(([key, value]) => [key, unescapeDots(value)])) as Names;
       const question = JSON.stringify([name, names, query, at]);
       const keyIn = (snapshot: Snapshot): string => `${snapshot.forecasts.version} ${question}`;
-      const answer = async (snapshot: Snapshot): Promise<string> => {
+      const answer = async (snapshot: Snapshot): Promise<Reply> => {
         const prow = new VisibleProw(snapshot, waitMs);
         if (ENDPOINTS[name].path.startsWith('/limits/')) await recallLimit(prow, names.name);
-        return JSON.stringify(await VIEWS[name](prow, query, names));
+        return replyOf(await VIEWS[name](prow, query, names));
       };
-      const render = async (): Promise<string> => {
+      const render = async (): Promise<Reply> => {
         const snapshot = await instance.snapshot(at);
         const [replies, key] = [repliesOf(snapshot), keyIn(snapshot)];
         const reply = replies.get(key) ?? answer(snapshot);
@@ -163,7 +164,7 @@ export function createApi(
       };
       const current = await instance.snapshot(at);
       const reply = await (repliesOf(current).get(keyIn(current)) ?? turns.take(question, render));
-      return context.body(reply, 200, { 'Content-Type': 'application/json; charset=utf-8' });
+      return send(context, reply);
     });
   }
   return api;
