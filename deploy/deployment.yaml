@@ -33,7 +33,7 @@ spec:
             - --config-path=/etc/config/config.yaml
             - --supplemental-prow-config-dir=/etc/config
             - --job-config-path=/etc/job-config
-            - --boskos-config=/etc/boskos/config
+            - --boskos-config=/etc/boskos
           ports:
             - name: http
               containerPort: 3000

@@ -1,4 +1,5 @@
-import { basename } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
 import { distance } from 'fastest-levenshtein';
 import { ConfigError, collectError } from '@/lib/config/config-error';
 import { type DiskFile, type Location, fileAt, locate, walk } from '@/lib/config/disk';
@@ -44,6 +45,13 @@ function isMisnamed(path: string, { supplementalSuffix: suffix, releaseLayout }:
     : /plugin(s|config)\.ya?ml$/.test(path);
 }
 
+/** A folder stands for boskos's mounted ConfigMap, which is empty in a Prow that has no boskos. */
+function boskosFile({ boskosConfig: path, baseDir = '.' }: TreeInputs): string | undefined {
+  if (!path || !existsSync(resolve(baseDir, path)) || !statSync(resolve(baseDir, path)).isDirectory())
+    return path;
+  return existsSync(resolve(baseDir, path, 'config')) ? join(path, 'config') : undefined;
+}
+
 function repeatedBaseNames(files: readonly InputFile[]): ConfigError[] {
   const firstPaths = new Map<string, string>();
   return files.flatMap(({ path }) => {
@@ -79,7 +87,7 @@ export class InputLister {
     const registryTree = await this.walk([inputs.stepRegistryDir], inputs, errors.registry);
     const files = {
       ...config,
-      boskos: single(inputs.boskosConfig),
+      boskos: single(boskosFile(inputs)),
       profiles: single(inputs.clusterProfilesConfig),
       jobs: await this.listJobs(inputs, errors.jobs),
       tests: await this.pick(testTree, isYaml, errors.tests),

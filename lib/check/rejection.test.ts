@@ -7,6 +7,16 @@ import { runCheck } from './run';
 const BROKEN = 'a: b: c';
 const MISSPELT = 'plank:\n  job_queue_capacites:\n    gpu: 2\n';
 
+it("reads boskos's config from its mounted ConfigMap, which may be empty", async () => {
+  const poolsWith = async (files) =>
+    (await check(files, { boskosConfig: 'mount' })).queues.flatMap(({ pools }) =>
+      pools.map(({ size }) => size),
+    );
+  const config = 'resources: [{type: gpu-hosts, names: [a, b, c]}]';
+  expect(await poolsWith({ 'mount/config': config })).toEqual([3]);
+  expect(await poolsWith({ 'mount/..data/.keep': '' })).toEqual([]);
+});
+
 it.each([TESTS, BOSKOS, PROFILES])('a broken %s is an error, but Plank never reads it', async (file) => {
   const { findings, rejection } = await check({ [file]: BROKEN });
   expect(findings).toMatchObject([

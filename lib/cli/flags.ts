@@ -134,7 +134,7 @@ export const configFileFlags = (): Option[] =>
     ),
     flag('--job-config-path <path>', 'job definitions: a file, a tree or a ConfigMap manifest'),
     flag('--ci-operator-config-dir <dir>', "ci-operator's tests"),
-    flag('--boskos-config <file>', "boskos's resources"),
+    flag('--boskos-config <path>', "boskos's resources: a file, or its mounted ConfigMap"),
     flag('--cluster-profiles-config <file>', 'the lease type of each cluster profile'),
     flag('--release-repo <dir>', 'all of the above, from a checkout laid out like openshift/release'),
   ]);
