@@ -152,6 +152,7 @@ for (const database of bothDatabases()) {
           { capacity: 2, recorded: false, from: toTimestamp(after(240)) },
         ],
       });
+      expect(history.series).toHaveLength(96);
       // Of two slots for 59 minutes, two runs held one for 30 minutes each, and one for 24.
       expect(history.utilisation).toBeCloseTo(84 / 118, 3);
 

@@ -1,4 +1,3 @@
-import { chunksOf } from '@/lib/domain/collections';
 import { type Job, byAge } from '@/lib/domain/job';
 import { type Spread, countUpTo, spreadOf } from '@/lib/domain/quantiles';
 import { type TimeWindow, endOf, runTimeOf, startOf, waitOf } from '@/lib/domain/run-interval';
@@ -137,11 +136,16 @@ export function summaryOf(runs: readonly Job[], { from, to }: TimeWindow, interv
   return joinParts([linePart(runs, { from, to }, intervalStarts({ from, to }, intervals), true)]);
 }
 
-/** Joins neighbouring intervals until there are at most `most`. */
+/** Joins neighbouring intervals, as evenly as whole ones allow, until there are no more than `most`. */
 export function coarsened(intervals: readonly Interval[], most: number): Occupancy[] {
-  return chunksOf(intervals, Math.ceil(intervals.length / most) || 1).map((some) => ({
-    time: (some[0] as Interval).time,
-    running: Math.max(...some.map(({ running }) => running)),
-    waiting: Math.max(...some.map(({ waiting }) => waiting)),
-  }));
+  const length = Math.min(most, intervals.length);
+  const firstOf = (at: number): number => Math.floor((at * intervals.length) / length);
+  return Array.from({ length }, (_, at) => {
+    const some = intervals.slice(firstOf(at), firstOf(at + 1));
+    return {
+      time: (some[0] as Interval).time,
+      running: Math.max(...some.map(({ running }) => running)),
+      waiting: Math.max(...some.map(({ waiting }) => waiting)),
+    };
+  });
 }
