@@ -93,7 +93,7 @@ function HistoryDetails({
     );
   }
   const used = new Set(history.capacities.map((step) => step.capacity));
-  const basis = used.size > 1 ? 'each capacity' : `capacity ${[...used][0] ?? capacity}`;
+  const basis = used.size > 1 ? 'the capacity of the time' : `capacity ${[...used][0] ?? capacity}`;
   return (
     <div className="border-divider flex flex-col gap-4 border-t p-4">
       <dl className="grid grid-cols-2 gap-4 md:grid-cols-5">

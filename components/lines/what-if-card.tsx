@@ -94,7 +94,8 @@ function ReplayResults({
       </dl>
       <CapacityCurve answer={answer} onPick={onPick} />
       <p className="text-muted text-xs">
-        {replayText(answer)} Prow skips a periodic while its last run waits, so real demand may be higher.
+        {[replayText(answer), ...answer.notes].join(' ')} Prow skips a periodic while its last run waits, so
+        real demand may be higher.
       </p>
     </div>
   );

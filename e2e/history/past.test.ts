@@ -162,7 +162,7 @@ for (const database of bothDatabases()) {
       });
       expect(await get('/queues/gpu/replay?capacity=5')).toMatchObject({
         waitSeconds: { max: 0 },
-        caveats: [expect.stringContaining('gaps of 6d20h'), expect.stringContaining('was paused for 3h01m')],
+        notes: [expect.stringContaining('gaps of 6d20h'), expect.stringContaining('was paused for 3h01m')],
       });
 
       const inGap = await get('/overview?at=3d');

@@ -87,6 +87,8 @@ export const Replay = z.extend(Context, {
   window: Window,
   /** What the figures leave out, such as a lease pool that is smaller than the capacity. */
   caveats: z.array(z.string()),
+  /** How the record differs from what is played: its gaps, and the capacities of the time. */
+  notes: z.array(z.string()),
 });
 export type Replay = z.infer<typeof Replay>;
 

@@ -32,7 +32,7 @@ function replayLines(screen: Screen, answer: WhatIf): string[] {
     ...(answer.waiting > 0 ? paragraph(screen, clearText(answer)) : []),
     ...caveatLines(screen, answer.caveats),
     '',
-    ...paragraph(screen, replayText(answer)),
+    ...paragraph(screen, [replayText(answer), ...answer.notes].join(' ')),
     ...curveTable(screen, points, capacity, noteOf),
     '',
     ...paragraph(

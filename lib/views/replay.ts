@@ -28,7 +28,7 @@ function poolCaveats(prow: VisibleProw, queue: string, capacity: number): string
     });
 }
 
-function pastCaveats({ record, capacities }: Replayer): string[] {
+function notesOnRecord({ record, capacities }: Replayer): string[] {
   const totalOf = (spans: readonly TimeWindow[]): string =>
     formatDuration(spans.reduce((sum, { from, to }) => sum + to - from, 0));
   const pauses = capacities.filter(({ capacity, recorded }) => capacity === 0 && recorded);
@@ -39,13 +39,13 @@ function pastCaveats({ record, capacities }: Replayer): string[] {
     others.size > 1 && `had the capacities ${listOf([...others])}`,
     pauses.length > 0 && `was paused for ${totalOf(pauses)}`,
   ];
-  const caveats = [
+  const notes = [
     record.gaps.length > 0 &&
       `The record has gaps of ${totalOf(record.gaps)} in all, whose jobs are not in the replay.`,
     really.some(Boolean) &&
       `In that time the queue really ${listOf(really.filter((part) => part !== false))}. The replay keeps to one capacity throughout.`,
   ];
-  return caveats.filter((caveat) => caveat !== false);
+  return notes.filter((note) => note !== false);
 }
 
 /** A `max_concurrency` of 0 is no limit, where a queue's capacity of 0 is a pause. */
@@ -66,9 +66,7 @@ export async function replayView(
     ...aboutLine(ref),
     ...replayPoint(replayer, capacity),
     window: { from: toTimestamp(replayer.replayAt(capacity).from), to: toTimestamp(replayer.window.to) },
-    caveats: [
-      ...(ref.kind === 'queue' && !poolsKnown ? poolCaveats(prow, ref.name, capacity) : []),
-      ...pastCaveats(replayer),
-    ],
+    caveats: ref.kind === 'queue' && !poolsKnown ? poolCaveats(prow, ref.name, capacity) : [],
+    notes: notesOnRecord(replayer),
   };
 }
