@@ -32,15 +32,17 @@ export const finished = (job: Job, completedAt: number): Job => ({
   description: 'Job succeeded.',
 });
 
-/** A seeded Prow: a tenth of its jobs wait, a fiftieth run, and it has a full queue for every 500 jobs. */
+/** A seeded Prow: a tenth of its jobs wait, a fiftieth run, a tenth are hidden, and it has a full queue for every 500 jobs. */
 export function instanceOf(size: number, now: number, { oneLine = false } = {}): Instance {
   const random = new SeededRandom(size);
   const queues = Array.from({ length: size / 500 }, (_, index) => `queue-${index}`);
   const arrive = (queue: string, createdAt: number): Job => {
     const kind = random.below(NAMES_PER_QUEUE);
+    const hidden = random.below(10) === 0;
     return waitingJob(random.uuid(), {
       uid: random.uuid(),
-      name: `pull-ci-acme-${queue}-main-e2e-suite-${kind}`,
+      name: `pull-ci-acme-${queue}-${hidden ? 'private' : 'main'}-e2e-suite-${kind}`,
+      hidden,
       type: 'presubmit',
       cluster: `build0${random.below(9)}`,
       queue,

@@ -90,6 +90,7 @@ export function prowJobOf(job: Job, { version = 1, omit = false } = {}): object 
       agent: job.agent,
       cluster: job.cluster,
       job: job.name,
+      hidden: job.hidden || undefined,
       job_queue_name: job.queue ?? undefined,
       max_concurrency: job.maxConcurrency || undefined,
       refs: refs[0],
