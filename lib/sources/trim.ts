@@ -1,3 +1,4 @@
+import { compactJob } from '@/lib/domain/compact-job';
 import type { Job, Pull, Refs } from '@/lib/domain/job';
 import { SECOND } from '@/lib/domain/time';
 import { DEFAULT_TENANT } from '@/lib/domain/visibility';
@@ -41,7 +42,7 @@ export const isMalformed = (result: Job | Malformed): result is Malformed => 'pr
 /** Cuts a ProwJob down to the few hundred bytes that Berth keeps. Checked by hand, as this is the hot path. */
 export function trimProwJob(prowJob: unknown): Job | Malformed {
   const result = jobOrProblem(prowJob);
-  if (typeof result !== 'string') return result;
+  if (typeof result !== 'string') return compactJob(result);
   const { state } = fields(fields(prowJob).status);
   return { problem: result, active: state === 'pending' || state === 'triggered' };
 }
