@@ -121,7 +121,8 @@ export class IncrementalAdmission {
   /** The job ends, or is aborted while it waits. */
   leave(index: number): void {
     this.become(index, ABSENT);
-    for (const gate of this.jobGates[index]?.line.gates ?? []) this.markForRecheck(gate);
+    const own = this.jobGates[index];
+    if (own) for (const gate of own.line.gates) this.markForRecheck(gate);
     this.markForRecheck(this.queueGates[index] as Gate);
   }
 

@@ -5,6 +5,8 @@ const MAX_TEXTS = 60_000;
 const MAX_REFS = 15_000;
 /** A longer text is not shared, so that the table is bounded in bytes too. */
 const MAX_TEXT_LENGTH = 256;
+/** A state is compared with these very strings all the time, which is fastest if it is one of them. */
+const STATES = ['success', 'failure', 'aborted', 'triggered', 'pending', 'error'];
 const NONE: readonly never[] = [];
 
 const texts = new Map<string, string>();
@@ -24,7 +26,7 @@ export function compactJob(job: Job): Job {
     cluster: shared(job.cluster),
     queue: shared(job.queue),
     maxConcurrency: job.maxConcurrency,
-    state: shared(job.state),
+    state: STATES.find((state) => state === job.state) ?? shared(job.state),
     createdAt: job.createdAt,
     startedAt: job.startedAt,
     completedAt: job.completedAt,

@@ -21,11 +21,14 @@ export function spreadOf(values: readonly number[]): Spread | null {
   return { p50: quantile(sorted, 0.5), p90: quantile(sorted, 0.9), max: quantile(sorted, 1) };
 }
 
-/** Sorts the values in place. p10 and p90 lie equally far from the ends. */
-export function sortIntoRange(values: Float64Array): Range {
-  const sorted = values.sort();
+/** p10 and p90 lie equally far from the ends. */
+export function rangeOfSorted(sorted: Float64Array): Range {
   const outer = Math.max(0, Math.round(0.1 * (sorted.length + 1)) - 1);
-  return { p10: sorted[outer] as number, p50: quantile(sorted, 0.5), p90: sorted.at(-1 - outer) as number };
+  return {
+    p10: sorted[outer] as number,
+    p50: quantile(sorted, 0.5),
+    p90: sorted[sorted.length - 1 - outer] as number,
+  };
 }
 
 /** How many of the values are at most `value`. */

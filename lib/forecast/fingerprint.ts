@@ -53,11 +53,11 @@ export const hashOfJobs = oncePer((jobs: readonly Job[]): number =>
 );
 
 function hashJob(job: Job): number {
-  let hash = mix(mix(job.maxConcurrency, job.createdAt), burstOf(job));
+  let hash = mix(mix(job.maxConcurrency, job.createdAt), hashText(job.state));
   hash = mix(mix(hash, job.startedAt ?? 0), job.completedAt ?? 0);
   hash = mix(mix(hash, job.timeoutMs ?? 0), job.podRunningTimeoutMs ?? 0);
-  hash = mix(mix(hash, hashText(job.id)), hashText(job.state));
-  // Finished jobs are most of the work here, and nothing renames or moves one.
+  // Finished jobs are most of the work here. Their times tell them apart, and nothing renames or moves one.
   if (isFinished(job)) return hash;
-  return mix(mix(mix(hash, hashText(job.name)), hashText(job.queue ?? '')), hashText(job.agent));
+  hash = mix(mix(mix(hash, hashText(job.id)), burstOf(job)), hashText(job.name));
+  return mix(mix(hash, hashText(job.queue ?? '')), hashText(job.agent));
 }

@@ -2,7 +2,7 @@ import type { LineStatus } from '@/lib/admission/line-status';
 import { type Job, isRunning } from '@/lib/domain/job';
 import { CONFIG_RELOAD } from '@/lib/domain/limits';
 import type { LineRef } from '@/lib/domain/line';
-import { type Range, quantile, sortIntoRange } from '@/lib/domain/quantiles';
+import { type Range, quantile, rangeOfSorted } from '@/lib/domain/quantiles';
 import type { TimeWindow } from '@/lib/domain/run-interval';
 import { MINUTE } from '@/lib/domain/time';
 import type { FinishForecast, FinishRange } from './finish-forecasts';
@@ -84,7 +84,7 @@ export function pauseDeadline(
       now,
     ),
   );
-  return { kind: 'too-late', idleBy: sortIntoRange(idleAt) };
+  return { kind: 'too-late', idleBy: rangeOfSorted(idleAt.sort()) };
 }
 
 /** The runs of jobs that are yet to be created, as a Poisson process. Those that cannot outlast the window are left out. */

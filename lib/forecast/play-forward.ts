@@ -36,14 +36,19 @@ export function playForward(gates: IncrementalAdmission, scenario: Scenario): bo
   gates.clear();
   let handled = 0;
   while (gates.checks <= scenario.maxChecks) {
-    const time = Math.min(events[handled]?.time ?? Infinity, ends.firstKey);
+    const fixedAt = handled < events.length ? (events[handled] as FixedEvent).time : Infinity;
+    const time = Math.min(fixedAt, ends.firstKey);
     if (time === Infinity) return true;
-    for (; events[handled]?.time === time; handled++) {
+    for (; handled < events.length && (events[handled] as FixedEvent).time === time; handled++) {
       const { action, index, capacity = null } = events[handled] as FixedEvent;
       if (action === 'wait') gates.wait(index, scenario.tieBreak(index));
       else if (action === 'resize') gates.resize(index, capacity);
-      else gates[action](index);
-      if (action === 'run') begin(index, time);
+      else if (action === 'block') gates.block(index);
+      else if (action === 'leave') gates.leave(index);
+      else {
+        gates.run(index);
+        begin(index, time);
+      }
     }
     while (ends.firstKey === time) gates.leave(ends.pop());
     for (let index = gates.next(); index !== null; index = gates.next()) begin(index, time);

@@ -37,6 +37,12 @@ export function runDrawerFor(input: SimulationInput, simulations: number): RunDr
   const sample = samplerFor(simulations);
   const fractions = new Float64Array(simulations);
   const burstDraws = new Map<string, Float64Array>();
+  const sharedScores = new Map<number, Float64Array>();
+  const scoresOf = (seed: number): Float64Array => {
+    let scores = sharedScores.get(seed);
+    if (!scores) sharedScores.set(seed, (scores = normalScores(seed, simulations)));
+    return scores;
+  };
 
   return (job, model, runTimes) => {
     // A job that goes by its pod is out of step with its burst, and with a timeout counted from its start.
@@ -73,12 +79,12 @@ export function runDrawerFor(input: SimulationInput, simulations: number): RunDr
       const ofLine = rest * Math.sqrt(lineCorrelation);
       const ofJob = rest * Math.sqrt((1 - lineCorrelation) * jobCorrelation);
       const ofRun = rest * Math.sqrt((1 - lineCorrelation) * (1 - jobCorrelation));
-      const lineSeed = mix(hashText(line.name), 3);
-      const nameSeed = mix(hashText(job.name), 0);
+      const lineScores = scoresOf(mix(hashText(line.name), 3));
+      const nameScores = scoresOf(mix(hashText(job.name), 0));
       for (let at = 0; at < simulations; at++) {
-        const score = ofJob * normalQuantile(sample(nameSeed, at)) + ofRun * normalQuantile(sample(seed, at));
+        const score = ofJob * (nameScores[at] as number) + ofRun * normalQuantile(sample(seed, at));
         fractions[at] = normalCdf(
-          (shared?.[at] ?? 0) + ofLine * normalQuantile(sample(lineSeed, at)) + score,
+          (shared ? (shared[at] as number) : 0) + ofLine * (lineScores[at] as number) + score,
         );
       }
     }
@@ -89,6 +95,13 @@ export function runDrawerFor(input: SimulationInput, simulations: number): RunDr
     for (let at = 0; at < simulations; at++)
       runTimes[at] = cap(runTimes[at] as number, fractions[at] as number);
   };
+}
+
+function normalScores(seed: number, simulations: number): Float64Array {
+  const sample = samplerFor(simulations);
+  const scores = new Float64Array(simulations);
+  for (let at = 0; at < simulations; at++) scores[at] = normalQuantile(sample(seed, at));
+  return scores;
 }
 
 /** The normal score that a running job is known to exceed. */

@@ -125,7 +125,9 @@ function distributionOf(own: Runs, profile: LineProfile): Distribution {
   const times = both.subarray(0, length);
   const upTo = both.subarray(length);
   for (let at = 0, taken = 0; at < times.length; at++) {
-    const isOwn = (sorted[taken] ?? Infinity) <= (borrowed[at - taken] ?? Infinity);
+    const isOwn =
+      at - taken === borrowed.length ||
+      (taken < sorted.length && (sorted[taken] as number) <= (borrowed[at - taken] as number));
     times[at] = (isOwn ? sorted[taken++] : borrowed[at - taken]) as number;
     upTo[at] = taken + ((at + 1 - taken) * weight) / borrowed.length;
   }
@@ -134,8 +136,8 @@ function distributionOf(own: Runs, profile: LineProfile): Distribution {
 }
 
 /** Evenly spaced quantiles of the line's ratios. With few on record, a log-normal spread stands in for them. */
-function ratiosFor({ passed }: Runs, profile: LineProfile): number[] {
-  if (profile.ratios >= ENOUGH_RATIOS) return profile.ratioPoints();
+function ratiosFor({ passed }: Runs, profile: LineProfile): readonly number[] {
+  if (profile.ratios >= ENOUGH_RATIOS) return profile.ratioPoints;
   const logs = passed.map((ms) => Math.log(Math.max(SECOND, ms)));
   const mean = logs.reduce((sum, log) => sum + log, 0) / logs.length;
   const squares = logs.reduce((sum, log) => sum + (log - mean) ** 2, 0);
