@@ -65,8 +65,8 @@ export function run(): Promise<Measure[]> {
         name: 'the list',
         value: `${megabytes} MB, with forecasts for ${forecasts} of ${waiting.length} waiting jobs`,
       },
-      compare('berth status beside JSON.parse, time', 'parse', 'seconds', 1.5),
-      compare('berth status beside JSON.parse, peak memory', 'parse', 'megabytes', 0.4),
+      compare('berth status beside JSON.parse, time', 'parse', 'seconds', 0.86),
+      compare('berth status beside JSON.parse, peak memory', 'parse', 'megabytes', 0.27),
       compare('ten times the jobs, time', 'tenth', 'seconds', 12),
     ];
   });

@@ -9,7 +9,7 @@ import type { Flags } from './flags';
 import { lineFrom } from './line-flag';
 import { readOnce, readyInstance } from './open-instance';
 import { type StatusReport, statusLines } from './status-text';
-import { demoLines, jsonText, noticeLines, printAnswer, screenOf, textOf } from './terminal';
+import { demoLines, jsonText, noticeLines, printAnswer, printLongJson, screenOf, textOf } from './terminal';
 import { untilSignal } from './until-signal';
 
 const REDRAW_MS = 1000;
@@ -24,8 +24,9 @@ export async function runStatus(queue: string | undefined, flags: Flags): Promis
   const prow = await readOnce(flags);
   const status = await statusView(prow, line);
   const pause = line && maintenance && (await pauseView(prow, line, maintenance));
+  if (flags.output === 'json') return printLongJson(status, { ...status, pause });
   const report = { status, waitingTotal: prow.totals.waiting, line, pause };
-  printAnswer(status, flags.output, { ...status, pause }, (screen) => statusLines(screen, report));
+  printAnswer(status, flags.output, status, (screen) => statusLines(screen, report));
 }
 
 /** What a pipe needs to hear about: everything but the passing of time. */

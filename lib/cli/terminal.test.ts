@@ -1,7 +1,7 @@
 import { createColors } from 'picocolors';
 import stringWidth from 'string-width';
 import { expect, it } from 'vitest';
-import { cutMiddle, jsonText, paragraph, table } from './terminal';
+import { cutMiddle, jsonPieces, jsonText, paragraph, table } from './terminal';
 
 const screen = (width) => ({ width, colors: createColors(false) });
 const columns = [
@@ -35,4 +35,10 @@ it('lets no control character through', () => {
   expect(paragraph(screen(80), hostile)).toEqual(['a[2Jb c']);
   expect(jsonText(hostile)).toMatch(/^[ -~]+$/);
   expect(JSON.parse(jsonText(hostile))).toBe(hostile);
+});
+
+it.each([0, 1, 50, 51, 120])('writes the same JSON in pieces, with %d rows', (length) => {
+  const rows = Array.from({ length }, (_, at) => ({ at, pulls: [{ title: 'a\u202e"\n]' }] }));
+  for (const answer of [{}, { rows }, { absent: undefined, first: { rows }, rows, last: null }])
+    expect([...jsonPieces(answer)].join('')).toBe(jsonText(answer, 2));
 });

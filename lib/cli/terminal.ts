@@ -3,6 +3,7 @@ import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 import { noticesOf } from '@/lib/api/notices';
 import type { Context } from '@/lib/api/rows';
+import { chunksOf } from '@/lib/domain/collections';
 import { printable } from '@/lib/domain/words';
 
 export type Paint = (text: string) => string;
@@ -130,6 +131,29 @@ export const jsonText = (value: unknown, indent?: number): string =>
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 
+const ROWS_PER_PIECE = 50;
+
+/** The text of `jsonText(answer, 2)` in pieces, so that a long answer is never held whole. */
+export function* jsonPieces(answer: object): Generator<string> {
+  const entries = Object.entries(answer).filter(([, value]) => value !== undefined);
+  const entryText = (key: string, value: unknown): string =>
+    jsonText({ [key]: value }, 2).slice('{'.length, -'\n}'.length);
+  for (const [index, [key, value]] of entries.entries()) {
+    yield index === 0 ? '{' : ',';
+    if (!Array.isArray(value) || value.length === 0) {
+      yield entryText(key, value);
+      continue;
+    }
+    const [opening, closing] = [`\n  ${jsonText(key)}: [`, '\n  ]'];
+    for (const [at, rows] of chunksOf(value, ROWS_PER_PIECE).entries()) {
+      yield at === 0 ? opening : ',';
+      yield entryText(key, rows).slice(opening.length, -closing.length);
+    }
+    yield closing;
+  }
+  yield entries.length === 0 ? '{}' : '\n}';
+}
+
 export const textOf = (lines: readonly string[]): string => lines.map((line) => `${line}\n`).join('');
 
 /** Prints an answer to stdout, and what to know before trusting it to stderr. */
@@ -141,4 +165,14 @@ export function printAnswer(
 ): void {
   process.stderr.write(textOf(noticeLines(screenOf(process.stderr), context)));
   process.stdout.write(textOf(output === 'json' ? [jsonText(answer, 2)] : lines(screenOf(process.stdout))));
+}
+
+/** As `printAnswer` prints JSON, but no faster than it is read. */
+export async function printLongJson(context: Context, answer: object): Promise<void> {
+  process.stderr.write(textOf(noticeLines(screenOf(process.stderr), context)));
+  for (const piece of jsonPieces(answer)) {
+    const failure = await new Promise((resolve) => process.stdout.write(piece, resolve));
+    if (failure) return;
+  }
+  process.stdout.write('\n');
 }

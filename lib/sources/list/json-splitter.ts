@@ -13,6 +13,8 @@ const CLOSE_OBJECT = 0x7d;
 const OUTSIDE_LIST = -1;
 const ITEMS_KEY = /[{,]\s*"items"\s*:\s*\[$/;
 const ITEMS_KEY_BYTES = 64;
+/** An element up to its first inner object, such as `{"kind":"ProwJob","metadata":{`. */
+const OPENING = /^\s{0,50}\{[^{]{1,200}\{/;
 const BLANK = /^[ \t\r\n]*$/;
 
 /** Text that arrives in parts, up to the limit on one entry. It starts empty, since an import reads many small files. */
@@ -51,11 +53,14 @@ export class JsonSplitter implements Splitter {
   private elements = 0;
   private inString = false;
   private escaped = false;
+  /** A comma and the opening of the last element that was scanned. The next ones mostly begin in the same way. */
+  private separator: Buffer | null = null;
 
   constructor(private readonly sink: Sink) {}
 
   write(chunk: Buffer): void {
     let start = 0;
+    let guessed = false;
     for (let at = this.nextBoundary(chunk, 0); at < chunk.length; at = this.nextBoundary(chunk, at + 1)) {
       if (this.listDepth === OUTSIDE_LIST) {
         this.envelope.add(chunk, start, at + 1);
@@ -66,6 +71,10 @@ export class JsonSplitter implements Splitter {
         if (chunk[at] !== COMMA) {
           this.envelope.add(chunk, at, at + 1);
           this.afterEnvelopeBracket(chunk[at]);
+        } else if (!guessed) {
+          // Once for each chunk, so that guesses which fail cost little.
+          guessed = true;
+          at = this.takeAlike(chunk, at);
         }
       }
       start = at + 1;
@@ -81,7 +90,26 @@ export class JsonSplitter implements Splitter {
     }
   }
 
-  /** The hot loop: skips to the end of an element or, in the envelope, to the next bracket. */
+  /**
+   * Takes the elements after a comma without scanning them, and gives the last comma reached. Each is guessed to end
+   * at the next separator. Text that stops inside an element never parses, so a guess that parses was right.
+   * Such an element's depth goes unchecked, which is safe as its size is bounded and JSON.parse does not recurse.
+   */
+  private takeAlike(chunk: Buffer, firstComma: number): number {
+    const { separator } = this;
+    if (!separator) return firstComma;
+    for (let comma = firstComma; ;) {
+      const next = chunk.indexOf(separator, comma + 1);
+      if (next < 0 || next - comma > LIMITS.itemBytes) return comma;
+      const element = tryToParse(chunk.toString('utf8', comma + 1, next));
+      if (element === undefined) return comma;
+      this.elements++;
+      this.sink.item(element);
+      comma = next;
+    }
+  }
+
+  /** Skips to the end of an element or, in the envelope, to the next bracket. */
   private nextBoundary(chunk: Buffer, from: number): number {
     const { length } = chunk;
     const { listDepth } = this;
@@ -143,15 +171,23 @@ export class JsonSplitter implements Splitter {
     if (isLast) this.listDepth = OUTSIDE_LIST;
     if (isLast && this.elements === 0 && BLANK.test(text)) return;
     this.elements++;
+    const opening = OPENING.exec(text);
+    this.separator = opening && Buffer.from(`,${opening[0]}`);
     this.sink.item(parse(text, `in item ${this.elements}`));
   }
 }
 
 function parse(text: string, where: string): unknown {
+  const value = tryToParse(text);
+  // The parser's own message quotes the text, which may be a hidden job's.
+  if (value === undefined) throw new InputError(`it is not valid JSON ${where}`);
+  return value;
+}
+
+function tryToParse(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    // The parser's own message quotes the text, which may be a hidden job's.
-    throw new InputError(`it is not valid JSON ${where}`);
+    return undefined;
   }
 }
