@@ -1,7 +1,9 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import { randomInt } from 'node:crypto';
+import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { closeSync, openSync, readFileSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
+import { createServer } from 'node:net';
 import { basename, join } from 'node:path';
 import { findTool, type Tool } from './tools';
 
@@ -46,11 +48,30 @@ export function startProgram(program: string, dir: string, flags: Flags): Daemon
   };
 }
 
-/** Distinct loopback ports that were free a moment ago. */
+/** Whether the port is free. If so, a UDP socket of the same number keeps other tests off it until this process ends. */
+async function reserve(port: number) {
+  const [marker, probe] = [createSocket('udp4').unref(), createServer()];
+  try {
+    await once(marker.bind(port, '127.0.0.1'), 'listening');
+    await once(probe.listen(port, '127.0.0.1'), 'listening');
+    await once(probe.close(), 'close');
+    return true;
+  } catch (error) {
+    marker.close();
+    if ((error as NodeJS.ErrnoException).code === 'EADDRINUSE') return false;
+    throw error;
+  }
+}
+
+/**
+ * Distinct loopback ports that stay free while a server starts or restarts. They lie below those that the system
+ * hands out, any of which could go to another test's connection in the meantime.
+ */
 export async function freePorts(count: number): Promise<number[]> {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
-  await Promise.all(servers.map((server) => once(server, 'listening')));
-  const ports = servers.map((server) => (server.address() as AddressInfo).port);
-  await Promise.all(servers.map((server) => once(server.close(), 'close')));
+  const ports: number[] = [];
+  while (ports.length < count) {
+    const port = randomInt(20_000, 30_000);
+    if (await reserve(port)) ports.push(port);
+  }
   return ports;
 }

@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { freePorts } from './apiserver-process';
 import { ROOT, eventually, scratchDir } from './berth';
-import { listenOnLoopback } from './loopback';
 import { findTool } from './tools';
 
 /** The nginx examples of the manual, so that the tests run just what it says. */
@@ -14,8 +14,7 @@ export const nginxExamples = () =>
 
 /** A real nginx on a free loopback port, with the given `location`s in front of the upstream `berth`. */
 export async function startNginx(locations: string, upstreams: string[]) {
-  const probe = await listenOnLoopback(() => {});
-  await probe.stop();
+  const url = `http://127.0.0.1:${(await freePorts(1))[0]}`;
   const dir = scratchDir();
   const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
     (kind) => `${kind}_temp_path ${dir};`,
@@ -26,13 +25,13 @@ export async function startNginx(locations: string, upstreams: string[]) {
     http {
       access_log off; ${temporary.join(' ')}
       upstream berth { ${upstreams.map((url, index) => `server ${new URL(url).host}${index > 0 ? ' backup' : ''};`).join(' ')} }
-      server { listen ${new URL(probe.url).host}; ${locations} }
+      server { listen ${new URL(url).host}; ${locations} }
     }`,
   );
   const nginx = spawn(findTool('nginx')!, ['-e', join(dir, 'error.log'), '-p', dir, '-c', 'nginx.conf'], {
     stdio: 'inherit',
   });
   const exited = once(nginx, 'exit');
-  await eventually(() => fetch(probe.url, { redirect: 'manual' }).catch(() => null), 10_000);
-  return { url: probe.url, stop: () => (nginx.kill(), exited) };
+  await eventually(() => fetch(url, { redirect: 'manual' }).catch(() => null));
+  return { url, stop: () => (nginx.kill(), exited) };
 }
