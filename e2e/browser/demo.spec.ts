@@ -1,5 +1,16 @@
-import { AxeBuilder } from '@axe-core/playwright';
-import { card, copySummary, expect, open, openTab, rowsOf, test } from './fixtures';
+import {
+  axeViolations,
+  card,
+  copySummary,
+  expect,
+  open,
+  openTab,
+  rowsOf,
+  test,
+  watchForReload,
+} from './fixtures';
+
+test.describe.configure({ mode: 'parallel' });
 
 const waitingIn = async (demo, query) => (await demo.json(`/api/v1/waiting?${query}`)).items.at(-1);
 
@@ -46,7 +57,7 @@ for (const [look, options] of Object.entries({
           await page.evaluate(() => document.documentElement.scrollWidth - innerWidth),
           path,
         ).toBeLessThanOrEqual(0);
-        const { violations } = await new AxeBuilder({ page }).analyze();
+        const violations = await axeViolations(page);
         expect(
           violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
           path,
@@ -114,4 +125,16 @@ test('config, pools and members are shown, but no hidden repository', async ({ p
   await openTab(page, 'Config');
   await expect(card(page, 'Members')).toContainText(/acme\/vision.*presubmit.*And 1 hidden job/);
   expect(await page.content()).not.toContain('embargo');
+});
+
+test('on a running clock, the demo changes a page without a reload', async ({ page, serve }) => {
+  await open(page, `${(await serve(['--demo'])).url}/running?queue=canary`);
+  const notReloaded = await watchForReload(page);
+  const links = rowsOf(page, 'Oldest first').locator('a[href^="/jobs/"]');
+  const shown = () => links.evaluateAll((all) => all.map((link) => link.getAttribute('href')));
+  await expect(links).not.toHaveCount(0);
+  const before = await shown();
+  // A canary starts every 40 seconds, at any time of day.
+  await expect.poll(shown, { timeout: 90_000 }).not.toEqual(before);
+  await notReloaded();
 });

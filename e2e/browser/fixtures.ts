@@ -1,7 +1,25 @@
+import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect } from '@playwright/test';
 import { type Served, eventually, serveBerth } from '../support/berth';
+import { DEMO_TIME } from '../support/demo';
 
-export const test = base.extend<{ serve: typeof serveBerth; pageErrors: string[] }, { demo: Served }>({
+interface Fixtures {
+  serve: typeof serveBerth;
+  demo: Pick<Served, 'url' | 'json'>;
+  pageErrors: string[];
+}
+
+/** Runs in the page. Playwright's own clock would replace the timers too. */
+function startClockAt(time: number) {
+  const { now } = Date;
+  const offset = time - now();
+  Date.now = () => now() + offset;
+  globalThis.Date = new Proxy(Date, {
+    construct: (date, given, type) => Reflect.construct(date, given.length > 0 ? given : [date.now()], type),
+  });
+}
+
+export const test = base.extend<Fixtures>({
   /** Starts a Berth that lasts for one test. */
   serve: async ({}, provide) => {
     const started: Served[] = [];
@@ -11,15 +29,17 @@ export const test = base.extend<{ serve: typeof serveBerth; pageErrors: string[]
     });
     await Promise.all(started.map((berth) => berth.stop()));
   },
+  /** The shared demo, whose clock stands still. The browser's clock starts at the same time. */
   demo: [
-    async ({}, provide) => {
-      const berth = await serveBerth(['--demo']);
+    async ({ context }, provide) => {
+      const url = process.env.BERTH_TEST_DEMO_URL;
+      const json = async (path) => (await fetch(url + path)).json();
       // The first question about the past has the demo simulate its month, which no test should have to wait for.
-      await eventually(async () => (await berth.json('/api/v1/report')).items, 240_000);
-      await provide(berth);
-      await berth.stop();
+      await eventually(async () => (await json('/api/v1/report')).items, 360_000);
+      await context.addInitScript(startClockAt, DEMO_TIME);
+      await provide({ url, json });
     },
-    { scope: 'worker', timeout: 400_000 },
+    { timeout: 400_000 },
   ],
   /** Fails any test whose page throws, opens a dialog or breaks the Content-Security-Policy. */
   pageErrors: [
@@ -59,6 +79,13 @@ export async function openTab(page, name) {
 export async function watchForReload(page) {
   await page.evaluate(() => (document.body.dataset.kept = 'yes'));
   return () => expect(page.locator('body')).toHaveAttribute('data-kept', 'yes');
+}
+
+/** What axe finds wrong with the page, by all of its rules or the given ones. */
+export async function axeViolations(page, runOnly?: string[]) {
+  // By default axe also describes each element that passes, and opens a second page for the sake of frames.
+  const axe = new AxeBuilder({ page }).options({ runOnly, resultTypes: ['violations'] }).setLegacyMode();
+  return (await axe.analyze()).violations;
 }
 
 /** Presses "Copy summary", and gives what it put on the clipboard. */

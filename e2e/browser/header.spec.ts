@@ -1,7 +1,6 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { prowJob } from '../support/deck-jobs';
 import { at, configWith, savedProw, threeJobs } from '../support/saved-prow';
-import { expect, open, test, watchForReload } from './fixtures';
+import { axeViolations, expect, open, test, watchForReload } from './fixtures';
 
 const hidden = prowJob('hidden', { spec: { job: 'job-secret', hidden: true } });
 const { flags } = savedProw([...threeJobs, hidden], configWith({ gpu: 1, 'gpu-large': 1 }));
@@ -26,7 +25,7 @@ test('the keyboard opens a suggestion, at the time being viewed', async ({ page,
     'aria-activedescendant',
     await suggestions(page).getAttribute('id'),
   );
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  expect(await axeViolations(page)).toEqual([]);
   await page.keyboard.press('Enter');
   await expect(page).toHaveURL(`${berth.url}/queues/gpu-large?at=2m`);
   await expect(searchBox(page)).toHaveValue('');

@@ -1,8 +1,7 @@
 import { writeFileSync } from 'node:fs';
-import { AxeBuilder } from '@axe-core/playwright';
 import { prowJob } from '../support/deck-jobs';
 import { configWith, savedProw, threeJobs } from '../support/saved-prow';
-import { card, expect, open, openTab, rowsOf, test, watchForReload } from './fixtures';
+import { axeViolations, card, expect, open, openTab, rowsOf, test, watchForReload } from './fixtures';
 
 test('a queue of 10,000 can be paged, filtered and linked into', async ({ page, serve }) => {
   const jobs = Array.from({ length: 10_000 }, (_, index) =>
@@ -83,7 +82,7 @@ test("the header takes Deck's branding, and stays readable", async ({ page, serv
   );
   await open(page, (await serve(savedProw(threeJobs, config).flags)).url);
   await expect(page.getByRole('banner')).toHaveCSS('background-color', 'rgb(255, 204, 0)');
-  expect((await new AxeBuilder({ page }).withRules(['color-contrast']).analyze()).violations).toEqual([]);
+  expect(await axeViolations(page, ['color-contrast'])).toEqual([]);
 });
 
 test('a bad config raises a banner, and a lost Berth never looks current', async ({ page, serve }) => {

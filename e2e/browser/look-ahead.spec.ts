@@ -1,20 +1,10 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { prowJob } from '../support/deck-jobs';
-import { at, configWith, savedProw, threeJobs } from '../support/saved-prow';
-import { card, copySummary, expect, open, openTab, rowsOf, test } from './fixtures';
+import { at, configWith, finishedRuns, savedProw, threeJobs } from '../support/saved-prow';
+import { axeViolations, card, copySummary, expect, open, openTab, rowsOf, test } from './fixtures';
 
 test.use({ viewport: { width: 1280, height: 800 }, timezoneId: 'UTC', locale: 'en-US' });
 
-/** Six runs that took 41 to 46 minutes. */
-const finished = (spec = {}) =>
-  [1, 2, 3, 4, 5, 6].map((hour) =>
-    prowJob(`done-${hour}`, {
-      metadata: { creationTimestamp: at(`0${hour}:00`) },
-      spec: { job: 'job-holder', refs: undefined, type: 'periodic', ...spec },
-      status: { state: 'success', pendingTime: at(`0${hour}:00`), completionTime: at(`0${hour}:4${hour}`) },
-    }),
-  );
-const oneSlot = savedProw([...finished(), ...threeJobs]);
+const oneSlot = savedProw([...finishedRuns(), ...threeJobs]);
 
 const barOf = (page, id) => card(page, 'Slots').locator(`a[data-job="${id}"]`);
 const timesIn = (locator) => locator.locator('time').evaluateAll((all) => all.map((time) => time.dateTime));
@@ -70,7 +60,10 @@ test('200 slots fit the first screen, and can be given labels', async ({ page, s
       status: { state: 'pending', pendingTime: at('11:00') },
     }),
   );
-  const { flags } = savedProw([...finished(), ...holders, ...threeJobs.slice(1)], configWith({ gpu: 200 }));
+  const { flags } = savedProw(
+    [...finishedRuns(), ...holders, ...threeJobs.slice(1)],
+    configWith({ gpu: 200 }),
+  );
   await open(page, `${(await serve(flags)).url}/queues/gpu`);
   await expect(card(page, 'Slots')).toBeInViewport({ ratio: 1 });
   await expect(page.getByRole('group', { name: /^Slot \d+$/ })).toHaveCount(200);
@@ -86,7 +79,7 @@ test('a paused, an undefined and an unlimited queue say what is not drawn', asyn
     [{ other: 1 }, /^Undefined: 1 running, 2 waiting\.$/, 'Not drawn: 2 waiting jobs with no forecast.'],
     [{ gpu: -1 }, /^Unlimited: 1 running, 2 waiting\./, 'There is no limit'],
   ] as const) {
-    const berth = await serve(savedProw([...finished(), ...threeJobs], configWith(capacities)).flags);
+    const berth = await serve(savedProw([...finishedRuns(), ...threeJobs], configWith(capacities)).flags);
     await open(page, `${berth.url}/queues/gpu`);
     await expect(page.getByTestId('headline')).toHaveText(headline);
     await expect(card(page, 'Slots')).toContainText(note);
@@ -114,13 +107,13 @@ test('the planner says by when to pause, or that it is too late', async ({ page,
 test("a job's own limit has the same page, where 0 is no limit", async ({ page, serve }) => {
   const limited = { job: 'team/e2e', job_queue_name: undefined, max_concurrency: 1 };
   const runs = threeJobs.map((job) => ({ ...job, spec: { ...job.spec, ...limited } }));
-  const berth = await serve(savedProw([...finished(limited), ...runs]).flags);
+  const berth = await serve(savedProw([...finishedRuns(limited), ...runs]).flags);
   await open(page, `${berth.url}/jobs/second`);
   await page.getByRole('link', { name: 'max_concurrency' }).click();
   await expect(page).toHaveURL(`${berth.url}/limits/team%2Fe2e?focus=second`);
   await expect(page.getByTestId('headline')).toContainText('Full: 1 running of 1, 2 waiting. Clear by about');
   await expect(barOf(page, 'second')).toHaveAttribute('aria-current', 'true');
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  expect(await axeViolations(page)).toEqual([]);
 
   await openTab(page, 'Plan');
   const whatIf = card(page, 'What if');
@@ -162,7 +155,7 @@ test('a pause leaves a pull request without a time, and its job quotes the comme
   const config = 'prowjob_namespace: ci\nplank:\n  job_queue_capacities:\n    # Rack move\n    gpu: 0\n';
   await open(
     page,
-    `${(await serve(savedProw([...finished(), ...threeJobs], config).flags)).url}/pr/acme/lab/12`,
+    `${(await serve(savedProw([...finishedRuns(), ...threeJobs], config).flags)).url}/pr/acme/lab/12`,
   );
   await expect(page.getByTestId('headline')).toHaveText('No forecast of when all results will be in');
   await expect(page.getByTestId('last-job')).toContainText(/has no finish time.*paused/);

@@ -1,7 +1,7 @@
-import { AxeBuilder } from '@axe-core/playwright';
+import { eventually } from '../support/berth';
 import { prowJob } from '../support/deck-jobs';
-import { at, configWith, savedProw, threeJobs } from '../support/saved-prow';
-import { card, expect, open, rowsOf, test, watchForReload } from './fixtures';
+import { at, configWith, finishedRuns, savedProw, threeJobs } from '../support/saved-prow';
+import { axeViolations, card, expect, open, rowsOf, test, watchForReload } from './fixtures';
 
 const LINES = 'Queues and limits';
 const NO_QUEUES = 'prowjob_namespace: ci\n';
@@ -71,10 +71,17 @@ test("a line's counts lead to its jobs, and a hidden job's limit leads nowhere",
   await expect(rowsOf(page, 'Oldest first')).toHaveText([/publish/]);
 });
 
-test('a row says when its line clears, and when it would be idle', async ({ page, demo }) => {
-  const { now } = await demo.json('/api/v1/queues/gpu');
-  const { emptyBy, idleBy } = await demo.json(`/api/v1/queues/gpu?at=${now}`);
-  await open(page, `${demo.url}/?line=gpu&kind=queue&at=${now}`);
+test('a row says when its line clears, and when it would be idle', async ({ page, serve }) => {
+  const last = prowJob('last', { metadata: { creationTimestamp: at('11:20') } });
+  const berth = await serve(savedProw([...finishedRuns(), ...threeJobs, last]).flags);
+  const asOf = at('11:10');
+  // An answer goes out without its forecasts if they take over half a second.
+  const { emptyBy, idleBy } = await eventually(async () => {
+    const line = await berth.json(`/api/v1/queues/gpu?at=${asOf}`);
+    return line.emptyBy && line.idleBy && line;
+  });
+  expect(emptyBy.p50).not.toBe(idleBy.p50);
+  await open(page, `${berth.url}/?line=gpu&kind=queue&at=${asOf}`);
   const times = rowsOf(page, LINES).locator('time');
   await expect(times.first()).toHaveAttribute('datetime', emptyBy.p50);
   await expect(times.last()).toHaveAttribute('datetime', idleBy.p50);
@@ -152,7 +159,7 @@ test('every count on the clusters page leads to that many jobs', async ({ page, 
     'Hidden jobs',
   ]);
   expect(await page.content()).not.toContain('secret');
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  expect(await axeViolations(page)).toEqual([]);
   const links = await page.getByRole('link', { name: /^\d+ (running|waiting)$/ }).all();
   expect(links.length).toBeGreaterThan(10);
   for (const link of links) {

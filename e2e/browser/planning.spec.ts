@@ -1,6 +1,5 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { labJobs, labRepo } from '../support/lab-repo';
-import { card, expect, open, rowsOf, test } from './fixtures';
+import { axeViolations, card, expect, open, rowsOf, test } from './fixtures';
 
 test('a new queue is sized from the jobs that lease a pool', async ({ page, serve }) => {
   const berth = await serve(['--release-repo', labRepo(), '--prowjobs', labJobs()]);
@@ -13,7 +12,7 @@ test('a new queue is sized from the jobs that lease a pool', async ({ page, serv
   await expect(card(page, 'Make the change')).toContainText(
     /_prowconfig.yaml.*acme-lab: 2.*as: metal-smoke/s,
   );
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  expect(await axeViolations(page)).toEqual([]);
 
   await page.getByLabel('Nine in ten start within').fill('2h');
   await page.getByRole('button', { name: 'Find the size' }).click();
@@ -40,7 +39,7 @@ test('the Plan tab draws the schedule, and ends with the staggered crons', async
   await schedule.getByText('serial', { exact: true }).first().hover();
   await expect(schedule.locator('[role=tooltip]')).toContainText('waits 2h10m, runs for about 2h40m');
   await expect(page.getByRole('region').last()).toContainText(/Stagger the crons.*cron: "/s);
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  expect(await axeViolations(page)).toEqual([]);
 
   await schedule.getByRole('button', { name: 'Week' }).click();
   await expect(schedule).toContainText('28 periodic runs');

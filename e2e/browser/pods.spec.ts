@@ -1,5 +1,4 @@
-import { AxeBuilder } from '@axe-core/playwright';
-import { card, expect, open, rowsOf, test } from './fixtures';
+import { axeViolations, card, expect, open, rowsOf, test } from './fixtures';
 
 test('the overview tells a busy queue from a broken one, and says where', async ({ page, demo }) => {
   await open(page, demo.url);
@@ -16,7 +15,7 @@ test('the overview tells a busy queue from a broken one, and says where', async 
   );
   await expect(rowsOf(page, 'Running').filter({ hasText: 'No node' })).toHaveCount(2);
   await expect(card(page, 'Slots').getByRole('link', { name: /; no node for / })).toHaveCount(2);
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  expect(await axeViolations(page)).toEqual([]);
 });
 
 test("a stuck job's page gives the scheduler's reason, and when Plank gives up", async ({ page, demo }) => {

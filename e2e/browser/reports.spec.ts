@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { AxeBuilder } from '@axe-core/playwright';
 import { eventually, runBerth, scratchDir } from '../support/berth';
 import { pastJobs } from '../support/past-jobs';
 import { configWith } from '../support/saved-prow';
-import { card, expect, open, rowsOf, test } from './fixtures';
+import { axeViolations, card, expect, open, rowsOf, test } from './fixtures';
 
 /** Serves 28 days of November, all but the last few jobs from the history alone. */
 async function serveNovember(serve) {
@@ -92,7 +91,7 @@ test.describe('in another zone', () => {
       await page.emulateMedia({ colorScheme });
       await page.setViewportSize({ width, height: 800 });
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
-      expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+      expect(await axeViolations(page)).toEqual([]);
     }
   });
 });

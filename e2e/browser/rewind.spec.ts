@@ -4,7 +4,7 @@ import { card, expect, open, openTab, rowsOf, test } from './fixtures';
 
 test.use({ timezoneId: 'UTC', locale: 'en-US' });
 
-/** The list ends at 11:50. */
+/** The list ends at 11:50. Its times carry their year once that is over, as header.spec.ts checks. */
 const { flags } = savedProw([
   ...threeJobs,
   prowJob('last', { metadata: { creationTimestamp: at('11:50') } }),
@@ -19,11 +19,11 @@ test('a rewound page is the past in its title, in a bar that stays in view, and 
   await expect(page).toHaveTitle('gpu · Berth');
   await page.getByRole('button', { name: 'Rewind' }).click();
   await page.getByRole('button', { name: '15m earlier' }).click();
-  await expect(page).toHaveTitle('Past: Dec 1, 11:35 · gpu · Berth');
+  await expect(page).toHaveTitle(/^Past: Dec 1, (2026, )?11:35 · gpu · Berth$/);
   await expect(rowsOf(page, 'Waiting then')).toHaveCount(2);
   await expect(page.getByRole('main')).not.toContainText(/paused now|\bago\b/);
   await openTab(page, 'Plan');
-  await expect(card(page, 'What if')).toContainText(/Back on Dec 1, 11:35.*would have started/);
+  await expect(card(page, 'What if')).toContainText(/Back on Dec 1, (2026, )?11:35.*would have started/);
   await expect(page.getByRole('main')).not.toContainText(/Right now|Currently|\bago\b/);
   await page.setViewportSize({ width: 1280, height: 500 });
   await page.getByText('Namespace ci, as of').scrollIntoViewIfNeeded();
@@ -40,7 +40,7 @@ test('a rewound page is the past in its title, in a bar that stays in view, and 
     '/jobs/first',
   ]) {
     await open(page, `${berth.url}${path}?at=${at('11:20')}`);
-    await expect(page).toHaveTitle(/^Past: Dec 1, 11:20 · /);
+    await expect(page).toHaveTitle(/^Past: Dec 1, (2026, )?11:20 · /);
   }
   await expect(card(page, 'Gates then')).toContainText('Blocked');
   await page.getByRole('button', { name: 'Back to now' }).click();

@@ -6,6 +6,7 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { BUILT_CLI, ROOT, eventually, runBerth, serveBerth } from '../support/berth';
 import { prowJob } from '../support/deck-jobs';
+import { AT_DEMO_TIME } from '../support/demo';
 import { at, configWith, savedProw, threeJobs } from '../support/saved-prow';
 
 const { flags, configPath, dir } = savedProw();
@@ -132,7 +133,7 @@ describe('berth status', () => {
   });
 
   it('shows the demo, and says so, when given nothing', async () => {
-    const { stdout, stderr } = await runBerth(['status', '-o', 'json']);
+    const { stdout, stderr } = await runBerth(['status', '-o', 'json'], { env: AT_DEMO_TIME });
     expect(stderr).toContain('demo');
     const { queues, waiting } = JSON.parse(stdout);
     expect(queues.map(({ state }) => state)).toEqual(

@@ -133,7 +133,7 @@ it('keeps the last good config under an error, and recovers', async () => {
   expect(await (await fetch(`${berth.url}/metrics`)).text()).toContain('berth_config_load_failed 1');
   writeFileSync(configPath, configWith({ gpu: 3 }));
   await expect
-    .poll(() => berth.json('/api/v1/status'), { timeout: 20_000 })
+    .poll(() => berth.json('/api/v1/status'))
     .toMatchObject({ config: { error: null }, queues: [{ capacity: 3 }] });
 });
 
@@ -143,11 +143,11 @@ it('stays up under a broken job file, and says that Plank has probably rejected 
   });
   const berth = await serve([...flags, '--job-config-path', join(dir, 'jobs')]);
   await expect
-    .poll(() => berth.json('/api/v1/queues/gpu/members'), { timeout: 20_000 })
+    .poll(() => berth.json('/api/v1/queues/gpu/members'))
     .toMatchObject({ items: [{ job: 'nightly' }] });
   writeFileSync(join(dir, 'jobs/b.yaml'), 'periodics: [\n');
   const page = () => fetch(berth.url).then((response) => response.text());
-  await expect.poll(page, { timeout: 20_000 }).toMatch(/Plank has probably rejected this config.*b\.yaml/);
+  await expect.poll(page).toMatch(/Plank has probably rejected this config.*b\.yaml/);
   expect((await berth.json('/api/v1/status')).waiting).toHaveLength(2);
 });
 

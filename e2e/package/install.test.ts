@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, it, onTestFinished } from 'vitest';
 import { ROOT, scratchDir, serveBerth } from '../support/berth';
+import { AT_DEMO_TIME } from '../support/demo';
 
 const MINUTES = 60_000;
 const UNTRACKED = new Set(['node_modules', '.next', 'dist', '.git', 'test-results']);
@@ -15,7 +16,7 @@ const env = Object.fromEntries(
 const run = (cwd, command, ...args) => promisify(execFile)(command, args, { cwd, env, maxBuffer: 1e8 });
 
 async function expectToServeTheDemo(cli) {
-  const berth = await serveBerth([], { cli, cwd: scratchDir() });
+  const berth = await serveBerth([], { cli, cwd: scratchDir(), env: AT_DEMO_TIME });
   onTestFinished(berth.stop);
   const html = await (await fetch(`${berth.url}/queues/gpu`)).text();
   expect(html).toMatch(/Demo<span>: simulated Prow/);
@@ -24,11 +25,11 @@ async function expectToServeTheDemo(cli) {
   for (const path of [...assets, '/deck-extension.js'])
     expect((await fetch(berth.url + path)).status, path).toBe(200);
   await expect
-    .poll(async () => (await berth.json('/api/v1/config')).findingsTotal, { timeout: 20_000 })
+    .poll(async () => (await berth.json('/api/v1/config')).findingsTotal, { timeout: 2 * MINUTES })
     .toBeGreaterThan(0);
   // The demo's changes come out of SQLite, whose driver the install has to bring along.
   await expect
-    .poll(async () => (await berth.json('/api/v1/changes')).total, { timeout: 20_000 })
+    .poll(async () => (await berth.json('/api/v1/changes')).total, { timeout: 2 * MINUTES })
     .toBeGreaterThan(0);
 }
 

@@ -16,6 +16,16 @@ export const threeJobs = [
   prowJob('second', { metadata: { creationTimestamp: at('11:10') } }),
 ];
 
+/** Six runs that took 41 to 46 minutes. */
+export const finishedRuns = (spec = {}) =>
+  [1, 2, 3, 4, 5, 6].map((hour) =>
+    prowJob(`done-${hour}`, {
+      metadata: { creationTimestamp: at(`0${hour}:00`) },
+      spec: { job: 'job-holder', refs: undefined, type: 'periodic', ...spec },
+      status: { state: 'success', pendingTime: at(`0${hour}:00`), completionTime: at(`0${hour}:4${hour}`) },
+    }),
+  );
+
 /** A saved list and its config on disk, with the flags that read them. */
 export function savedProw(
   jobs: object[] = threeJobs,
