@@ -1,84 +1,71 @@
-import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { findPlank, findTool } from '../e2e/support/tools';
 import { installMissingTools } from '../e2e/support/tools-install';
+import { type Counts, type Stage, type StageResult, runStage } from './test-stage';
 
 // Runs every check, and ends with one line that counts them all.
 
-const scratch = mkdtempSync(join(tmpdir(), 'berth-tests-'));
-const report = join(scratch, 'report.json');
-const tally = { passed: 0, failed: 0, skipped: 0 };
-const failures: string[] = [];
+const NPX = ['npx', '--no', '--'];
 
-type Counts = typeof tally;
+const check = (name: string, ...command: string[]): Stage => ({ name, command: () => [...NPX, ...command] });
 
-function step(title: string, command: string[], countsOf?: (text: string) => Counts): Counts {
-  console.log(`\n=== ${title}`);
-  rmSync(report, { force: true });
-  const env = { ...process.env, BERTH_TEST_TMP: scratch, PLAYWRIGHT_JSON_OUTPUT_FILE: report };
-  const succeeded =
-    spawnSync('npx', ['--no', '--', ...command], { stdio: ['ignore', 1, 2], env }).status === 0;
-  const counted = countsOf && existsSync(report) ? countsOf(readFileSync(report, 'utf8')) : null;
-  const { passed, failed, skipped } = counted ?? { passed: Number(succeeded), failed: 0, skipped: 0 };
-  tally.passed += passed;
-  // A run can fail outside any test, as in a hook.
-  tally.failed += succeeded ? failed : Math.max(1, failed);
-  tally.skipped += skipped;
-  if (!succeeded) failures.push(title);
-  return { passed, failed, skipped };
-}
+const vitest = (name: string, project: string, ...filters: string[]): Stage => ({
+  name,
+  command: (report) => [
+    ...[...NPX, 'vitest', 'run', `--project=${project}`, ...filters],
+    ...['--reporter=default', '--reporter=json', `--outputFile=${report}`],
+  ],
+  countsOf(text) {
+    const counts = JSON.parse(text) as Record<`num${'Passed' | 'Failed' | 'Pending'}Tests`, number>;
+    return { passed: counts.numPassedTests, failed: counts.numFailedTests, skipped: counts.numPendingTests };
+  },
+});
 
-function vitest(title: string, project: string): Counts {
-  return step(
-    title,
-    [
-      'vitest',
-      'run',
-      '--project',
-      project,
-      '--reporter=default',
-      '--reporter=json',
-      `--outputFile=${report}`,
-    ],
-    (text) => {
-      const counts = JSON.parse(text) as Record<
-        'numPassedTests' | 'numFailedTests' | 'numPendingTests',
-        number
-      >;
-      return {
-        passed: counts.numPassedTests,
-        failed: counts.numFailedTests,
-        skipped: counts.numPendingTests,
-      };
-    },
-  );
-}
-
-function playwright(title: string): void {
-  step(title, ['playwright', 'test', '--reporter=list,json'], (text) => {
+const BROWSER: Stage = {
+  ...check('browser', 'playwright', 'test', '--reporter=list,json'),
+  countsOf(text) {
     const { stats } = JSON.parse(text) as {
       stats: Record<'expected' | 'unexpected' | 'flaky' | 'skipped', number>;
     };
     return { passed: stats.expected, failed: stats.unexpected + stats.flaky, skipped: stats.skipped };
-  });
-}
+  },
+};
+
+/** These mostly wait for real time to pass, and have deadlines. */
+const WAITING = [vitest('plank', 'plank'), vitest('cluster', 'e2e', 'e2e/cluster/')];
+
+/** These keep the processor busy. The single-threaded ones come first, while Plank's tests start their servers. */
+const BUSY = [
+  check('eslint', 'eslint', '--max-warnings=0', '.'),
+  check('prettier', 'prettier', '--check', '.'),
+  check('knip', 'knip'),
+  check('types', 'tsc', '--noEmit'),
+  vitest('unit', 'unit'),
+  vitest('e2e', 'e2e', '--exclude=e2e/cluster/**'),
+];
 
 const plank = findPlank();
 const missing = installMissingTools();
-step('ESLint', ['eslint', '--max-warnings=0', '.']);
-step('Prettier', ['prettier', '--check', '.']);
-step('Dead code and unused dependencies', ['knip']);
-step('Types', ['tsc', '--noEmit']);
-vitest('Unit tests', 'unit');
-vitest('Command, cluster and package tests', 'e2e');
-const plankTests = vitest('Tests beside a real Plank', 'plank');
-if (findTool('chromium')) playwright('Browser tests');
-else tally.skipped++;
-rmSync(scratch, { recursive: true, force: true });
+const scratch = mkdtempSync(join(tmpdir(), 'berth-tests-'));
+const results: StageResult[] = [];
 
-console.log();
+async function runInTurn(stages: readonly Stage[]): Promise<void> {
+  for (const stage of stages) results.push(await runStage(stage, scratch));
+}
+
+await Promise.all([runInTurn(WAITING), runInTurn(BUSY)]);
+// The browser tests run alone. They need two cores, and one of them rebuilds .next/, which the type check reads.
+if (findTool('chromium')) await runInTurn([BROWSER]);
+else results.push({ name: BROWSER.name, passed: 0, failed: 0, skipped: 1, seconds: 0 });
+rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+
+const total = (count: keyof Counts): number => results.reduce((sum, result) => sum + result[count], 0);
+const tally = { passed: total('passed'), failed: total('failed'), skipped: total('skipped') };
+const failures = results.filter(({ failed }) => failed > 0).map(({ name }) => name);
+
+console.log(`\nSeconds taken: ${results.map(({ name, seconds }) => `${name} ${seconds}`).join(', ')}`);
 if (missing.length > 0) {
   console.log(
     `SKIPPED: every test that needs ${missing.join(', ')}. docs/development.md says how to provide them.`,
@@ -93,8 +80,8 @@ if (!plank) {
   console.log('SKIPPED: the tests beside a real Plank, as BERTH_PLANK is not set. See docs/development.md.');
 }
 // The public data and Plank are not in the repository, so a CI that lacks one may skip just its tests.
-const excused =
-  (plank ? 0 : plankTests.skipped) + (process.env.BERTH_REAL_DATA ? 0 : tally.skipped - plankTests.skipped);
+const plankSkipped = results.find(({ name }) => name === 'plank')?.skipped ?? 0;
+const excused = (plank ? 0 : plankSkipped) + (process.env.BERTH_REAL_DATA ? 0 : tally.skipped - plankSkipped);
 if (process.env.CI && (missing.length > 0 || tally.skipped > excused)) {
   failures.push('Under CI nothing may skip');
   tally.failed += tally.skipped;
