@@ -19,7 +19,11 @@ async function buildCommand(): Promise<void> {
     config: { basePath: string };
   };
   await build({
-    entryPoints: { berth: 'lib/cli/main.ts', 'history-worker': 'lib/cli/history-worker.ts' },
+    entryPoints: {
+      berth: 'lib/cli/main.ts',
+      'history-worker': 'lib/cli/history-worker.ts',
+      'replica-worker': 'lib/cli/replica-worker.ts',
+    },
     // A native driver cannot be bundled, so it is the package's one dependency.
     external: ['libsql', 'pg-native'],
     outdir: STAGE,

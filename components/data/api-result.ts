@@ -26,28 +26,44 @@ export interface ApiResult<Answer> {
   readonly answer?: Answer;
   readonly error?: ApiErrorBody;
   readonly ignored: readonly IgnoredParameter[];
+  /** The path and query that gave it, without the ignored parameters. */
+  readonly target?: string;
+}
+
+/** Whether asking again later may well give an answer. */
+export const isPassingFailure = (error: ApiErrorBody | undefined): boolean =>
+  error?.code === 'not-ready' || error?.code === 'busy' || error?.code === 'internal';
+
+/** Checks a reply against the endpoint's schema. Null if it is neither an answer nor an error of Berth's. */
+export function readReply<Name extends EndpointName>(
+  endpoint: Name,
+  { status, body }: ApiReply,
+): Pick<ApiResult<AnswerOf<Name>>, 'answer' | 'error'> | null {
+  if (status !== 200) return ApiFailure.safeParse(body).data ?? null;
+  const { data } = ENDPOINTS[endpoint].schema.safeParse(body);
+  return data ? { answer: data as AnswerOf<Name> } : null;
 }
 
 /**
- * Asks the API through `send`, and checks the reply against the endpoint's schema.
- * If the API refuses a parameter, it asks again without it, so that a mistyped URL still gives a page.
+ * Asks the API through `send`. If the API refuses a parameter, it asks again without it, so that a mistyped URL still gives a page.
  */
 export async function loadResult<Name extends EndpointName>(
   request: { readonly endpoint: Name; readonly path: string },
   query: Query,
   send: (target: string) => Promise<ApiReply>,
 ): Promise<ApiResult<AnswerOf<Name>>> {
-  const { status, body } = await send(withQuery(request.path, query));
-  if (status === 200) {
-    const parsed = ENDPOINTS[request.endpoint].schema.safeParse(body);
-    if (parsed.success) return { answer: parsed.data as AnswerOf<Name>, ignored: [] };
+  const target = withQuery(request.path, query);
+  const reply = await send(target);
+  const read = readReply(request.endpoint, reply);
+  if (!read && reply.status === 200)
     throw new Error('Its reply is not one that this page understands. Reload the page.');
-  }
-  const error = ApiFailure.safeParse(body).data?.error;
-  if (!error) throw new Error(`Something in between answered with HTTP ${status}.`);
+  if (!read) throw new Error(`Something in between answered with HTTP ${reply.status}.`);
 
-  const name = error.code === 'bad-request' ? refusedParameter(error.message, query) : undefined;
-  if (name === undefined) return { error, ignored: [] };
+  const { error } = read;
+  const name = error?.code === 'bad-request' ? refusedParameter(error.message, query) : undefined;
+  // A request that is refused whole would get the event stream refused too, so it has no target to watch.
+  if (!error || name === undefined)
+    return { ...read, ignored: [], ...(error?.code !== 'bad-request' && { target }) };
   const result = await loadResult(request, { ...query, [name]: null }, send);
   return {
     ...result,

@@ -2,9 +2,8 @@
 
 import { QueryClient, QueryClientProvider, focusManager } from '@tanstack/react-query';
 import { type ReactNode, createContext, useContext, useEffect, useMemo, useState } from 'react';
-import { followEvents } from './event-stream';
+import { keepCurrent } from './live-updates';
 import { type PageStatus, type StreamState, pageStateOf } from './page-state';
-import { createRefetch } from './refetch';
 
 interface Connection {
   readonly stream: StreamState;
@@ -27,7 +26,7 @@ export function useConnection(): Connection {
 const retry = (failures: number, { cause }: Error): boolean =>
   failures < 1 && !(cause instanceof DOMException && cause.name === 'TimeoutError');
 
-/** Follows Berth's events, and refetches the answers on screen after each. */
+/** Follows Berth's events, which keep the answers on screen current. */
 export function ConnectionProvider({
   clockHeld,
   children,
@@ -54,12 +53,7 @@ export function ConnectionProvider({
   useEffect(() => {
     // React Query would hold back polls and retries in a hidden tab, where notifications depend on them.
     focusManager.setFocused(true);
-    const refetch = createRefetch(client);
-    // Fetching when the stream is lost, too, keeps pages current behind a proxy that blocks streams.
-    return followEvents((connected) => {
-      setStream(connected ? 'open' : 'lost');
-      void refetch();
-    });
+    return keepCurrent(client, (connected) => setStream(connected ? 'open' : 'lost'));
   }, [client]);
   const connection = useMemo(
     () => ({

@@ -1,32 +1,54 @@
 import type { Query, QueryClient } from '@tanstack/react-query';
+import { LONGEST_REFRESH_MS } from '@/lib/api/change-event';
+import { SECOND } from '@/lib/domain/time';
+import { type ApiResult, isPassingFailure } from './api-result';
+import { followsEveryChange, metaOf } from './query-meta';
 
 const PAUSE_MS = 20;
+const RETRY_AFTER_MS = 2 * SECOND;
+/** Even where nothing changes, an answer is fetched again at this age. So is one whose updates have stopped coming. */
+const OLDEST_MS = LONGEST_REFRESH_MS + 15 * SECOND;
 
-const maxAgeOf = ({ meta }: Query): number => (typeof meta?.maxAgeMs === 'number' ? meta.maxAgeMs : 0);
+/** Fetches the answers on screen again. */
+export class Refetcher {
+  private changedAt = -Infinity;
+  private running = false;
+  private requested = false;
 
-const followsEveryChange = (query: Query): boolean => maxAgeOf(query) === 0;
+  constructor(private readonly client: QueryClient) {}
 
-const isTooOld = (query: Query): boolean =>
-  !followsEveryChange(query) &&
-  (query.state.status === 'error' || Date.now() - query.state.dataUpdatedAt > maxAgeOf(query));
+  /** Fetches those that have failed or grown too old. `changed` says that what they show may just have changed. */
+  refetchOld(changed: boolean): void {
+    if (changed) this.changedAt = Date.now();
+    void this.refetch((query) => this.isTooOld(query));
+  }
 
-/** Gives a function that refetches what is on screen. Calls that come during a refetch cause one more. */
-export function createRefetch(client: QueryClient): () => Promise<void> {
-  let running = false;
-  let requested = false;
-  const refetch = (predicate: (query: Query) => boolean): Promise<void> =>
-    client.invalidateQueries({ predicate }, { cancelRefetch: false });
-  return async () => {
-    requested = true;
-    if (running) return;
-    running = true;
-    while (requested) {
+  /** For when the stream brings no answers. Calls that come during a refetch cause one more. */
+  async refetchAll(): Promise<void> {
+    this.requested = true;
+    if (this.running) return;
+    this.running = true;
+    while (this.requested) {
       // A fetch that is already under way may have been answered before the change.
-      requested = client.isFetching({ predicate: followsEveryChange }) > 0;
-      void refetch(isTooOld);
-      await refetch(followsEveryChange);
-      if (requested) await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+      this.requested = this.client.isFetching({ predicate: followsEveryChange }) > 0;
+      this.refetchOld(true);
+      await this.refetch(followsEveryChange);
+      if (this.requested) await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
     }
-    running = false;
-  };
+    this.running = false;
+  }
+
+  refetch(predicate: (query: Query) => boolean): Promise<void> {
+    return this.client.invalidateQueries({ predicate }, { cancelRefetch: false });
+  }
+
+  private isTooOld(query: Query): boolean {
+    const { maxAgeMs } = metaOf(query);
+    const { status, data, dataUpdatedAt, errorUpdatedAt } = query.state;
+    const age = Date.now() - Math.max(dataUpdatedAt, errorUpdatedAt);
+    if (status === 'error' || isPassingFailure((data as ApiResult<unknown> | undefined)?.error))
+      return age > RETRY_AFTER_MS;
+    const mayHaveChanged = maxAgeMs !== undefined && this.changedAt >= dataUpdatedAt;
+    return age > Math.max(maxAgeMs ?? 0, mayHaveChanged ? 0 : OLDEST_MS);
+  }
 }

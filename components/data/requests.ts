@@ -14,15 +14,13 @@ export interface ApiRequest<Name extends EndpointName = EndpointName> {
   readonly query?: Query;
   /** Parameters that replace some of those from the page's URL, which it is given a way to read. */
   readonly overrides?: (pageParameter: PageParameter) => Query;
-  /** How old the answer may get, if it is too costly to fetch on every change. */
+  /** How old the answer may get, if it is too costly to follow every change. */
   readonly maxAgeMs?: number;
   /** A change to this value fetches the answer again at once. */
   readonly revision?: unknown;
-  /** How often to fetch it while the tab is hidden, and so has no events. */
-  readonly pollMs?: number;
+  /** True to fetch it now and then while the tab is hidden, and so has no events. */
+  readonly pollsWhenHidden?: boolean;
 }
-
-const HIDDEN_POLL_MS = 10 * SECOND;
 
 export const requests = {
   overview: { endpoint: 'overview', path: '/overview', overrides: () => ({ omit: 'queues,jobs' }) },
@@ -42,15 +40,15 @@ export const requests = {
   suggestions: { endpoint: 'suggestions', path: '/suggestions' },
   waiting: { endpoint: 'waiting', path: '/waiting' },
   config: { endpoint: 'config', path: '/config' },
-  lookup: { endpoint: 'lookup', path: '/lookup', maxAgeMs: 5 * SECOND },
+  lookup: { endpoint: 'lookup', path: '/lookup', maxAgeMs: 10 * SECOND },
   /** The smallest answer there is. It gives Berth's clock when the page is not rewound. */
-  present: { endpoint: 'queues', path: '/queues', query: { limit: 0, at: null }, maxAgeMs: 5 * SECOND },
-  job: (id: string): ApiRequest<'job'> => ({ endpoint: 'job', path: jobPath(id), pollMs: HIDDEN_POLL_MS }),
+  present: { endpoint: 'queues', path: '/queues', query: { limit: 0, at: null }, maxAgeMs: 30 * SECOND },
+  job: (id: string): ApiRequest<'job'> => ({ endpoint: 'job', path: jobPath(id), pollsWhenHidden: true }),
   jobLanes: (id: string): ApiRequest<'jobLanes'> => ({ endpoint: 'jobLanes', path: `${jobPath(id)}/lanes` }),
   pull: (address: PullAddress): ApiRequest<'pull'> => ({
     endpoint: 'pull',
     path: pullPath(address),
-    pollMs: HIDDEN_POLL_MS,
+    pollsWhenHidden: true,
   }),
   // A job's limit gives the same answers as a queue, under its own path.
   line: (line: LineLink): ApiRequest<'queue'> => ({ endpoint: 'queue', path: linePath(line) }),
@@ -65,8 +63,6 @@ export const requests = {
     endpoint: 'changes',
     path: '/changes',
     query: { queue: line.name, limit: 20 },
-    maxAgeMs: 15 * SECOND,
-    revision: line.capacity,
   }),
   whatIf: (line: LineDetail, capacity: number): ApiRequest<'whatIf'> => ({
     endpoint: 'whatIf',
@@ -86,7 +82,6 @@ export const requests = {
     endpoint: 'members',
     path: `${queuePath(name)}/members`,
     query: { offset: Math.max(0, offset) },
-    maxAgeMs: 2 * SECOND,
   }),
 } as const;
 

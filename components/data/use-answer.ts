@@ -1,13 +1,18 @@
 import { useQuery } from '@tanstack/react-query';
 import { useSearchParams } from 'next/navigation';
 import { useMemo, useState } from 'react';
-import { ApiError } from '@/lib/api/api-error';
+import { ApiError, type ErrorCode } from '@/lib/api/api-error';
 import type { AnswerOf, EndpointName } from '@/lib/api/endpoints';
-import { type ApiResult, loadResult } from './api-result';
+import { SECOND } from '@/lib/domain/time';
+import { type ApiResult, isPassingFailure, loadResult } from './api-result';
 import { fetchApi } from './fetch-api';
 import { usePageState } from './page-state';
+import type { QueryMeta } from './query-meta';
 import { type ApiRequest, cacheKey, queryOf } from './requests';
 import { withoutForecasts } from './without-forecasts';
+
+/** A past hardly changes, and Berth builds it again only this often. */
+const PAST_MAX_AGE_MS = 30 * SECOND;
 
 export interface AnswerState<Answer> extends ApiResult<Answer> {
   /** Why the latest fetch failed. Any answer is then an old one, and has no forecasts. */
@@ -27,17 +32,17 @@ function useLastDefined<Value>(value: Value | undefined): Value | undefined {
 export function useAnswer<Name extends EndpointName>(request: ApiRequest<Name>): AnswerState<AnswerOf<Name>> {
   const search = useSearchParams();
   const query = queryOf(request, (name) => search.get(name));
+  const { endpoint, pollsWhenHidden } = request;
+  const maxAgeMs = query.at ? Math.max(PAST_MAX_AGE_MS, request.maxAgeMs ?? 0) : request.maxAgeMs;
   const { data, error, isSuccess, isFetchedAfterMount } = useQuery({
     queryKey: cacheKey(request, query),
-    meta: { maxAgeMs: request.maxAgeMs },
-    // Each fetch restarts this timer, so it seldom runs out while events arrive.
-    refetchInterval: request.pollMs,
+    meta: { endpoint, maxAgeMs, pollsWhenHidden } satisfies QueryMeta,
     queryFn: async ({ signal }) => {
-      const mayBeSlow = request.maxAgeMs !== undefined || Boolean(query.at);
+      const mayBeSlow = maxAgeMs !== undefined;
       const result = await loadResult(request, query, (target) => fetchApi(target, signal, mayBeSlow));
-      const { code, message } = result.error ?? {};
+      const { code, message = '' } = result.error ?? {};
       // Throwing keeps the cached answer on screen while Berth restarts.
-      if (code === 'not-ready' || code === 'internal') throw new ApiError(code, message ?? '');
+      if (isPassingFailure(result.error)) throw new ApiError(code as ErrorCode, message);
       return result;
     },
   });

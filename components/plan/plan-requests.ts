@@ -20,7 +20,7 @@ const choiceOf = (parameter: PageParameter): Record<string, string | null> => ({
 });
 
 export const planRequests = {
-  poolNames: { endpoint: 'poolNames', path: '/pools', query: { limit: 1000 }, maxAgeMs: 5 * SECOND },
+  poolNames: { endpoint: 'poolNames', path: '/pools', query: { limit: 1000 } },
   size: (line: LineDetail, parameter: PageParameter): ApiRequest<'size'> => ({
     endpoint: 'size',
     path: `${linePath(line)}/size`,

@@ -127,6 +127,17 @@ function NoAnswer({
       </MessagePage>
     );
   }
+  if (error.code === 'busy') {
+    return (
+      <MessagePage
+        title="Berth is busy"
+        icon={Hourglass}
+        actions={<span className="text-muted">This page asks again by itself.</span>}
+      >
+        {error.message}
+      </MessagePage>
+    );
+  }
   const reload = (
     <a href={BASE_PATH + pathname} className="button">
       Open this page afresh

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { startDeck } from '../support/deck';
 import { deckConfig, prowJob } from '../support/deck-jobs';
 import { at, configWith, savedProw, threeJobs } from '../support/saved-prow';
-import { card, copySummary, expect, open, rowsOf, test } from './fixtures';
+import { card, copySummary, expect, open, rowsOf, test, withPlainEvents } from './fixtures';
 
 const refs = (pull) => ({ org: 'acme', repo: 'lab', pulls: [{ number: 12, author: 'dev', ...pull }] });
 
@@ -34,6 +34,7 @@ test('a copied summary has the pull request, author and holders, and keeps text 
 test('a copied summary says that the view is partial, and when it is stale', async ({ page, serve }) => {
   const deck = await startDeck({ jobs: threeJobs, config: deckConfig({ gpu: 1 }) });
   try {
+    await withPlainEvents(page);
     await open(page, `${(await serve(['--from-deck', deck.url])).url}/jobs/first`);
     expect(await copySummary(page)).toContain('Note: Partial view.');
     await page.route('**/api/v1/jobs/first', async (route) => {

@@ -68,6 +68,12 @@ export async function open(page, url) {
   await expect(page.getByTestId('liveness')).not.toHaveText('connecting');
 }
 
+/** Has the stream bring no answers, as an older replica's would. The page then fetches them, where a test can step in. */
+export const withPlainEvents = (page) =>
+  page
+    .context()
+    .route(/\/api\/v1\/events\?/, (route) => route.continue({ url: route.request().url().split('?')[0] }));
+
 /** Opens one of a line's tabs. */
 export async function openTab(page, name) {
   const tab = page.getByRole('navigation', { name: 'Views of this line' }).getByRole('link', { name });

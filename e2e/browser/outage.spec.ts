@@ -1,6 +1,6 @@
 import { prowJob } from '../support/deck-jobs';
 import { at, savedProw, threeJobs } from '../support/saved-prow';
-import { card, copySummary, expect, open, rowsOf, test, watchForReload } from './fixtures';
+import { card, copySummary, expect, open, rowsOf, test, watchForReload, withPlainEvents } from './fixtures';
 
 const finished = [1, 2, 3, 4, 5, 6].map((hour) =>
   prowJob(`done-${hour}`, {
@@ -16,6 +16,7 @@ test('when answers fail while events arrive, the light, banner, forecast and sum
   page,
   serve,
 }) => {
+  await withPlainEvents(page);
   await open(page, `${(await serve(flags)).url}/jobs/first`);
   const main = page.getByRole('main');
   await expect(main).toContainText(FORECAST);
@@ -67,7 +68,7 @@ test('while Berth is down, links, search and controls keep the last page', async
 });
 
 test('behind a proxy that blocks events, links and search still work', async ({ page, serve }) => {
-  await page.route('**/api/v1/events', (route) => route.abort());
+  await page.route(/\/api\/v1\/events/, (route) => route.abort());
   await open(page, `${(await serve(flags)).url}/waiting`);
   await expect(page.getByTestId('liveness')).toHaveText('reconnecting');
   await page.getByRole('link', { name: 'job-first' }).click();

@@ -55,12 +55,12 @@ export class Admission {
   );
 
   /** Each job that has an active run with a `max_concurrency`, by name. */
-  readonly limitedJobs = lazy((): LineStatus[] =>
-    [...this.lines.job]
-      .flatMap(([name, members]) => (jobLimitOf(members) === null ? [] : [name]))
-      .sort()
-      .map((name) => this.line(jobLine(name))),
-  );
+  readonly limitedJobs = lazy((): LineStatus[] => this.limitedAmong(this.lines.job.keys()));
+
+  /** Those of them that have a run waiting in a line. */
+  limitedJobsIn(ref: LineRef): LineStatus[] {
+    return this.limitedAmong(new Set(this.line(ref).waiting.map(({ name }) => name)));
+  }
 
   /** The verdicts of the waiting jobs that no queue holds back. Only these can be free to start. */
   readonly frontVerdicts = lazy((): Verdict[] => {
@@ -120,6 +120,13 @@ export class Admission {
     const grace = limit?.doubt === 'unknown' ? null : this.graceOf(job);
     const reason = grace ? 'ready' : this.isLimitInDoubt(job) ? 'limit-unknown' : 'stalled';
     return { job, reason, position, tied, blockers, contested, grace };
+  }
+
+  private limitedAmong(names: Iterable<string>): LineStatus[] {
+    return [...names]
+      .filter((name) => jobLimitOf(this.lines.job.get(name) ?? NO_MEMBERS) !== null)
+      .sort()
+      .map((name) => this.line(jobLine(name)));
   }
 
   private globalBlocker(): Blocker | null {

@@ -4,6 +4,7 @@ export type ErrorCode =
   | 'method-not-allowed'
   | 'query-too-long'
   | 'too-many-streams'
+  | 'busy'
   | 'not-ready'
   | 'internal';
 
@@ -13,6 +14,7 @@ export const STATUS_OF: Readonly<Record<ErrorCode, number>> = {
   'method-not-allowed': 405,
   'query-too-long': 414,
   'too-many-streams': 503,
+  busy: 503,
   'not-ready': 503,
   internal: 500,
 };

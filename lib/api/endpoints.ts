@@ -139,5 +139,8 @@ export const REPORT_CSV = {
   overrides: {},
 } as const;
 
+/** A path's parameters. An endpoint has only those that its path names. */
+export type PathNames = Readonly<Record<'name' | 'id' | 'org' | 'repo' | 'number', string>>;
+
 export type EndpointName = keyof typeof ENDPOINTS;
 export type AnswerOf<Name extends EndpointName> = z.infer<(typeof ENDPOINTS)[Name]['schema']>;

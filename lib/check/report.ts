@@ -2,6 +2,7 @@ import type { Place, ProwConfig } from '@/lib/domain/prow-config';
 import type { Subject } from '@/lib/domain/visibility';
 import type { CostedChange } from './queue-change';
 import type { WrittenSchedule } from './read/schedule';
+import type { SubjectTables } from './subject-tables';
 
 export type Severity = 'error' | 'warning' | 'info';
 
@@ -113,12 +114,24 @@ export interface CheckReport {
   readonly hasJobs: boolean;
   /** The root cause, if Plank would refuse this config and job tree as a whole. It is one of `findings`. */
   readonly rejection: Finding | null;
-  /** Whether the report was made from config files with the same capacities and global limit as `config`. */
-  readonly covers: (config: ProwConfig) => boolean;
+  /** The `plank.max_concurrency` of the files that it was made from. */
+  readonly globalLimit: number | null;
+  /** What the two lookups below go by. */
+  readonly subjectTables: () => SubjectTables;
   /** The restricted orgs, repositories and jobs that a path or ConfigMap key stands for. */
   readonly subjectsOfFile: (file: string) => readonly Subject[];
   /** Those that one token from `namesInComment` names. Empty if the name is public or unknown. */
   readonly subjectsOfName: (name: string) => readonly Subject[];
+}
+
+/** Whether the report was made from config files with the same capacities and global limit as `config`. */
+export function covers({ queues, globalLimit }: CheckReport, config: ProwConfig): boolean {
+  const defined = queues.filter(({ capacity }) => capacity !== null);
+  return (
+    config.maxConcurrency === globalLimit &&
+    config.queues.size === defined.length &&
+    defined.every(({ name, capacity }) => config.queues.get(name)?.capacity === capacity)
+  );
 }
 
 export interface CheckState {

@@ -65,16 +65,6 @@ function rootCause(causes: ReadonlyMap<Finding, RejectionCause>, { isPublic }: S
   return first ?? null;
 }
 
-function coverageOf({
-  queues,
-  globalLimit,
-}: Pick<CheckModel, 'globalLimit'> & Pick<ProwConfig, 'queues'>): CheckReport['covers'] {
-  return (config) =>
-    config.maxConcurrency === globalLimit &&
-    config.queues.size === queues.size &&
-    [...config.queues.values()].every(({ name, capacity }) => queues.get(name)?.capacity === capacity);
-}
-
 function queuesOf({ queues, members, pools, subjects }: CheckModel): CheckedQueue[] {
   return [...new Set([...queues.keys(), ...members.keys()])].sort().map((queue) => ({
     name: queue,
@@ -119,7 +109,8 @@ export async function runRules(model: CheckModel, yieldToEventLoop: YieldToEvent
     },
     hasJobs: model.hasJobs,
     rejection,
-    covers: coverageOf(model),
+    globalLimit: model.globalLimit,
+    subjectTables: model.subjects.tables,
     subjectsOfFile: model.subjects.ofFile,
     subjectsOfName: model.subjects.ofName,
   };
@@ -140,7 +131,8 @@ export function findingsOfConfig(config: ProwConfig): CheckReport {
     layout: { mainPath: null, hasOwnerFiles: false },
     hasJobs: false,
     rejection: null,
-    covers: coverageOf({ queues: config.queues, globalLimit: config.maxConcurrency }),
+    globalLimit: config.maxConcurrency,
+    subjectTables: subjects.tables,
     subjectsOfFile: subjects.ofFile,
     subjectsOfName: subjects.ofName,
   };

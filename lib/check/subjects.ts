@@ -1,18 +1,24 @@
 import { dirname } from 'node:path';
 import { groupBy, lazy } from '@/lib/domain/collections';
-import { reposOfPath } from '@/lib/domain/mentions';
 import { DEFAULT_TENANT, type Subject, isVisible } from '@/lib/domain/visibility';
 import type { ParsedFiles } from './read/all';
 import type { HidingRules, ParsedFile } from './read/files';
 import { type JobDefinition, refOf } from './read/jobs';
 import type { ProwgenPrivacy, Test } from './read/tests';
+import {
+  type Named,
+  type SubjectLookups,
+  type SubjectTables,
+  UNKNOWN_TENANT,
+  byName,
+  subjectLookups,
+} from './subject-tables';
 
 /** Tells who may see each thing that a report names. */
-export interface SubjectIndex {
+export interface SubjectIndex extends SubjectLookups {
   readonly ofJob: (job: JobDefinition) => Subject;
   readonly ofTest: (test: Test) => Subject;
-  readonly ofFile: (path: string) => Subject[];
-  readonly ofName: (name: string) => Subject[];
+  readonly tables: () => SubjectTables;
   readonly isPublic: (subject: Subject) => boolean;
 }
 
@@ -26,9 +32,6 @@ interface Definitions {
   readonly tests?: readonly Test[];
 }
 
-/** Stands in while a tenant cannot be read, so that no audience matches by mistake. */
-const UNKNOWN_TENANT = '(unknown)';
-const UNKNOWN: Subject = { hidden: false, tenant: UNKNOWN_TENANT, refs: [] };
 const SETS_HIDDEN = /\b(hidden|private)["']?:\s*(true|yes|on)\b/i;
 const NO_FILES = { jobs: [], tests: [], prowgen: [] };
 
@@ -73,14 +76,6 @@ function tenantOf(
   );
   const tenant = own ?? (hiding ? (rule?.tenant ?? DEFAULT_TENANT) : UNKNOWN_TENANT);
   return tenant === DEFAULT_TENANT ? null : tenant;
-}
-
-type Named = readonly [name: string, subject: Subject];
-
-/** Looks subjects up by their name, in any letter case. */
-function byName(named: readonly Named[]): (name: string) => Subject[] {
-  const groups = groupBy(named, ([name]) => name.toLowerCase());
-  return (name) => groups.get(name.toLowerCase())?.map(([, subject]) => subject) ?? [];
 }
 
 export function indexSubjects(definitions: Definitions): SubjectIndex {
@@ -149,7 +144,7 @@ export function indexSubjects(definitions: Definitions): SubjectIndex {
   );
   const repoLookup = lazy(() => byName(restrictedRepos()));
 
-  const nameLookup = lazy(() => {
+  const restrictedNames = (): Named[] => {
     const publicShortNames = new Set(
       [...publicRepos()].filter((repo) => repoLookup()(repo).length === 0).map(shortNameOf),
     );
@@ -158,34 +153,22 @@ export function indexSubjects(definitions: Definitions): SubjectIndex {
       const short = publicShortNames.has(shortNameOf(repo)) ? [] : [shortNameOf(repo)];
       return [repo.replaceAll('/', '-'), ...short].map((name) => [name, subject]);
     });
-    return byName([...restrictedRepos(), ...otherSpellings, ...restricted(jobs, ({ name }) => name, ofJob)]);
-  });
+    return [...restrictedRepos(), ...otherSpellings, ...restricted(jobs, ({ name }) => name, ofJob)];
+  };
 
-  const fileLookup = lazy(() =>
-    byName([
-      ...restricted(jobs, ({ place }) => place.file, ofJob),
-      ...brokenFiles.flatMap(({ path, subject, repos }) =>
-        [...(subject ? [subject] : []), ...repos.flatMap(repoLookup())].map((one): Named => [path, one]),
-      ),
-    ]),
-  );
+  const restrictedFiles = (): Named[] => [
+    ...restricted(jobs, ({ place }) => place.file, ofJob),
+    ...brokenFiles.flatMap(({ path, subject, repos }) =>
+      [...(subject ? [subject] : []), ...repos.flatMap(repoLookup())].map((one): Named => [path, one]),
+    ),
+  ];
 
-  const subjectsByPath = new Map<string, Subject[]>();
-  function ofFile(path: string): Subject[] {
-    if (path === mainPath) return [];
-    if (!hiding) return [UNKNOWN];
-    let subjects = subjectsByPath.get(path);
-    if (!subjects) {
-      const names = reposOfPath(path, suffix).flatMap(({ org, repo }) =>
-        repo ? [org, `${org}/${repo}`] : [org],
-      );
-      subjects = [...new Set([...names.flatMap(repoLookup()), ...fileLookup()(path)])];
-      subjectsByPath.set(path, subjects);
-    }
-    return subjects;
-  }
-
-  return { ofJob, ofTest, ofFile, ofName: (name) => (hiding ? nameLookup()(name) : [UNKNOWN]), isPublic };
+  const tables = lazy((): SubjectTables => ({
+    mainPath,
+    suffix,
+    restricted: hiding && { repos: restrictedRepos(), names: restrictedNames(), files: restrictedFiles() },
+  }));
+  return { ofJob, ofTest, isPublic, tables, ...subjectLookups(tables) };
 }
 
 /** Up to `limit` jobs to name: public ones if there are any, so that the most people may see the finding. */

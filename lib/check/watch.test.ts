@@ -6,6 +6,7 @@ import { loadConfig } from '@/lib/config/load';
 import { isVisible } from '@/lib/domain/visibility';
 import { releaseRepoInputs } from './release-repo';
 import { MAIN, MORE_JOBS, OWNER, capacities, presubmits, releaseRepo } from './fixtures/release';
+import { covers } from './report';
 import { watchCheck } from './watch';
 
 async function watching(inputs) {
@@ -78,8 +79,8 @@ it('a report covers the config that it was made from, and no other', async () =>
     const before = loadConfig(inputs);
     writeFileSync(join(inputs.baseDir, file), text);
     const after = loadConfig(inputs);
-    expect([report.covers(before), report.covers(after)]).toEqual([true, false]);
-    ({ report } = await until((state) => state.report.covers(after)));
-    expect(report.covers(before)).toBe(false);
+    expect([covers(report, before), covers(report, after)]).toEqual([true, false]);
+    ({ report } = await until((state) => covers(state.report, after)));
+    expect(covers(report, before)).toBe(false);
   }
 });

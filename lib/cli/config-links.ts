@@ -6,7 +6,7 @@ import { suffixOf } from './config-inputs';
 import type { Flags } from './flags';
 
 /** Gives the URL of a line of the config, or null without `--config-url`. */
-export type ConfigLinker = (place: Place) => string | null;
+type ConfigLinker = (place: Place) => string | null;
 
 const isWithin = (folder: string, path: string): boolean => relative(folder, path).split(sep)[0] !== '..';
 

@@ -12,7 +12,6 @@ import type { JobSource } from '@/lib/domain/job-source';
 import type { LiveFeeds } from '@/lib/domain/live-feeds';
 import type { ProwConfig } from '@/lib/domain/prow-config';
 import { configInputs, hasTrees, suffixOf, treeInputs } from './config-inputs';
-import { type ConfigLinker, configLinker } from './config-links';
 import { deferredSource } from './deferred-source';
 import type { Flags } from './flags';
 import { type LiveOrigins, openLiveFeeds } from './live-feeds';
@@ -31,7 +30,6 @@ export interface OpenedFeeds {
   readonly live?: LiveFeeds;
   /** `--deck-url`, or else the Deck that the jobs come from. */
   readonly deckUrl: string | null;
-  readonly linkToConfig: ConfigLinker;
   /** Null if the config does not come from files. */
   readonly inputs: CheckInputs | null;
 }
@@ -187,7 +185,6 @@ export async function openFeeds(flags: Flags): Promise<OpenedFeeds> {
     live: await openLiveFeeds(flags, origins),
     ...(await withCheck(origins, flags)),
     deckUrl: flags.deckUrl ?? origins.deckUrl ?? null,
-    linkToConfig: configLinker(flags, origins.inputs),
     inputs: origins.inputs,
   };
 }

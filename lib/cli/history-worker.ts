@@ -1,11 +1,15 @@
-import { parentPort, workerData } from 'node:worker_threads';
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { expose } from 'comlink';
 import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
 import { SqlStore } from '@/lib/history/sql/sql-store';
-import type { WorkerSetup } from './store-thread';
+import type { StoreApi, WorkerSetup } from './store-thread';
 
 // The store's own thread. SQLite's calls are synchronous, and summing up a month is long on any database.
 
 const setup = workerData as WorkerSetup;
 const store = 'demo' in setup ? (await import('./demo-store')).demoStore(setup.demo) : new SqlStore(setup);
-expose(store, nodeEndpoint(parentPort as NonNullable<typeof parentPort>));
+const api: StoreApi = {
+  call: (method, parameters) => Reflect.apply(store[method], store, parameters) as Promise<unknown>,
+  serve: (port) => expose(api, nodeEndpoint(port)),
+};
+api.serve(parentPort as MessagePort);

@@ -10,7 +10,7 @@ import { findCommits } from '@/lib/import/find-commits';
 import type { HistoryOptions, OpenedStore } from '@/lib/instance/instance-history';
 import type { OpenedFeeds } from './feeds';
 import type { Flags } from './flags';
-import { storeOnThread } from './store-thread';
+import { type ThreadedStore, type WorkerSetup, threadedStore } from './store-thread';
 
 export const DEFAULT_KEEP = 400 * DAY;
 /** Reads share the writer's thread, so a server soon gives up on a lock and tries again later. */
@@ -62,10 +62,16 @@ export function historyOptions(
   choice: HistoryChoice,
   feeds: OpenedFeeds,
   onNoHistory?: (reason: string) => void,
+  onStore?: (store: ThreadedStore) => void,
 ): HistoryOptions {
   const writable = onNoHistory !== undefined;
+  const start = (setup: WorkerSetup): OpenedStore['store'] => {
+    const threaded = threadedStore(setup);
+    onStore?.(threaded);
+    return threaded.store;
+  };
   const open = (location: StoreLocation): OpenedStore => ({
-    store: storeOnThread({ location, writable, lockWaitMs: LOCK_WAIT }),
+    store: start({ location, writable, lockWaitMs: LOCK_WAIT }),
     label: location.label,
     keepMs: writable ? (flags.keep ?? DEFAULT_KEEP) : null,
     informsForecasts: true,
@@ -75,7 +81,7 @@ export function historyOptions(
     if (choice !== 'default') return choice === 'off' ? null : open(choice);
     if (feeds.source.kind === 'file') return null;
     if (feeds.source.kind === 'demo') {
-      const store = storeOnThread({ demo: feeds.config.read().config as ProwConfig });
+      const store = start({ demo: feeds.config.read().config as ProwConfig });
       // The demo's month takes seconds to simulate, so only a question about it sets that off.
       return { store, label: IN_MEMORY.label, keepMs: null, informsForecasts: false };
     }

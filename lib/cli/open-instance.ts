@@ -1,53 +1,52 @@
 import { InputError } from '@/lib/domain/input-error';
-import type { Audience } from '@/lib/domain/visibility';
+import type { LiveFeeds } from '@/lib/domain/live-feeds';
+import { UNTIL_DONE } from '@/lib/instance/forecast-cache';
 import { Instance } from '@/lib/instance/instance';
 import { VisibleProw } from '@/lib/visibility/visible-prow';
-import { commitLinker } from './config-links';
 import { type OpenedFeeds, openFeeds } from './feeds';
 import type { Flags } from './flags';
 import { historyChoice, historyOptions } from './open-history';
+import type { ReplicaSetup, ReplicaThread } from './replica-thread';
+import { audienceOf, settingsOf } from './settings';
 import { demoLines, screenOf, textOf } from './terminal';
 
 /** Long enough to see that an old Lease is not being renewed. */
 const LIVE_FEEDS_WAIT_MS = 8000;
 
-function audienceOf({ showHidden, hiddenOnly, tenantId: tenants = [] }: Flags): Audience {
-  if ([showHidden, hiddenOnly, tenants.length > 0].filter(Boolean).length > 1) {
-    throw new InputError('--show-hidden, --hidden-only and --tenant-id exclude each other. Give one.');
-  }
-  if (tenants.length > 0) return { kind: 'tenants', tenants };
-  return { kind: showHidden ? 'show-hidden' : hiddenOnly ? 'hidden-only' : 'public' };
-}
-
 export interface Opening {
   readonly onFault: (error: unknown) => void;
   /** Given by the one command that writes the history. It hears why there will be none. */
   readonly onNoHistory?: (reason: string) => void;
+  /** Given by the one command that runs for long enough to be worth a second thread. */
+  readonly startReplica?: (setup: ReplicaSetup) => ReplicaThread;
   /** Stands in for the feeds that the flags name. */
   readonly feeds?: OpenedFeeds;
 }
 
 export async function openInstance(
   flags: Flags,
-  { onFault, onNoHistory, feeds: given }: Opening,
+  { onFault, onNoHistory, startReplica, feeds: given }: Opening,
 ): Promise<Instance> {
-  const audience = audienceOf(flags);
+  // Bad flags are refused before anything is read.
+  audienceOf(flags);
   const choice = historyChoice(flags);
   const opened = given ?? (await openFeeds(flags));
-  const { source, config, check, live, deckUrl, linkToConfig } = opened;
+  const { source, config, check, live = {}, deckUrl, inputs } = opened;
+  const replica = startReplica?.({
+    flags,
+    inputs,
+    deckUrl,
+    source: { kind: source.kind, label: source.label },
+    liveFeeds: (Object.keys(live) as (keyof LiveFeeds)[]).filter((name) => live[name]),
+  });
   const instance = new Instance({
     source,
     config,
     check,
     live,
-    settings: {
-      name: flags.name ?? null,
-      audience,
-      deckUrl,
-      linkToConfig,
-      linkToCommit: commitLinker(flags),
-    },
-    history: historyOptions(flags, choice, opened, onNoHistory),
+    replica,
+    settings: settingsOf({ flags, inputs, deckUrl }),
+    history: historyOptions(flags, choice, opened, onNoHistory, (store) => replica?.useStore(store)),
     at: flags.at,
     onFault,
   });
@@ -94,5 +93,5 @@ export async function readOnce(flags: Flags, feeds?: OpenedFeeds): Promise<Visib
   const instance = await readyInstance(flags, feeds);
   await waitForLiveFeeds(instance);
   instance.freeze();
-  return new VisibleProw(await instance.snapshot(), Infinity);
+  return new VisibleProw(await instance.snapshot(), UNTIL_DONE);
 }

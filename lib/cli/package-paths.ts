@@ -9,6 +9,8 @@ export const DEMO_DIR = join(root, 'demo');
 
 export const PAGES: PagesLocation = { dir: dev ? root : join(root, 'web'), dev };
 
-export const HISTORY_WORKER = dev
-  ? join(import.meta.dirname, 'history-worker.ts')
-  : join(root, 'history-worker.js');
+const workerFile = (name: string): string => join(import.meta.dirname, `${name}.${dev ? 'ts' : 'js'}`);
+
+export const HISTORY_WORKER = workerFile('history-worker');
+
+export const REPLICA_WORKER = workerFile('replica-worker');

@@ -9,7 +9,6 @@ import { SECOND } from '@/lib/domain/time';
 import type { StoreLocation } from '@/lib/history/location';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { configInputs } from './config-inputs';
-import { configLinker } from './config-links';
 import type { OpenedFeeds } from './feeds';
 import type { Flags } from './flags';
 import { historyChoice } from './open-history';
@@ -57,7 +56,6 @@ async function feedsOfStore(flags: Flags, location: StoreLocation): Promise<Open
     config: fixedFeed({ config, error: null }),
     check: fixedFeed({ report: findingsOfConfig(config), error: null }),
     deckUrl: flags.deckUrl ?? null,
-    linkToConfig: configLinker(flags, inputs),
     inputs: null,
   };
 }

@@ -7,6 +7,7 @@ import type { Flags } from './flags';
 import { captureConsole, createLogger } from './logger';
 import { openInstance } from './open-instance';
 import { PAGES } from './package-paths';
+import { ReplicaThread } from './replica-thread';
 import { untilSignal } from './until-signal';
 
 const LAST_WRITE_WAIT_MS = 1500;
@@ -53,14 +54,17 @@ export async function runServe(flags: Flags, version: string): Promise<void> {
   captureConsole(log);
   const onFault = (err: unknown): void => log.error({ event: 'fault', err }, 'Berth hit a fault of its own');
   const starting = (async () => {
+    let replica: ReplicaThread | undefined;
     const instance = await openInstance(flags, {
       onFault,
+      startReplica: (setup) => (replica = new ReplicaThread(setup, onFault)),
       onNoHistory: (reason) => log.warn({ event: 'history-off' }, reason),
     });
     const server = await startServer(instance, {
       host: flags.host,
       port: flags.port,
       pages: PAGES,
+      replica,
       version,
       onFault,
     });

@@ -1,70 +1,99 @@
 import { once } from 'node:events';
-import { pathToFileURL } from 'node:url';
-import { Worker } from 'node:worker_threads';
-import { wrap } from 'comlink';
-import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
+import { MessageChannel, type MessagePort, type Worker } from 'node:worker_threads';
+import { transfer } from 'comlink';
 import { InputError, messageOf } from '@/lib/domain/input-error';
 import type { ProwConfig } from '@/lib/domain/prow-config';
 import type { StoreOptions } from '@/lib/history/sql/sql-store';
 import type { HistoryStore } from '@/lib/history/store';
 import { HISTORY_WORKER } from './package-paths';
+import { ThreadCalls, startWorker } from './threads';
 
 export type WorkerSetup = StoreOptions | { readonly demo: ProwConfig };
 
-type Call = (...parameters: unknown[]) => Promise<unknown>;
+/** What the store's thread exposes. */
+export interface StoreApi {
+  call(method: keyof HistoryStore, parameters: unknown[]): Promise<unknown>;
+  /** Exposes the same on another port. */
+  serve(port: MessagePort): void;
+}
 
-function startWorker(workerData: WorkerSetup): Worker {
-  // The thread makes much garbage and keeps little, and V8 collects it sooner in a heap that it knows to be small.
-  const options = {
-    workerData,
-    resourceLimits: { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 768 },
-  };
-  if (!HISTORY_WORKER.endsWith('.ts')) return new Worker(HISTORY_WORKER, options);
-  const url = JSON.stringify(pathToFileURL(HISTORY_WORKER).href);
-  return new Worker(`import('tsx/esm/api').then((tsx) => (tsx.register(), import(${url})))`, {
-    ...options,
-    eval: true,
+export interface ThreadedStore {
+  readonly store: HistoryStore;
+  /** Opens a way to the same store for a third thread, so that its answers need not pass through this one. */
+  readonly openPort: () => Promise<MessagePort>;
+}
+
+/** The thread makes much garbage and keeps little, and V8 collects it sooner in a heap that it knows to be small. */
+const resourceLimits = { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 768 };
+
+const failure = (cause: string): Error => new Error(`the store's thread failed: ${cause.split('\n')[0]}.`);
+
+function storeThrough(call: StoreApi['call']): HistoryStore {
+  const method =
+    (name: keyof HistoryStore) =>
+    (...parameters: unknown[]) =>
+      call(name, parameters).catch((error: unknown) => {
+        // An error loses its class between threads.
+        throw new InputError(messageOf(error));
+      });
+  // Without the exception, returning the store from an async function would call its `then`.
+  return new Proxy({} as HistoryStore, {
+    get: (_, name: keyof HistoryStore | 'then') => (name === 'then' ? undefined : method(name)),
   });
 }
 
 /** A store on a thread of its own, which starts at the first call and again if it has died. */
-export function storeOnThread(setup: WorkerSetup): HistoryStore {
-  let thread: { worker: Worker; remote: Record<string, Call>; failures: Set<(error: Error) => void> } | null =
-    null;
+export function threadedStore(workerData: WorkerSetup): ThreadedStore {
+  let thread: { worker: Worker; calls: ThreadCalls<StoreApi> } | null = null;
 
-  function start(): NonNullable<typeof thread> {
-    const worker = startWorker(setup);
-    const failures = new Set<(error: Error) => void>();
-    once(worker, 'exit')
+  function running(): NonNullable<typeof thread> {
+    if (thread?.calls.alive) return thread;
+    const worker = startWorker(HISTORY_WORKER, { workerData, resourceLimits });
+    const calls = new ThreadCalls<StoreApi>(worker);
+    void once(worker, 'exit')
       .then(() => 'it has stopped', messageOf)
-      .then((cause) => {
-        thread = null;
-        for (const fail of failures) fail(new Error(`the store's thread failed: ${cause.split('\n')[0]}.`));
-      });
-    return { worker, remote: wrap(nodeEndpoint(worker)) as unknown as Record<string, Call>, failures };
+      .then((cause) => calls.fail(failure(cause)));
+    return (thread = { worker, calls });
   }
 
-  async function call(method: string, parameters: unknown[]): Promise<unknown> {
-    if (method === 'close' && !thread) return;
-    const { worker, remote, failures } = (thread ??= start());
-    let fail: (error: Error) => void = () => {};
-    try {
-      return await new Promise((resolve, reject) => {
-        failures.add((fail = reject));
-        remote[method]?.(...parameters).then(resolve, reject);
-      });
-    } catch (error) {
-      // An error loses its class between threads.
-      throw new InputError(messageOf(error));
-    } finally {
-      failures.delete(fail);
-      if (method === 'close') await worker.terminate();
-    }
+  return {
+    store: storeThrough(async (method, parameters) => {
+      if (method === 'close' && !thread?.calls.alive) return;
+      const { worker, calls } = running();
+      try {
+        return await calls.call((remote) => remote.call(method, parameters));
+      } finally {
+        if (method === 'close') await worker.terminate();
+      }
+    }),
+    async openPort() {
+      const { port1, port2 } = new MessageChannel();
+      await running().calls.call((remote) => remote.serve(transfer(port1, [port1])));
+      return port2;
+    },
+  };
+}
+
+export const storeOnThread = (setup: WorkerSetup): HistoryStore => threadedStore(setup).store;
+
+/** The store behind a port from `openPort`. A port that has closed is replaced at the next call. */
+export function storeOnPort(openPort: ThreadedStore['openPort']): HistoryStore {
+  let connection: Promise<ThreadCalls<StoreApi>> | null = null;
+
+  async function connect(): Promise<ThreadCalls<StoreApi>> {
+    const port = await openPort().catch((error: unknown) => {
+      connection = null;
+      throw error;
+    });
+    const calls = new ThreadCalls<StoreApi>(port);
+    port.once('close', () => {
+      connection = null;
+      calls.fail(failure('it has stopped'));
+    });
+    return calls;
   }
 
-  return new Proxy({} as HistoryStore, {
-    // Without this, returning the store from an async function would call its `then`.
-    get: (_, method: string) =>
-      method === 'then' ? undefined : (...parameters: unknown[]) => call(method, parameters),
-  });
+  return storeThrough(async (method, parameters) =>
+    (await (connection ??= connect())).call((remote) => remote.call(method, parameters)),
+  );
 }

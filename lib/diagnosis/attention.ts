@@ -13,8 +13,8 @@ const worstFirst = (a: Problem, b: Problem): number =>
   (a.key < b.key ? -1 : 1);
 
 /** A visible job's line lists none of its hidden runs, so those get a line of their own, with no name. */
-function limitedJobLines(prow: VisibleProw): ShownLine[] {
-  const named = prow.jobLimits();
+function limitedJobLines(prow: VisibleProw, line?: ShownLine): ShownLine[] {
+  const named = prow.jobLimits(line);
   const ofHiddenRuns = prow
     .frontVerdicts()
     .filter(({ job, reason }) => !job.visible && reason === 'job-limit')
@@ -22,37 +22,46 @@ function limitedJobLines(prow: VisibleProw): ShownLine[] {
   return [...new Map([...named, ...ofHiddenRuns].map((line) => [line.key, line])).values()];
 }
 
-function problemsAmong(prow: VisibleProw, queues: readonly NamedLine[], inScope: Scope): Problem[] {
+/** Given a line, this looks only at its jobs, so that its page costs no more in a large Prow. */
+function problemsAmong(
+  prow: VisibleProw,
+  queues: readonly NamedLine[],
+  scope: Scope,
+  line?: ShownLine,
+): Problem[] {
   const causes = [
     ...queues.flatMap((queue) => queueProblem(prow, queue) ?? []),
-    ...stalledJobs(prow, inScope),
-    ...overdueJobs(prow, inScope),
-    ...abandonedJobs(prow, inScope),
+    ...stalledJobs(prow, scope),
+    ...overdueJobs(prow, scope),
+    ...abandonedJobs(prow, scope),
     ...globalLimit(prow),
-    ...stuckPods(prow, inScope),
-    ...unreachableClusters(prow, inScope),
+    ...stuckPods(prow, scope),
+    ...unreachableClusters(prow, scope),
     ...queues.flatMap((queue) => exhaustedPools(prow, queue)),
   ];
   // A long wait is a symptom, and is worth telling only where no cause has been found for it.
   const explained = new Set(causes.flatMap(({ lines }) => lines.map(({ key }) => key)));
-  const symptoms = [...queues, ...limitedJobLines(prow)]
+  const symptoms = [...queues, ...limitedJobLines(prow, line)]
     .filter(({ key }) => !explained.has(key))
-    .flatMap((line) => longWait(prow, line) ?? []);
+    .flatMap((one) => longWait(prow, one) ?? []);
   return [...causes, ...symptoms].sort(worstFirst);
 }
 
 /** All that needs attention, worst first: a dead Plank, and the rest by severity, and then by the waiting that it causes. */
 export const findProblems = (prow: VisibleProw): Problem[] => [
   ...plankDown(prow),
-  ...problemsAmong(prow, prow.queues(), () => true),
+  ...problemsAmong(prow, prow.queues(), { has: () => true, running: prow.running() }),
 ];
 
 /** A fault that spans several lines is told here with this line's own jobs and harm. */
 export function problemsOfLine(prow: VisibleProw, line: ShownLine): Problem[] {
   const isQueue = line.kind === 'queue';
-  const inLine: Scope = (job) => (isQueue ? job.queue === line.name : prow.runsOf(job).key === line.key);
-  const own = problemsAmong(prow, isQueue ? [line as NamedLine] : [], inLine).filter(({ lines }) =>
-    lines.some(({ key }) => key === line.key),
-  );
+  const has: Scope['has'] = (job) => (isQueue ? job.queue === line.name : prow.runsOf(job).key === line.key);
+  const own = problemsAmong(
+    prow,
+    isQueue ? [line as NamedLine] : [],
+    { has, running: line.running() },
+    line,
+  ).filter(({ lines }) => lines.some(({ key }) => key === line.key));
   return [...plankDown(prow, line), ...own];
 }

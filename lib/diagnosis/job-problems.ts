@@ -46,11 +46,15 @@ const keyOn = (kind: string, cluster: string | null): string =>
   `${kind} ${cluster === null ? '' : ` on ${cluster}`}`;
 
 /** Which jobs to look at. */
-export type Scope = (job: ShownJob) => boolean;
+export interface Scope {
+  readonly has: (job: ShownJob) => boolean;
+  /** Those of them that run, oldest first. */
+  readonly running: readonly ShownJob[];
+}
 
-export function stalledJobs(prow: VisibleProw, inScope: Scope): Problem[] {
+export function stalledJobs(prow: VisibleProw, scope: Scope): Problem[] {
   const stalled = prow.frontVerdicts().flatMap(({ job, reason }) => (reason === 'stalled' ? [job] : []));
-  return byCluster(stalled.filter(inScope)).map(({ cluster, group, first }) => ({
+  return byCluster(stalled.filter(scope.has)).map(({ cluster, group, first }) => ({
     ...effectOf(prow, group),
     kind: 'stalled',
     key: keyOn('stalled', cluster),
@@ -60,11 +64,9 @@ export function stalledJobs(prow: VisibleProw, inScope: Scope): Problem[] {
   }));
 }
 
-export function overdueJobs(prow: VisibleProw, inScope: Scope): Problem[] {
+export function overdueJobs(prow: VisibleProw, scope: Scope): Problem[] {
   // A run that holds up nobody is Deck's business.
-  const overdue = prow
-    .running()
-    .filter((job) => (hasOwnLine(job) || heldUpBy(job)) && inScope(job) && prow.overrunOf(job));
+  const overdue = scope.running.filter((job) => (hasOwnLine(job) || heldUpBy(job)) && prow.overrunOf(job));
   return byCluster(overdue).map(({ cluster, group, first }) => {
     const overrun = prow.overrunOf(first) as Overrun;
     const since = heldSince(first) + overrun.longestMs;
@@ -73,8 +75,8 @@ export function overdueJobs(prow: VisibleProw, inScope: Scope): Problem[] {
   });
 }
 
-export function abandonedJobs(prow: VisibleProw, inScope: Scope): Problem[] {
-  const jobs = prow.abandoned().filter(hasOwnLine).filter(inScope);
+export function abandonedJobs(prow: VisibleProw, scope: Scope): Problem[] {
+  const jobs = prow.abandoned().filter(hasOwnLine).filter(scope.has);
   if (jobs.length === 0) return [];
   const since = jobs.reduce((first, { completedAt }) => Math.min(first, completedAt ?? Infinity), Infinity);
   return [{ ...effectOf(prow, jobs), kind: 'abandoned', key: 'abandoned ', severity: 'warning', since }];

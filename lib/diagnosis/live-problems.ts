@@ -35,11 +35,11 @@ function slotsHeldBy(prow: VisibleProw, jobs: readonly ShownJob[], lines: readon
 }
 
 /** The jobs that hold a slot without testing, by cluster, state and cause. */
-export function stuckPods(prow: VisibleProw, inScope: Scope): Problem[] {
+export function stuckPods(prow: VisibleProw, scope: Scope): Problem[] {
   if (!prow.pods.watched || prow.source.stale) return [];
   const podOf = (job: ShownJob): ShownPod => prow.pods.of(job) as ShownPod;
   const clusterOf = (job: ShownJob): string | null => (job.visible ? job.cluster : null);
-  const stuck = prow.running().filter((job) => prow.pods.of(job)?.stuck && inScope(job));
+  const stuck = scope.running.filter((job) => prow.pods.of(job)?.stuck);
   const groups = groupBy(stuck, (job) =>
     JSON.stringify([clusterOf(job), podOf(job).state, podOf(job).cause]),
   );
@@ -65,11 +65,11 @@ export function stuckPods(prow: VisibleProw, inScope: Scope): Problem[] {
 }
 
 /** The clusters that give Berth no answer. One that merely refuses Berth is no sign of trouble for Plank. */
-export function unreachableClusters(prow: VisibleProw, inScope: Scope): Problem[] {
+export function unreachableClusters(prow: VisibleProw, scope: Scope): Problem[] {
   return prow.pods.clusterNames().flatMap((cluster): Problem[] => {
     const health = prow.pods.healthOf(cluster);
     if (health?.status !== 'unreachable') return [];
-    const jobs = prow.running().filter((job) => job.visible && job.cluster === cluster && inScope(job));
+    const jobs = scope.running.filter((job) => job.visible && job.cluster === cluster);
     const key = `cluster-unreachable ${cluster}`;
     const { observedAt: since, error } = health;
     return [

@@ -9,8 +9,8 @@ import { coversLimits } from './spans';
 export class LimitLog {
   /** Those that Berth is sure of, to be stored. */
   readonly observations: LimitObservation[] = [];
-  /** The commits that a checkout gave for them. */
-  readonly commits: LimitEntry[] = [];
+  /** The commits that a checkout gave for them. The list is replaced as it grows. */
+  commits: readonly LimitEntry[] = [];
   private readonly entries: { readonly from: number; readonly limits: Limits }[] = [];
   private joined: { catalog: Catalog | null; size: number; record: LimitRecord } | null = null;
 

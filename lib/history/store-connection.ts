@@ -25,6 +25,7 @@ export class StoreConnection {
     readonly store: HistoryStore,
     label: string,
     private readonly onChange: () => void,
+    private readonly onReadFailure: (cause: string) => void = () => {},
   ) {
     this.status = { label, state: 'opening', cause: null };
   }
@@ -38,6 +39,7 @@ export class StoreConnection {
       return await Promise.race([ask(this.store), timeUp]);
     } catch (error) {
       this.update(null, messageOf(error));
+      this.onReadFailure(messageOf(error));
       throw new HistoryUnavailable(`The history in ${this.status.label} cannot be read: ${messageOf(error)}`);
     } finally {
       clearTimeout(timer);

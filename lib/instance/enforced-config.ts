@@ -1,4 +1,4 @@
-import type { CheckState } from '@/lib/check/report';
+import { type CheckState, covers } from '@/lib/check/report';
 import type { ConfigState } from '@/lib/domain/feed';
 import { type Limits, mapLimits } from '@/lib/domain/limits';
 import { type ProwConfig, limitsOf } from '@/lib/domain/prow-config';
@@ -30,7 +30,7 @@ export class EnforcedConfig {
   /** Gives the same object until something changes, and null until a config has loaded. */
   update({ config: latest, modifiedAt }: ConfigState, check: CheckState, now: number): Enforced | null {
     if (!latest) return null;
-    const checked = check.report?.covers(latest) ? check.report : null;
+    const checked = check.report && covers(check.report, latest) ? check.report : null;
     const refused = Boolean(checked?.rejection);
     const loadsWhole = checked !== null && !refused;
     const cannotCheck = !refused && (check.report === null || check.error !== null);

@@ -1,57 +1,57 @@
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import type { Admission } from '@/lib/admission/admit';
 import { type Job, isRunning, isTriggered } from '@/lib/domain/job';
 import { type LineRef, lineKey } from '@/lib/domain/line';
-import type { Reason } from '@/lib/domain/reasons';
 import { MINUTE } from '@/lib/domain/time';
-import { hashOfPodEnds } from '@/lib/forecast/fingerprint';
-import {
-  type ForecastInput,
-  type ForecastTask,
-  type GroupForecast,
-  clockStep,
-  forecastTask,
-  isAtGlobalLimit,
-} from '@/lib/forecast/forecast';
+import type { ForecastInput, GroupForecast } from '@/lib/forecast/forecast';
 import { type Group, groupOfJob, groupOfLine } from '@/lib/forecast/groups';
+import {
+  type Basis,
+  basisOf,
+  hasSameCapacities,
+  hasSameJobs,
+  hasSameReason,
+  isCurrent,
+} from './forecast-basis';
+import { type ForecastRunner, type PlannedForecast, localRunner } from './forecast-runner';
 
-/** The longest that forecasting keeps the event loop from other work. */
-const SLICE_MS = 5;
 /** A forecast stands in for its replacement up to this age. */
 const USABLE_FOR = 2 * MINUTE;
-/** With a usable forecast at hand, an answer waits only this long for a newer one. */
-const REPLACEMENT_WAIT_MS = 25;
 
 /** A line, or one job. */
 export type ForecastSubject = LineRef | Job;
 
+/** How long an answer waits for forecasts. */
+export interface ForecastWait {
+  readonly maxMs: number;
+  /** The same, where a usable older forecast is at hand. */
+  readonly replacementMs: number;
+  /** Aborts when nobody waits for the answer. A forecast that no other answer has asked for is then dropped. */
+  readonly signal?: AbortSignal;
+}
+
+export const USUAL_WAIT: ForecastWait = { maxMs: 500, replacementMs: 25 };
+export const UNTIL_DONE: ForecastWait = { maxMs: Infinity, replacementMs: Infinity };
+
 interface Kept {
   readonly forecast: GroupForecast;
-  readonly fingerprint: string;
+  readonly fingerprint: string | null;
   /** What it was made from, or has since been found to hold for. */
   basis: Basis;
 }
 
-/** Enough to tell, without looking at any waiting job, that a group has not changed. */
-interface Basis {
-  readonly lines: Group['lines'];
-  readonly reasons: ReadonlyMap<string, Reason>;
-  readonly limits: object;
-  readonly atGlobalLimit: boolean;
-  readonly holders: Group['holders'];
-  readonly podEnds: number;
-  readonly now: number;
-}
-
 interface Work {
-  task: ForecastTask;
+  group: Group;
+  planned: PlannedForecast;
   basis: Basis;
+  /** False if only time has passed since the kept forecast. */
+  urgent: boolean;
+  /** True once an answer has gone out without it. */
+  late: boolean;
+  /** One for each answer that has asked for it. */
+  readonly signals: Set<AbortSignal | undefined>;
   readonly done: Promise<void>;
   readonly finish: () => void;
 }
-
-/** These reasons turn into one another each time a slot frees, and a forecast holds through that. */
-const IN_LINE: ReadonlySet<Reason | undefined> = new Set(['queue-full', 'behind-older', 'job-limit']);
 
 const isJob = (subject: ForecastSubject): subject is Job => 'id' in subject;
 
@@ -63,6 +63,9 @@ const keyOf = (subject: ForecastSubject): string => {
   return inQueue ? `queue:${subject.queue}` : `run:${subject.id}`;
 };
 
+const appliesTo = (basis: Basis, subject: ForecastSubject, admission: Admission): boolean =>
+  isJob(subject) ? hasSameReason(basis, subject, admission) : hasSameCapacities(basis, admission);
+
 /** Makes forecasts for the lines that someone asks about, in the background, and keeps each until it is replaced. */
 export class ForecastCache {
   /** Rises with each new forecast. */
@@ -73,53 +76,66 @@ export class ForecastCache {
   private readonly groupKeys = new Map<string, string>();
   /** By group, first come first served, so that a busy queue cannot starve a quiet one. */
   private readonly queued = new Map<string, Work>();
-  private running: Work | null = null;
-  private answeredWithoutForecast = false;
+  private readonly running = new Map<string, Work>();
   private sweptAt = -Infinity;
 
-  /** `onLateForecast` hears of forecasts that came after an answer had gone out without them. */
+  /** `onLateForecast` hears of each forecast that came after an answer had gone out without it. */
   constructor(
-    private readonly onLateForecast: () => void,
+    private readonly onLateForecast: (group: Group) => void,
     private readonly onFault: (error: unknown) => void,
+    private readonly runner: ForecastRunner = localRunner(),
   ) {}
 
-  /** Brings the subjects' forecasts up to date, and waits for that for at most `maxWaitMs`. */
+  /** Brings the subjects' forecasts up to date, and waits for that as long as `wait` allows. */
   async refresh(
     input: ForecastInput,
     subjects: readonly ForecastSubject[],
-    maxWaitMs: number,
+    wait: ForecastWait,
   ): Promise<void> {
     this.sweep(input.now);
-    const outdated = subjects.filter((subject) => !this.isCurrent(input, subject));
-    const groups = new Set(outdated.map((subject) => this.findGroup(input, subject)));
-    const pending = [...groups].flatMap((group) => this.enqueue(input, group) ?? []);
-    if (pending.length === 0) return;
-    if (!this.running) this.work().catch(this.onFault);
-    const all = Promise.all(pending.map(({ done }) => done));
-    if (maxWaitMs === Infinity) return void (await all);
+    const checked = new Map<Basis, boolean>();
+    const holds = (basis: Basis | undefined): boolean => {
+      if (basis && !checked.has(basis)) checked.set(basis, isCurrent(basis, input));
+      return basis !== undefined && checked.get(basis) === true;
+    };
+    const outdated = subjects.filter((one) => !holds(this.keptFor(one)?.basis) || !this.get(input, one));
+    const pending = new Set<Work>();
+    const planned = new Set<Group>();
+    for (const subject of outdated) {
+      const group = this.findGroup(input, subject);
+      if (planned.has(group)) continue;
+      const begun = this.queued.get(group.key) ?? this.running.get(group.key);
+      const willDo = begun && holds(begun.basis) && appliesTo(begun.basis, subject, input.admission);
+      if (!willDo) planned.add(group);
+      const work = willDo ? begun : this.enqueue(input, group);
+      if (work) pending.add(work);
+    }
+    if (pending.size === 0) return;
+    for (const { signals } of pending) signals.add(wait.signal);
+    this.startWork();
 
+    const all = Promise.all([...pending].map(({ done }) => done));
     const usable = outdated.every((subject) => this.get(input, subject));
+    const waitMs = usable ? Math.min(wait.maxMs, wait.replacementMs) : wait.maxMs;
+    if (waitMs === Infinity) return void (await all);
     let timer: NodeJS.Timeout | undefined;
-    const timeUp = new Promise((resolve) => {
-      timer = setTimeout(resolve, usable ? Math.min(maxWaitMs, REPLACEMENT_WAIT_MS) : maxWaitMs, 'late');
-    });
-    if ((await Promise.race([all, timeUp])) === 'late') this.answeredWithoutForecast = true;
+    await Promise.race([all, new Promise((resolve) => (timer = setTimeout(resolve, waitMs)))]);
     clearTimeout(timer);
+    for (const work of pending) work.late = true;
   }
 
   /** The latest forecast that covers the subject, unless it is old or the job's reason has changed since. */
   get({ admission, now }: ForecastInput, subject: ForecastSubject): GroupForecast | undefined {
     const kept = this.keptFor(subject);
     if (!kept || now - kept.basis.now > USABLE_FOR) return undefined;
-    const applies = isJob(subject)
-      ? stillAppliesTo(kept, subject, admission)
-      : kept.basis.lines.every((line) => admission.line(line).capacity === line.capacity);
-    return applies ? kept.forecast : undefined;
+    if (isJob(subject) && isRunning(subject) && !kept.forecast.finishes.has(subject.id)) return undefined;
+    return appliesTo(kept.basis, subject, admission) ? kept.forecast : undefined;
   }
 
   /** Has each forecast looked at again at its next use, as the finished runs have changed. */
   outdate(): void {
-    for (const kept of this.kept.values()) kept.basis = { ...kept.basis, limits: {} };
+    for (const one of [...this.kept.values(), ...this.queued.values(), ...this.running.values()])
+      one.basis = { ...one.basis, limits: {} };
   }
 
   /** Drops the work that has not begun. */
@@ -132,20 +148,6 @@ export class ForecastCache {
     return this.kept.get(this.groupKeys.get(keyOf(subject)) ?? '');
   }
 
-  /** A change makes a new object for each line that it touches, so comparing objects finds every change. */
-  private isCurrent(input: ForecastInput, subject: ForecastSubject): boolean {
-    const { admission, now } = input;
-    const basis = this.keptFor(subject)?.basis;
-    return (
-      basis?.limits === admission.limits &&
-      clockStep(basis.now) === clockStep(now) &&
-      basis.podEnds === hashOfPodEnds(basis.holders, input) &&
-      basis.atGlobalLimit === isAtGlobalLimit(admission) &&
-      basis.lines.every((line) => admission.line(line).waiting === line.waiting) &&
-      this.get(input, subject) !== undefined
-    );
-  }
-
   private findGroup({ admission }: ForecastInput, subject: ForecastSubject): Group {
     const group = isJob(subject) ? groupOfJob(admission, subject) : groupOfLine(admission, subject);
     this.groupKeys.set(keyOf(subject), group.key);
@@ -154,61 +156,58 @@ export class ForecastCache {
 
   /** Gives the work that will bring the group's forecast up to date, or null if it needs none. */
   private enqueue(input: ForecastInput, group: Group): Work | null {
-    const { admission, now } = input;
-    const task = forecastTask(input, group);
-    const basis: Basis = {
-      lines: group.lines,
-      reasons: new Map(group.verdicts().map(({ job, reason }) => [job.id, reason])),
-      limits: admission.limits,
-      atGlobalLimit: isAtGlobalLimit(admission),
-      holders: group.holders,
-      podEnds: hashOfPodEnds(group.holders, input),
-      now,
-    };
-    const kept = this.kept.get(group.key);
-    if (kept?.fingerprint === task.fingerprint) {
+    const [planned, basis] = [this.runner.plan(input, group), basisOf(input, group)];
+    const { fingerprint } = planned;
+    const [kept, running] = [this.kept.get(group.key), this.running.get(group.key)];
+    if (fingerprint !== null && kept?.fingerprint === fingerprint) {
       kept.basis = basis;
       return null;
     }
-    if (this.running?.task.key === task.key && this.running.task.fingerprint === task.fingerprint)
-      return this.running;
-    let work = this.queued.get(group.key);
-    if (work) return Object.assign(work, { task, basis });
+    if (fingerprint !== null && running?.planned.fingerprint === fingerprint) return running;
+    const latest = { group, planned, basis, urgent: !kept || !hasSameJobs(kept.basis, input.admission) };
+    const queued = this.queued.get(group.key);
+    if (queued) return Object.assign(queued, latest);
     let finish = (): void => {};
     const done = new Promise<void>((resolve) => (finish = resolve));
-    this.queued.set(group.key, (work = { task, basis, done, finish }));
+    const work = { ...latest, late: false, signals: new Set<AbortSignal | undefined>(), done, finish };
+    this.queued.set(group.key, work);
     return work;
   }
 
-  private async work(): Promise<void> {
-    let sliceEnd = performance.now() + SLICE_MS;
-    // A Map's iterator also visits the entries that are added on the way.
-    for (const [key, work] of this.queued) {
-      this.queued.delete(key);
-      this.running = work;
-      try {
-        const steps = work.task.run();
-        for (let done = false; !done;) {
-          const step = steps.next();
-          done = Boolean(step.done);
-          if (step.done) this.keep(work, step.value);
-          if (performance.now() < sliceEnd) continue;
-          await yieldToEventLoop();
-          sliceEnd = performance.now() + SLICE_MS;
-        }
-      } catch (error) {
-        this.onFault(error);
-      }
-      work.finish();
+  private startWork(): void {
+    while (this.running.size < this.runner.atOnce) {
+      const work = this.nextWork();
+      if (!work) return;
+      this.queued.delete(work.group.key);
+      this.running.set(work.group.key, work);
+      void this.run(work);
     }
-    this.running = null;
-    this.answeredWithoutForecast = false;
   }
 
-  private keep({ task, basis }: Work, forecast: GroupForecast): void {
-    this.kept.set(task.key, { forecast, fingerprint: task.fingerprint, basis });
-    this.version++;
-    if (this.answeredWithoutForecast) this.onLateForecast();
+  /** Urgent work goes first, unless the oldest is about to lose the forecast that stands in for it. */
+  private nextWork(): Work | undefined {
+    let oldest: Work | undefined;
+    for (const [key, work] of this.queued) {
+      if (this.running.has(key)) continue;
+      const keptAt = this.kept.get(key)?.basis.now ?? -Infinity;
+      if (work.urgent || work.basis.now - keptAt > USABLE_FOR / 2) return work;
+      oldest ??= work;
+    }
+    return oldest;
+  }
+
+  private async run(work: Work): Promise<void> {
+    const { group, planned, signals } = work;
+    const isWanted = (): boolean => signals.has(undefined) || [...signals].some((signal) => !signal?.aborted);
+    const forecast = await planned.run(isWanted).catch(this.onFault);
+    this.running.delete(group.key);
+    if (forecast) {
+      this.kept.set(group.key, { forecast, fingerprint: planned.fingerprint, basis: work.basis });
+      this.version++;
+      if (work.late) this.onLateForecast(group);
+    }
+    work.finish();
+    this.startWork();
   }
 
   /** Forgets the forecasts that nobody has asked about for so long that they are of no use. */
@@ -217,15 +216,8 @@ export class ForecastCache {
     this.sweptAt = now;
     for (const [key, { basis }] of this.kept) if (now - basis.now > USABLE_FOR) this.kept.delete(key);
     for (const [subject, key] of this.groupKeys) {
-      if (!this.kept.has(key) && !this.queued.has(key) && this.running?.task.key !== key)
+      if (!this.kept.has(key) && !this.queued.has(key) && !this.running.has(key))
         this.groupKeys.delete(subject);
     }
   }
-}
-
-function stillAppliesTo({ basis, forecast }: Kept, job: Job, admission: Admission): boolean {
-  const then = basis.reasons.get(job.id);
-  if (isRunning(job)) return then === undefined && forecast.finishes.has(job.id);
-  const { reason } = admission.verdictOf(job);
-  return then === reason || (IN_LINE.has(then) && IN_LINE.has(reason));
 }

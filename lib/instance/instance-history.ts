@@ -11,7 +11,7 @@ import { LimitLog } from '@/lib/history/limit-log';
 import { MemoryHistory } from '@/lib/history/memory-history';
 import { OlderRuns } from '@/lib/history/older-runs';
 import { type Present, Recorder } from '@/lib/history/recorder';
-import type { HistoryStore } from '@/lib/history/store';
+import type { Catalog, HistoryStore } from '@/lib/history/store';
 import { StoreConnection, type StoreStatus } from '@/lib/history/store-connection';
 import { StoredHistory } from '@/lib/history/stored-history';
 import type { Enforced } from './enforced-config';
@@ -32,10 +32,34 @@ export interface OpenedStore {
 
 export interface HistoryOptions {
   /** The default store depends on the namespace, which comes with the config. Null is for no store. */
-  readonly openStore: (namespace: string) => OpenedStore | null;
+  readonly openStore?: (namespace: string) => OpenedStore | null;
   /** Gives the commits that set these queues' capacities, if the config is in a checkout. */
   readonly findCommits?: (queues: readonly string[]) => Promise<LimitEntry[]>;
+  /** For a replica, which reads the store that another instance keeps, and has the store's state from that one. */
+  readonly leader?: {
+    readonly store: HistoryStore;
+    readonly unsaved: () => UnsavedJobs;
+    readonly events: { onMoreRuns(): void; onStoreFailure(cause: string): void };
+  };
 }
+
+/** What a replica needs to know of the store. Each part stays the same object until it changes. */
+export interface SharedHistory {
+  readonly status: StoreStatus | null;
+  readonly catalog: Catalog | null;
+  readonly commits: readonly LimitEntry[];
+  readonly informsForecasts: boolean;
+}
+
+/** The jobs whose latest state the store may not have. */
+export interface UnsavedJobs {
+  readonly jobs: readonly Job[];
+  /** True if any job of the source may be among them too. */
+  readonly allListed: boolean;
+}
+
+/** More than this are not copied to a replica, which has them already. */
+const MOST_UNSAVED_SHARED = 2000;
 
 interface Hooks {
   readonly clock: () => number;
@@ -58,7 +82,10 @@ export class InstanceHistory {
   private readonly memory: MemoryHistory;
   private readonly olderRuns: OlderRuns;
   private present: (Present & { now: number; maxJobAgeMs: number }) | null = null;
-  private opened: { store: OpenedStore; connection: StoreConnection; recorder: Recorder } | null = null;
+  /** A replica has no recorder. */
+  private opened: { connection: StoreConnection; recorder?: Recorder; informsForecasts: boolean } | null =
+    null;
+  private followed: SharedHistory | null = null;
   private stored: StoredHistory | null = null;
   private limits: Limits | null = null;
   private configWasCurrent = false;
@@ -75,9 +102,11 @@ export class InstanceHistory {
       this.limitLog,
       () => this.present ?? { now: hooks.clock(), maxJobAgeMs: DAY },
     );
-    const forForecasts = (): History | null =>
-      this.opened?.store.informsForecasts ? this.storedHistory() : null;
-    this.olderRuns = new OlderRuns(forForecasts, hooks.onMoreRuns);
+    const forForecasts = (): History | null => (this.opened?.informsForecasts ? this.storedHistory() : null);
+    this.olderRuns = new OlderRuns(forForecasts, () => {
+      hooks.onMoreRuns();
+      options?.leader?.events.onMoreRuns();
+    });
   }
 
   get status(): StoreStatus | null {
@@ -85,7 +114,7 @@ export class InstanceHistory {
   }
 
   observeJob(before: Job | null, after: Job | null, now: number): void {
-    this.opened?.recorder.observe(before, after, now);
+    this.opened?.recorder?.observe(before, after, now);
   }
 
   /** Hears of the config at each snapshot. */
@@ -117,8 +146,9 @@ export class InstanceHistory {
       const commits = (await findCommits(wanted)).filter(
         ({ queue, to }) => queue !== null && to === (limits.queues.get(queue)?.value ?? null),
       );
-      this.limitLog.commits.push(...commits);
-      if (commits.length > 0) this.hooks.onChange();
+      if (commits.length === 0) return;
+      this.limitLog.commits = [...this.limitLog.commits, ...commits];
+      this.hooks.onChange();
     });
   }
 
@@ -127,7 +157,7 @@ export class InstanceHistory {
     const first = this.present === null;
     this.present = present;
     if (first) this.open(present.namespace);
-    this.opened?.recorder.advance(present);
+    this.opened?.recorder?.advance(present);
     const recent = finishedRunsIn(this.jobs.jobs);
     return {
       history: this.storedHistory() ?? this.memory,
@@ -151,23 +181,51 @@ export class InstanceHistory {
     await Promise.race([all(), timeUp]);
   }
 
+  share(): SharedHistory {
+    const { connection, informsForecasts = false } = this.opened ?? {};
+    const { status = null, catalog = null } = connection ?? {};
+    return { status, catalog, commits: this.limitLog.commits, informsForecasts };
+  }
+
+  shareUnsaved(): UnsavedJobs {
+    const jobs = this.opened?.recorder?.unsaved() ?? [];
+    if (jobs.length <= MOST_UNSAVED_SHARED) return { jobs, allListed: false };
+    return { jobs: jobs.filter((job) => this.jobs.jobs.get(job.id) !== job), allListed: true };
+  }
+
+  /** Takes on the state of the store that another instance keeps. */
+  follow(shared: SharedHistory): void {
+    const { status, catalog, commits, informsForecasts } = shared;
+    const { followed } = this;
+    const leader = this.options?.leader;
+    this.followed = shared;
+    this.limitLog.commits = commits;
+    if (!status || !leader) return;
+    const { connection } = (this.opened ??= {
+      connection: this.connect(leader.store, status.label, leader.events.onStoreFailure),
+      informsForecasts,
+    });
+    const isNews = status !== followed?.status || catalog !== followed.catalog;
+    if (isNews && status.state !== 'opening') connection.update(catalog, status.cause);
+  }
+
+  /** Hears that the replica could not read the store. The recorder then opens it again. */
+  noteFailure(cause: string): void {
+    this.opened?.connection.update(null, cause);
+  }
+
   stop(): void {
-    this.opened?.recorder.stop();
+    this.opened?.recorder?.stop();
   }
 
   async close(): Promise<void> {
-    await this.opened?.recorder.close();
+    await this.opened?.recorder?.close();
   }
 
   private open(namespace: string): void {
-    const store = this.options?.openStore(namespace);
+    const store = this.options?.openStore?.(namespace);
     if (!store) return;
-    let hasOpened = (): void => {};
-    this.opening = new Promise<void>((resolve) => (hasOpened = resolve));
-    const connection = new StoreConnection(store.store, store.label, () => {
-      hasOpened();
-      this.hooks.onChange();
-    });
+    const connection = this.connect(store.store, store.label);
     const recorder = new Recorder({
       connection,
       limits: this.limitLog,
@@ -178,19 +236,37 @@ export class InstanceHistory {
       keepMs: store.keepMs,
       clock: this.hooks.clock,
     });
-    this.opened = { store, connection, recorder };
+    this.opened = { connection, recorder, informsForecasts: store.informsForecasts };
     // The first snapshot is still being made.
     queueMicrotask(() => recorder.start());
+  }
+
+  private connect(
+    store: HistoryStore,
+    label: string,
+    onReadFailure?: (cause: string) => void,
+  ): StoreConnection {
+    let hasOpened = (): void => {};
+    this.opening = new Promise<void>((resolve) => (hasOpened = resolve));
+    const onChange = (): void => {
+      hasOpened();
+      this.hooks.onChange();
+    };
+    return new StoreConnection(store, label, onChange, onReadFailure);
+  }
+
+  private unsaved(): readonly Job[] {
+    const shared = this.options?.leader?.unsaved();
+    if (!shared) return this.opened?.recorder?.unsaved() ?? [];
+    return shared.allListed ? [...shared.jobs, ...this.jobs.all()] : shared.jobs;
   }
 
   private storedHistory(): StoredHistory | null {
     const catalog = this.opened?.connection.catalog;
     if (!this.opened || !catalog) return null;
-    const { connection, recorder } = this.opened;
+    const { connection } = this.opened;
     if (this.stored?.catalog !== catalog)
-      this.stored = new StoredHistory(this.memory, this.limitLog, connection, catalog, () =>
-        recorder.unsaved(),
-      );
+      this.stored = new StoredHistory(this.memory, this.limitLog, connection, catalog, () => this.unsaved());
     return this.stored;
   }
 }

@@ -7,16 +7,26 @@ import type { ConfigFeed, ConfigState, Feed } from '@/lib/domain/feed';
 import type { JobSource, SourceKind } from '@/lib/domain/job-source';
 import { type Limits, mapLimits } from '@/lib/domain/limits';
 import type { LiveFeeds } from '@/lib/domain/live-feeds';
+import type { PodsState } from '@/lib/domain/pod';
 import type { ProwConfig } from '@/lib/domain/prow-config';
 import { HOUR, MINUTE, SECOND, toTimestamp } from '@/lib/domain/time';
 import { recentRunsIn } from '@/lib/history/finished-runs';
 import type { StoreStatus } from '@/lib/history/store-connection';
 import { EnforcedConfig } from './enforced-config';
 import { ForecastCache } from './forecast-cache';
-import { type HistoryOptions, InstanceHistory } from './instance-history';
-import { JobStore } from './job-store';
+import { remoteRunner } from './forecast-runner';
+import { ChangeCollector, type InstanceChange, forecastChange } from './instance-change';
+import {
+  type HistoryOptions,
+  InstanceHistory,
+  type SharedHistory,
+  type UnsavedJobs,
+} from './instance-history';
+import { JobStore, type StoredJobs } from './job-store';
 import { followConfig, liveFieldsOf, liveWarnings } from './live-facts';
 import { withWarning } from './past-snapshot';
+import { podChangeFinder } from './pod-changes';
+import { type FeedReading, type ReplicaLink, updateSender } from './replica-update';
 import type { Settings, Snapshot } from './snapshot';
 import { PAST_LIFETIME, SnapshotsAt } from './snapshots-at';
 import { warningsOf } from './warnings';
@@ -33,6 +43,8 @@ export interface InstanceOptions {
   readonly live?: LiveFeeds;
   readonly settings: Settings;
   readonly history?: HistoryOptions;
+  /** Is told all that the feeds say, and makes the forecasts. */
+  readonly replica?: ReplicaLink;
   /** Holds the clock at this time. */
   readonly at?: TimeSpec;
   readonly clock?: () => number;
@@ -60,6 +72,11 @@ export interface Identity {
   readonly branding: ProwConfig['branding'] | null;
 }
 
+interface Made extends Pick<StoredJobs, 'transitions' | 'changes'> {
+  readonly snapshot: Snapshot;
+  readonly pods: PodsState | undefined;
+}
+
 /** One Prow. It follows the feeds, applies their changes, and holds the snapshot that every reader shares. */
 export class Instance {
   private readonly clock: () => number;
@@ -71,7 +88,10 @@ export class Instance {
   private readonly history: InstanceHistory;
   private readonly forecasts: ForecastCache;
   private readonly otherTimes: SnapshotsAt;
-  private readonly listeners = new Set<() => void>();
+  private readonly listeners = new Set<(change: InstanceChange) => void>();
+  private readonly changes = new ChangeCollector();
+  private readonly findPodChanges = podChangeFinder();
+  private readonly tellReplica: ((reading: FeedReading) => void) | undefined;
   private present: Snapshot | null = null;
   private publishedAt = -Infinity;
   private heldAt: number | null = null;
@@ -81,27 +101,32 @@ export class Instance {
   private historyOpened: Promise<void> | null = null;
 
   constructor(private readonly options: InstanceOptions) {
-    const { source, clock = Date.now, onFault } = options;
+    const { source, clock = Date.now, onFault, replica } = options;
     this.clock = clock;
     this.enforced = new EnforcedConfig(source.kind === 'kubernetes' || source.kind === 'deck');
+    const onMoreRuns = (): void => {
+      this.forecasts.outdate();
+      this.scheduleGeneralChange();
+    };
     this.history = new InstanceHistory(this.store, options.history, {
       clock,
       refresh: () => this.refresh(),
-      onChange: () => this.scheduleBatch(),
-      onMoreRuns: () => {
-        this.forecasts.outdate();
-        this.scheduleBatch();
-      },
+      onChange: () => this.scheduleGeneralChange(),
+      onMoreRuns,
     });
-    this.forecasts = new ForecastCache(() => this.notify(), onFault);
+    const runner = replica && remoteRunner(replica);
+    this.forecasts = new ForecastCache((group) => this.notify(forecastChange(group)), onFault, runner);
+    this.tellReplica = replica && updateSender(replica);
+    replica?.listen({ onMoreRuns, onStoreFailure: (cause) => this.history.noteFailure(cause) });
     this.otherTimes = new SnapshotsAt(clock, onFault);
   }
 
   start(): void {
-    const { source, config, check } = this.options;
+    const { source, config, check, live } = this.options;
     config.start(() => this.scheduleBatch());
     check.start(() => this.scheduleBatch());
-    for (const feed of this.liveFeeds()) feed.start(() => this.scheduleBatch());
+    for (const feed of this.liveFeeds())
+      feed.start(() => (feed === live?.boskos ? this.scheduleGeneralChange() : this.scheduleBatch()));
     source.start((event) => {
       if (event.type !== 'status') this.store.add(event);
       this.scheduleBatch();
@@ -138,8 +163,19 @@ export class Instance {
     if (!this.frozen) this.publish();
   }
 
+  /** For a replica: makes the next snapshot at once, with the store as the instance that it follows has it. */
+  follow(history: SharedHistory): void {
+    this.history.follow(history);
+    this.publishBatch();
+  }
+
+  /** For a replica's answers about the past. */
+  unsavedJobs(): UnsavedJobs {
+    return this.history.shareUnsaved();
+  }
+
   /** Calls `listener` after each change. Returns the way to stop. */
-  subscribe(listener: () => void): () => void {
+  subscribe(listener: (change: InstanceChange) => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
   }
@@ -174,12 +210,22 @@ export class Instance {
     };
   }
 
-  /** The snapshot of the present, or of `at`. Throws an ApiError rather than give an empty one too early. */
-  async snapshot(at?: TimeSpec): Promise<Snapshot> {
+  /** The last snapshot that was made, whatever its age. */
+  get latest(): Snapshot | null {
+    return this.present;
+  }
+
+  /** A fresh snapshot of the present, even if the clock is held. Throws an ApiError if there is no full view yet. */
+  async whenReady(): Promise<Snapshot> {
     this.refresh();
     if (this.present?.store?.state === 'opening') await (this.historyOpened ??= this.openHistory(false));
-    const { present } = this;
-    if (!present) throw new ApiError('not-ready', this.whyNotReady());
+    if (!this.present) throw new ApiError('not-ready', this.whyNotReady());
+    return this.present;
+  }
+
+  /** The snapshot of the present, or of `at`. Throws an ApiError rather than give an empty one too early. */
+  async snapshot(at?: TimeSpec): Promise<Snapshot> {
+    const present = await this.whenReady();
     const latest = Math.max(present.now, this.heldAt ?? -Infinity);
     const saved = present.source.kind === 'file';
     // An age counts back from a clock that ticks slowly, or each request would ask for a new past.
@@ -209,6 +255,11 @@ export class Instance {
     return [pods, plank, boskos].filter((feed) => feed !== undefined);
   }
 
+  private scheduleGeneralChange(): void {
+    this.changes.addGeneral();
+    this.scheduleBatch();
+  }
+
   private scheduleBatch(): void {
     if (this.frozen) return;
     const waitMs = Math.max(0, this.batchedAt + BATCH_MS - performance.now());
@@ -220,22 +271,50 @@ export class Instance {
     this.batchTimer = undefined;
     this.batchedAt = performance.now();
     this.publish();
-    this.notify();
+    this.notify(this.changes.take());
   }
 
-  /** Makes the next snapshot. It costs as much as the changes since the last one, since verdicts come on demand. */
+  /** Makes the next snapshot, notes what it changes, and has the replica make the same. */
   private publish(): void {
-    const { source, settings, at, live = {} } = this.options;
-    const wallTime = this.clock();
-    const status = source.status();
+    const { source, config, check, live = {} } = this.options;
+    const states = {
+      wallTime: this.clock(),
+      status: source.status(),
+      config: config.read(),
+      check: check.read(),
+    };
+    const made = this.makeSnapshot(states);
+    const pods = made?.pods && this.findPodChanges(made.pods);
+    if (made) {
+      this.present = made.snapshot;
+      this.publishedAt = states.wallTime;
+      if (this.options.at) this.heldAt ??= resolveTime(this.options.at, made.snapshot.now);
+      this.changes.add(made.snapshot, made.transitions, pods);
+    }
+    this.tellReplica?.({
+      ...states,
+      changes: made?.changes ?? [],
+      pods,
+      plank: live.plank?.read(),
+      boskos: live.boskos?.read(),
+      history: this.history.share(),
+    });
+  }
+
+  /** It costs as much as the changes since the last one, since verdicts come on demand. Null until there is a full view. */
+  private makeSnapshot({
+    wallTime,
+    status,
+    config: configState,
+    check,
+  }: Pick<FeedReading, 'wallTime' | 'status' | 'config' | 'check'>): Made | null {
+    const { source, settings, live = {} } = this.options;
     const saved = source.kind === 'file';
     const now = saved ? (status.observedAt ?? wallTime) : Math.max(wallTime, status.observedAt ?? 0);
 
     // 1. Work out which config Plank enforces.
-    const check = this.options.check.read();
-    const configState = this.options.config.read();
     const enforced = this.enforced.update(configState, check, wallTime);
-    if (!enforced) return;
+    if (!enforced) return null;
     const limits = saved ? onSavedClock(enforced.limits, wallTime, now) : enforced.limits;
     // The config beside a saved list says nothing of when its limits took effect.
     if (saved)
@@ -249,7 +328,7 @@ export class Instance {
 
     // 2. Apply the jobs' changes to the indexes, and recount the lines that they touch.
     const stored = this.store.apply(limits.namespace, now);
-    if (!stored) return;
+    if (!stored) return null;
 
     // 3. Put the two together for Plank's rule.
     const complete = !status.stale && !status.partial && !enforced.unconfirmed;
@@ -288,9 +367,8 @@ export class Instance {
       forecasts: this.forecasts,
       settings,
     };
-    this.present = { ...present, ...liveFieldsOf(live, present) };
-    this.publishedAt = wallTime;
-    if (at) this.heldAt ??= resolveTime(at, now);
+    const pods = live.pods?.read();
+    return { ...stored, pods, snapshot: { ...present, ...liveFieldsOf(live, pods, present) } };
   }
 
   /** An outage that takes the jobs and the config together is one fault, and the source's status reports it. */
@@ -314,8 +392,8 @@ export class Instance {
     );
   }
 
-  private notify(): void {
-    for (const listener of this.listeners) listener();
+  private notify(change: InstanceChange): void {
+    for (const listener of this.listeners) listener(change);
   }
 }
 

@@ -11,6 +11,10 @@ const MOST_SINGLE_UPDATES = 5000;
 export interface StoredJobs {
   readonly lines: Lines;
   readonly evidence: Omit<Evidence, 'complete'>;
+  /** Each change after the first list. */
+  readonly transitions: readonly Transition[];
+  /** The changes that bring another store to the same state. */
+  readonly changes: readonly JobChange[];
 }
 
 /** Collects a source's changes, and applies them in batches to the indexes and to the lines that they touch. */
@@ -55,7 +59,11 @@ export class JobStore {
 
   /** Applies the changes added since the last call. Null until the source has given a full list. */
   apply(namespace: string, now: number): StoredJobs | null {
-    if (this.pendingList) this.applyList(this.pendingList, namespace, now);
+    const { pendingList: list } = this;
+    // A later list becomes single changes, unless it has to show that all of its jobs are in another namespace.
+    const isWhole = list && !(this.lines && list.some((job) => job.namespace === namespace));
+    const changes: JobChange[] = isWhole ? [{ type: 'relisted', jobs: list }] : [];
+    if (list) this.applyList(list, namespace, now);
     this.pendingList = null;
     if (!this.lines) return null;
 
@@ -70,10 +78,11 @@ export class JobStore {
       this.tracker.observe(transition, now);
       this.onTransition(transition, now);
       transitions.push(transition);
+      changes.push(job ? { type: 'updated', job } : { type: 'removed', id });
     }
     this.pending.clear();
     this.lines = recountLines(this.lines, transitions);
-    return { lines: this.lines, evidence: this.tracker.evidence(now) };
+    return { lines: this.lines, evidence: this.tracker.evidence(now), transitions, changes };
   }
 
   /** The first list is taken whole. A later one becomes single changes, so that nothing in it goes unnoticed. */

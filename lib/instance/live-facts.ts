@@ -1,5 +1,6 @@
 import type { CheckReport } from '@/lib/check/report';
 import { type LiveFeeds, type PlankState, unknownPlank } from '@/lib/domain/live-feeds';
+import type { PodsState } from '@/lib/domain/pod';
 import { PodReadings } from './pod-readings';
 import { PoolReadings, poolTypesOf } from './pool-readings';
 import type { Snapshot } from './snapshot';
@@ -29,9 +30,10 @@ export function followConfig(feeds: LiveFeeds, namespace: string, report: CheckR
 
 export function liveFieldsOf(
   feeds: LiveFeeds,
+  podsState: PodsState | undefined,
   { source, check, admission, finishedRuns }: Basis,
 ): LiveFields {
-  const [podsState, poolStates] = [feeds.pods?.read(), feeds.boskos?.read()];
+  const poolStates = feeds.boskos?.read();
   const plank = feeds.plank?.read() ?? NO_LEASE;
   const jobsAreStale = source.stale;
   const pods = podsState

@@ -4,24 +4,27 @@ import { Hono } from 'hono';
 import { compress } from 'hono/compress';
 import { Registry } from 'prom-client';
 import { ApiError } from '@/lib/api/api-error';
-import { REPORT_CSV } from '@/lib/api/endpoints';
 import { API_PATH, BASE_PATH, decodeOrKeep } from '@/lib/api/paths';
 import { lazy } from '@/lib/domain/collections';
 import type { Instance } from '@/lib/instance/instance';
-import { newRouter, rawPath, replyToError } from './api';
-import type { EventStreams } from './event-streams';
+import type { Answers } from './answers';
+import type { EventStreams, Watch } from './event-streams';
 import { metricsOf } from './metrics';
 import { openApiDocument } from './openapi';
 import type { PageHandler } from './pages';
-import { reportDownload } from './report-download';
+import { newRouter, rawPath } from './question';
+import { acceptsGzip, errorReply, send } from './reply';
 import { setSecurityHeaders } from './security-headers';
+import { type Watches, watchedQuestions } from './watches';
 
 const MAX_URL_LENGTH = 4096;
 
 interface Parts {
   readonly instance: Instance;
   readonly api: Hono;
+  readonly answers: Answers;
   readonly streams: EventStreams;
+  readonly watches: Watches;
   readonly pages: PageHandler;
   readonly version: string;
   readonly dev: boolean;
@@ -38,16 +41,22 @@ function pathWithinBerth(request: Request): string {
 export function createApp({
   instance,
   api,
+  answers,
   streams,
+  watches,
   pages,
   version,
   dev,
   onFault,
 }: Parts): Hono<{ Bindings: HttpBindings }> {
-  const metrics = metricsOf(instance, () => streams.size);
+  const metrics = metricsOf(instance, () => ({
+    streams: streams.size,
+    watched: watches.size,
+    costly: answers.backlog,
+  }));
   const openApi = lazy(() => openApiDocument(version));
   const app = new Hono<{ Bindings: HttpBindings }>({ getPath: pathWithinBerth, router: newRouter() }).onError(
-    replyToError(onFault),
+    (error, context) => send(context, errorReply(error, onFault)),
   );
 
   app.use(async ({ env: { incoming, outgoing } }, next) => {
@@ -62,8 +71,10 @@ export function createApp({
   });
 
   // A stream writes to the socket itself, which shows when its client has stopped reading.
-  app.get(`${API_PATH}/events`, ({ env }) => {
-    streams.open(env.outgoing);
+  app.get(`${API_PATH}/events`, async (context) => {
+    const questions = await watchedQuestions(context.req.queries('watch') ?? []);
+    const watch: Watch = { gzip: acceptsGzip(context), start: (stream) => watches.watch(questions, stream) };
+    streams.open(context.env.outgoing, questions.length > 0 ? watch : undefined);
     return RESPONSE_ALREADY_SENT;
   });
 
@@ -74,12 +85,11 @@ export function createApp({
     });
   }
   app.get('/healthz', (context) => context.text('ok\n'));
-  app.get('/healthz/ready', (context) => instance.snapshot().then(() => context.text('ok\n')));
+  app.get('/healthz/ready', (context) => instance.whenReady().then(() => context.text('ok\n')));
   app.get('/metrics', async (context) =>
     context.body(await metrics(), 200, { 'Content-Type': Registry.PROMETHEUS_CONTENT_TYPE }),
   );
   app.get(`${API_PATH}/openapi.json`, (context) => context.json(openApi()));
-  app.get(API_PATH + REPORT_CSV.path, reportDownload(instance));
   app.route(API_PATH, api);
   app.get('/api/*', () => {
     throw new ApiError('not-found', `No such route. ${API_PATH}/openapi.json lists them.`);

@@ -8,8 +8,15 @@ import { VisibleProw } from '@/lib/visibility/visible-prow';
 
 type Sample = readonly [labels: Record<string, string>, value: number | null];
 
+/** How much the server has in hand. */
+interface Load {
+  readonly streams: number;
+  readonly watched: number;
+  readonly costly: number;
+}
+
 /** Gives the text of /metrics. */
-export function metricsOf(instance: Instance, openStreams: () => number): () => Promise<string> {
+export function metricsOf(instance: Instance, currentLoad: () => Load): () => Promise<string> {
   const processMetrics = new Registry();
   collectDefaultMetrics({ register: processMetrics });
 
@@ -34,7 +41,10 @@ export function metricsOf(instance: Instance, openStreams: () => number): () => 
       '1 while the history store cannot be read or written.',
       Boolean(health.store?.cause),
     );
-    gauge('berth_event_streams', 'Open event streams.', openStreams());
+    const load = currentLoad();
+    gauge('berth_event_streams', 'Open event streams.', load.streams);
+    gauge('berth_watched_answers', 'Different answers that those streams watch.', load.watched);
+    gauge('berth_costly_answers', 'Costly answers that are being worked out, or wait for that.', load.costly);
     if (view) addJobGauges(view, gauge, gauges);
     if (view) addLiveGauges(view.live, gauge, gauges);
     return Registry.merge([registry, processMetrics]).metrics();

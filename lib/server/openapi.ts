@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { MOST_WATCHED } from '@/lib/api/change-event';
 import { ENDPOINTS, REPORT_CSV } from '@/lib/api/endpoints';
 import { PARAMETERS, type ParameterName, type ParameterOverrides } from '@/lib/api/parameters';
 import { API_PATH, BASE_PATH } from '@/lib/api/paths';
@@ -39,12 +40,22 @@ export function openApiDocument(version: string): object {
     },
   );
   const stream = {
-    description: 'A `change` event now, on each change and every 10 s',
+    description:
+      'A `change` event now, on each change and every 10 s. With `watch`, `answer` and `heartbeat` events instead',
     content: { 'text/event-stream': {} },
   };
   const events = {
     operationId: 'events',
     summary: 'Server-sent events',
+    parameters: [
+      {
+        name: 'watch',
+        in: 'query',
+        required: false,
+        description: 'The path and query of a route whose answer to send, and then each change to it',
+        schema: { type: 'array', items: { type: 'string' }, maxItems: MOST_WATCHED },
+      },
+    ],
     responses: { 200: stream, default: failed },
   };
   const reportCsv = {

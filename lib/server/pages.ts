@@ -47,7 +47,12 @@ export async function startPages(
     identity: () => instance.identity(),
     setStatus,
     answer: async (target) => {
-      const reply = await api.request(target);
+      const gone = new AbortController();
+      rendering.getStore()?.once('close', () => gone.abort());
+      const reply = await api.request(target, { signal: gone.signal });
+      const retryAfter = reply.headers.get('Retry-After');
+      if (retryAfter && !rendering.getStore()?.headersSent)
+        rendering.getStore()?.setHeader('Retry-After', retryAfter);
       if (!reply.ok) setStatus(reply.status);
       return { status: reply.status, body: await reply.json() };
     },

@@ -2,23 +2,49 @@ import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import type { Context } from 'hono';
 import { accepts } from 'hono/accepts';
-import { lazy } from '@/lib/domain/collections';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import { ApiError, STATUS_OF } from '@/lib/api/api-error';
+import { oncePer } from '@/lib/domain/collections';
+import { HistoryUnavailable } from '@/lib/history/store-connection';
 
-const HEADERS = { 'Content-Type': 'application/json; charset=utf-8' };
+const JSON_TYPE = { 'Content-Type': 'application/json; charset=utf-8' };
+const RETRY_AFTER_SECONDS = 2;
 
-/** An answer that many viewers may get. Compressing it for each would cost far more than making it. */
+/** An answer that many viewers may get. It is plain data, so it can come from another thread. */
 export interface Reply {
-  readonly text: string;
-  readonly gzipped: () => Promise<Uint8Array<ArrayBuffer>>;
+  readonly status: number;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body: Uint8Array<ArrayBuffer>;
 }
 
-export function replyOf(answer: unknown): Reply {
-  const text = JSON.stringify(answer);
-  return { text, gzipped: lazy(async () => new Uint8Array(await promisify(gzip)(text))) };
+const encoder = new TextEncoder();
+
+export const jsonReply = (answer: unknown): Reply => ({
+  status: 200,
+  headers: JSON_TYPE,
+  body: encoder.encode(JSON.stringify(answer)),
+});
+
+/** The error's code and message. Any error but an `ApiError` is a fault in Berth. */
+export function errorReply(thrown: unknown, onFault: (error: unknown) => void): Reply {
+  const error = thrown instanceof HistoryUnavailable ? new ApiError('not-ready', thrown.message) : thrown;
+  if (!(error instanceof ApiError)) onFault(error);
+  const { code, message } =
+    error instanceof ApiError ? error : new ApiError('internal', 'Berth failed. Its log says why.');
+  const status = STATUS_OF[code];
+  const headers = status === 503 ? { ...JSON_TYPE, 'Retry-After': String(RETRY_AFTER_SECONDS) } : JSON_TYPE;
+  return { ...jsonReply({ error: { code, message } }), status, headers };
 }
 
-export async function send(context: Context, { text, gzipped }: Reply): Promise<Response> {
-  const encoding = accepts(context, { header: 'Accept-Encoding', supports: ['gzip'], default: 'identity' });
-  if (encoding !== 'gzip') return context.body(text, 200, HEADERS);
-  return context.body(await gzipped(), 200, { ...HEADERS, 'Content-Encoding': 'gzip' });
+export const acceptsGzip = (context: Context): boolean =>
+  accepts(context, { header: 'Accept-Encoding', supports: ['gzip'], default: 'identity' }) === 'gzip';
+
+/** Compressing an answer for each viewer would cost far more than making it. */
+const gzipped = oncePer(async ({ body }: Reply) => new Uint8Array(await promisify(gzip)(body)));
+
+export async function send(context: Context, reply: Reply): Promise<Response> {
+  const { headers, body } = reply;
+  const status = reply.status as ContentfulStatusCode;
+  if (status !== 200 || !acceptsGzip(context)) return context.body(body, status, headers);
+  return context.body(await gzipped(reply), status, { ...headers, 'Content-Encoding': 'gzip' });
 }

@@ -5,10 +5,12 @@ import { getRequestListener } from '@hono/node-server';
 import { BASE_PATH } from '@/lib/api/paths';
 import { InputError, messageOf } from '@/lib/domain/input-error';
 import type { Instance } from '@/lib/instance/instance';
+import { Answers, type RemoteAnswers } from './answers';
 import { createApi } from './api';
 import { createApp } from './app';
 import { EventStreams } from './event-streams';
 import { type PagesLocation, startPages } from './pages';
+import { Watches } from './watches';
 
 /** How long requests in flight may take to finish on shutdown. */
 const DRAIN_MS = 500;
@@ -21,6 +23,8 @@ export interface ServerOptions {
   readonly host: string;
   readonly port: number;
   readonly pages: PagesLocation;
+  /** Works out the costly answers. */
+  readonly replica?: RemoteAnswers;
   readonly version: string;
   readonly onFault: (error: unknown) => void;
 }
@@ -39,14 +43,29 @@ const LISTEN_FAILURES: Readonly<Record<string, string>> = {
 
 export async function startServer(instance: Instance, options: ServerOptions): Promise<RunningServer> {
   const { host, port, version, onFault } = options;
-  const api = createApi(instance, onFault, undefined, () => streams.size);
+  const answers = new Answers(instance, { onFault, remote: options.replica, viewers: () => streams.size });
+  const api = createApi(answers, onFault);
   const pages = await startPages(instance, api, options.pages);
   const streams: EventStreams = new EventStreams(() => {
     const { ready, stale } = instance.health();
     return { ready, stale };
   });
-  const unsubscribe = instance.subscribe(() => streams.changed());
-  const app = createApp({ instance, api, streams, pages, version, onFault, dev: options.pages.dev });
+  const watches = new Watches(instance, answers, onFault);
+  const unsubscribe = instance.subscribe((change) => {
+    streams.changed();
+    watches.changed(change);
+  });
+  const app = createApp({
+    instance,
+    api,
+    answers,
+    streams,
+    watches,
+    pages,
+    version,
+    onFault,
+    dev: options.pages.dev,
+  });
   // Next.js runs in this process, and needs the standard Request and Response left as they are.
   const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, listener);

@@ -5,8 +5,10 @@ import type { ConfigState, Feed } from '@/lib/domain/feed';
 import type { Job } from '@/lib/domain/job';
 import type { JobChange, SourceEvent, SourceKind, SourceStatus } from '@/lib/domain/job-source';
 import type { ProwConfig } from '@/lib/domain/prow-config';
+import { UNTIL_DONE } from '@/lib/instance/forecast-cache';
 import { Instance, type InstanceOptions } from '@/lib/instance/instance';
 import type { Settings } from '@/lib/instance/snapshot';
+import { Answers } from '@/lib/server/answers';
 import { createApi } from '@/lib/server/api';
 import { NOW, prowConfig } from './builders';
 
@@ -29,7 +31,7 @@ function manualFeed<State>(initial: State): ManualFeed<State> {
 }
 
 export interface Setup
-  extends Pick<InstanceOptions, 'at' | 'history' | 'live'>, Pick<ConfigState, 'modifiedAt'> {
+  extends Pick<InstanceOptions, 'at' | 'history' | 'live' | 'replica'>, Pick<ConfigState, 'modifiedAt'> {
   /** Null for a source that has not listed its jobs yet. */
   readonly jobs: readonly Job[] | null;
   readonly config?: ProwConfig;
@@ -101,19 +103,20 @@ export function instanceOf(setup: Setup): TestInstance {
     at,
     history: setup.history,
     live: setup.live,
+    replica: setup.replica,
     clock: () => now,
     onFault,
   });
   instance.start();
   onTestFinished(() => instance.stop());
-  const api = createApi(instance, onFault, Infinity);
+  const api = createApi(new Answers(instance, { onFault, forecastWait: UNTIL_DONE }), onFault);
   return {
     instance,
     get: async (target) => (await api.request(target)).json(),
     change: async ({ source: { jobs: listed, ...newStatus } = {}, events = [], ...to }) => {
       now = to.now ?? now + 1000;
       status = { ...status, ...newStatus };
-      const published = new Promise<void>((resolve) => instance.subscribe(resolve));
+      const published = new Promise<void>((resolve) => instance.subscribe(() => resolve()));
       emit(listed ? { type: 'relisted', jobs: listed } : { type: 'status' });
       for (const event of events) emit(event);
       configFeed.set(to.config ?? {});

@@ -1,4 +1,5 @@
 import { hash, randomUUID } from 'node:crypto';
+import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
 import { oncePer } from '@/lib/domain/collections';
 import { type Job, byAge } from '@/lib/domain/job';
 import type { KeysOf } from '@/lib/domain/job-index';
@@ -9,8 +10,9 @@ import type { ShownJob } from './shown-job';
 
 export const OPAQUE_PREFIX = 'hidden-';
 
-/** An unsalted hash of a name would confirm a guess at it. */
-const SALT = randomUUID();
+/** An unsalted hash of a name would confirm a guess at it. A thread takes on the salt of the one that started it. */
+const SALT = (getEnvironmentData('salt') as string | undefined) ?? randomUUID();
+setEnvironmentData('salt', SALT);
 
 const digest = (text: string): string => OPAQUE_PREFIX + hash('sha256', text).slice(0, 16);
 
@@ -39,6 +41,11 @@ export class Door {
 
   /** Whether there are such jobs, and none may be seen. Whatever they share, such as a name, is then hidden too. */
   readonly hidesAll = oncePer((jobs: readonly Job[]) => jobs.length > 0 && !jobs.some(this.allows));
+
+  /** The id that readers see. */
+  idOf(job: Job): string {
+    return this.allows(job) ? job.id : opaqueId(job);
+  }
 
   /** The same job always gives the same object. */
   readonly show = oncePer((job: Job): ShownJob => {

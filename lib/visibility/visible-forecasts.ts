@@ -8,6 +8,7 @@ import type { LineForecast } from '@/lib/forecast/line-forecasts';
 import { type PauseDeadline, pauseDeadline } from '@/lib/forecast/pause-deadline';
 import type { NoForecast, StartRange } from '@/lib/forecast/start-forecasts';
 import { type WhatIf, whatIf } from '@/lib/forecast/what-if';
+import { type ForecastWait, UNTIL_DONE } from '@/lib/instance/forecast-cache';
 import type { Snapshot } from '@/lib/instance/snapshot';
 import type { Door } from './door';
 import type { ShownJob } from './shown-job';
@@ -32,16 +33,20 @@ export class VisibleForecasts {
   constructor(
     private readonly snapshot: Snapshot,
     private readonly door: Door,
-    waitMs: number,
+    private readonly wait: ForecastWait,
   ) {
-    this.deadline = performance.now() + waitMs;
+    this.deadline = performance.now() + wait.maxMs;
   }
 
   async load(jobs: readonly ShownJob[], lines: readonly ShownLine[] = []): Promise<void> {
     const { snapshot } = this;
     if (snapshot.source.stale) return;
     const subjects = [...jobs.filter(isActive).map((job) => this.door.original(job)), ...lines.map(realLine)];
-    await snapshot.forecasts.refresh(snapshot, subjects, Math.max(0, this.deadline - performance.now()));
+    const { signal } = this.wait;
+    const maxMs = Math.max(0, this.deadline - performance.now());
+    signal?.throwIfAborted();
+    await snapshot.forecasts.refresh(snapshot, subjects, { ...this.wait, maxMs });
+    signal?.throwIfAborted();
   }
 
   /** When a waiting job will start. Undefined while that is being worked out, as are those below. */
@@ -83,7 +88,7 @@ export class VisibleForecasts {
     const { snapshot } = this;
     if (snapshot.live.plank.alive === false) return { kind: 'none', why: 'plank-down', cause: null };
     const ref = realLine(line);
-    await snapshot.forecasts.refresh(snapshot, [ref], Infinity);
+    await snapshot.forecasts.refresh(snapshot, [ref], UNTIL_DONE);
     const kept = snapshot.forecasts.get(snapshot, ref);
     const { running, waiting } = snapshot.admission.line(ref);
     // Another reader may have replaced the forecast with that of a later snapshot.

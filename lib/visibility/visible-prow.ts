@@ -1,15 +1,18 @@
 import type { Verdict } from '@/lib/admission/admit';
 import type { Load } from '@/lib/admission/gates';
-import { loadOn } from '@/lib/admission/lines';
+import { type Members, loadOn } from '@/lib/admission/lines';
 import { type LineStatus, idleLineStatus } from '@/lib/admission/line-status';
 import { mayStillAdmit } from '@/lib/admission/stall';
+import { oncePer } from '@/lib/domain/collections';
 import { type Job, byAge, isRunning, isWaiting } from '@/lib/domain/job';
 import { jobLine, queueLine } from '@/lib/domain/line';
 import { overdue } from '@/lib/forecast/run-times';
+import { USUAL_WAIT } from '@/lib/instance/forecast-cache';
 import type { Snapshot } from '@/lib/instance/snapshot';
 import { type Door, doorOf } from './door';
 import type { ShownJob } from './shown-job';
 import { type ShownLine, type NamedLine, realLine, showLine } from './shown-line';
+import { type Topic, lineTopicsOf } from './topics';
 import { VisibleChanges } from './visible-changes';
 import { VisibleConfig } from './visible-config';
 import { VisibleForecasts } from './visible-forecasts';
@@ -26,8 +29,9 @@ export type ShownVerdict = Omit<Verdict, 'job'> & { readonly job: ShownJob };
 /** How long a job usually takes, for a run that has taken far longer. */
 export type Overrun = NonNullable<ReturnType<typeof overdue>>;
 
-/** How long an answer waits for forecasts that nobody has asked for before. */
-export const FORECAST_WAIT_MS = 500;
+const markedComplete = oncePer(({ running, waiting }: Members) =>
+  [running, waiting].flatMap((jobs) => jobs.filter((job) => job.completedAt !== null)),
+);
 
 /**
  * A snapshot as one audience may see it. Diagnosis and views get nothing else, so they have no hidden name to leak.
@@ -56,7 +60,7 @@ export class VisibleProw {
 
   constructor(
     private readonly snapshot: Snapshot,
-    forecastWaitMs = FORECAST_WAIT_MS,
+    forecastWait = USUAL_WAIT,
   ) {
     this.door = doorOf(snapshot);
     this.name = snapshot.settings.name;
@@ -70,7 +74,7 @@ export class VisibleProw {
     this.changes = new VisibleChanges(snapshot, this.door, this.config);
     this.search = new VisibleSearch(snapshot, this.door);
     this.history = new VisibleHistory(snapshot, this.door);
-    this.forecasts = new VisibleForecasts(snapshot, this.door, forecastWaitMs);
+    this.forecasts = new VisibleForecasts(snapshot, this.door, forecastWait);
     this.pods = new VisiblePods(snapshot, this.door);
     this.pools = new VisiblePools(snapshot, this.door);
     this.plank = snapshot.live.plank;
@@ -112,11 +116,16 @@ export class VisibleProw {
     return exists ? this.showQueue(admission.line(queueLine(name))) : undefined;
   }
 
-  /** The line of each job that has an active run with a `max_concurrency`. Those with a name come first, by name. */
-  jobLimits(): ShownLine[] {
-    const lines = this.snapshot.admission
-      .limitedJobs()
-      .map((line) => showLine(this.door, line, [...line.running, ...line.waiting].some(this.door.allows)));
+  /**
+   * The line of each job that has an active run with a `max_concurrency`, or of those that wait in another line.
+   * Those with a name come first, by name.
+   */
+  jobLimits(waitingIn?: ShownLine): ShownLine[] {
+    const { admission } = this.snapshot;
+    const limited = waitingIn ? admission.limitedJobsIn(realLine(waitingIn)) : admission.limitedJobs();
+    const lines = limited.map((line) =>
+      showLine(this.door, line, [...line.running, ...line.waiting].some(this.door.allows)),
+    );
     const unnamed = lines.filter(({ name }) => name === null).sort((a, b) => (a.key < b.key ? -1 : 1));
     return [...lines.filter(({ name }) => name !== null), ...unnamed];
   }
@@ -146,6 +155,10 @@ export class VisibleProw {
   runsOf(job: ShownJob): ShownLine {
     const line = this.snapshot.admission.line(jobLine(this.door.original(job).name));
     return showLine(this.door, line, job.visible);
+  }
+
+  lineTopicsOf(job: ShownJob): Topic[] {
+    return lineTopicsOf(this.door, job);
   }
 
   /** The jobs that count against a waiting one in a line. */
@@ -186,8 +199,7 @@ export class VisibleProw {
 
   /** The waiting or running jobs that are marked complete, which Plank counts but never looks at again. */
   abandoned(): ShownJob[] {
-    const { running, waiting } = this.snapshot.admission.lines.all;
-    const abandoned = [...running, ...waiting].filter((job) => job.completedAt !== null);
+    const abandoned = markedComplete(this.snapshot.admission.lines.all);
     return this.door.showAll(abandoned).filter((job) => job.runByPlank && job.state !== 'scheduling');
   }
 

@@ -1,0 +1,77 @@
+import type { Query, QueryClient } from '@tanstack/react-query';
+import { withDelta } from '@/lib/api/answer-delta';
+import { type AnswerEvent, MOST_WATCHED } from '@/lib/api/change-event';
+import { SECOND } from '@/lib/domain/time';
+import { type ApiReply, type ApiResult, isPassingFailure, readReply } from './api-result';
+import { eventsUrl, followEvents } from './event-stream';
+import { type QueryMeta, followsEveryChange, metaOf } from './query-meta';
+import { Refetcher } from './refetch';
+
+/** A page mounts its queries one after another, and the stream is opened once for them all. */
+const SETTLE_MS = 30;
+const HIDDEN_POLL_MS = 10 * SECOND;
+/** Berth refuses a longer one. A page that would need it follows every change by fetching. */
+const LONGEST_URL = 4000;
+
+const resultOf = (query: Query): ApiResult<unknown> | undefined =>
+  query.state.data as ApiResult<unknown> | undefined;
+
+/** Keeps the answers on screen current: the stream brings most, and the costly ones are fetched as they grow old. */
+export function keepCurrent(client: QueryClient, onConnection: (connected: boolean) => void): () => void {
+  const cache = client.getQueryCache();
+  const refetcher = new Refetcher(client);
+  let following: { url: string; stop: () => void } | undefined;
+  let settling: number | undefined;
+
+  const watchable = (): Query[] =>
+    cache.findAll({
+      type: 'active',
+      predicate: (query) => followsEveryChange(query) && resultOf(query)?.target !== undefined,
+    });
+
+  function show(query: Query, reply: ApiReply): void {
+    const { target, ignored } = resultOf(query) as ApiResult<unknown>;
+    const read = readReply((query.meta as QueryMeta).endpoint, reply);
+    // Fetching it is the way to put a query in the state of failure, with its last answer kept.
+    if (!read || isPassingFailure(read.error)) return void refetcher.refetch((other) => other === query);
+    // A fetch that is under way may have been answered before this.
+    void query.cancel({ revert: true });
+    client.setQueryData(query.queryKey, { ...read, target, ignored });
+  }
+
+  function follow(): void {
+    settling = undefined;
+    const wanted = [...new Set(watchable().map((query) => resultOf(query)?.target as string))].sort();
+    const targets = wanted.length <= MOST_WATCHED && eventsUrl(wanted).length <= LONGEST_URL ? wanted : [];
+    const url = eventsUrl(targets);
+    if (url === following?.url) return;
+    const bodies: unknown[] = [];
+    const onAnswer = ({ watch, status, changed, body, delta }: AnswerEvent): void => {
+      bodies[watch] = body ?? (delta ? withDelta(bodies[watch], delta) : bodies[watch]);
+      for (const query of watchable())
+        if (resultOf(query)?.target === targets[watch]) show(query, { status, body: bodies[watch] });
+      refetcher.refetchOld(changed);
+    };
+    const onEvent = (event: 'change' | 'heartbeat' | 'lost'): void => {
+      onConnection(event !== 'lost');
+      // Fetching when the stream is lost keeps pages current behind a proxy that blocks streams.
+      if (event === 'heartbeat') refetcher.refetchOld(false);
+      else void refetcher.refetchAll();
+    };
+    following?.stop();
+    following = { url, stop: followEvents(url, { onEvent, onAnswer }) };
+  }
+
+  const followSoon = (): void => void (settling ??= window.setTimeout(follow, SETTLE_MS));
+  const unsubscribe = cache.subscribe(followSoon);
+  const hiddenPoll = window.setInterval(() => {
+    if (document.hidden) void refetcher.refetch((query) => Boolean(metaOf(query).pollsWhenHidden));
+  }, HIDDEN_POLL_MS);
+  followSoon();
+  return () => {
+    unsubscribe();
+    window.clearTimeout(settling);
+    window.clearInterval(hiddenPoll);
+    following?.stop();
+  };
+}

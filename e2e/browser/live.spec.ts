@@ -1,0 +1,53 @@
+import { type TestCluster, clusterToolsMissing, startCluster } from '../support/apiserver';
+import { oldConfigFile } from '../support/berth';
+import { savedProw } from '../support/saved-prow';
+import { expect, open, openTab, rowsOf, test } from './fixtures';
+
+test.describe('on a cluster', () => {
+  test.skip(clusterToolsMissing, 'etcd or kube-apiserver is missing');
+  let cluster: TestCluster;
+  test.beforeAll(async () => {
+    cluster = await startCluster();
+  });
+  test.afterAll(() => cluster?.stop());
+
+  test('a page follows its line with no request, and follows its filter too', async ({ page, serve }) => {
+    const config = oldConfigFile('plank: { job_queue_capacities: { gpu: 0, arm: 0 } }\n');
+    const berth = await serve(['--kubeconfig', cluster.kubeconfig, '--config-path', config]);
+    const create = (name, queue) =>
+      cluster.createJob({ name, namespace: 'default', job: `job-${name}`, queue });
+    await create('one', 'gpu');
+    const watchesBoth = page.waitForResponse(/events\?.*gpu.*lanes/);
+    await open(page, `${berth.url}/queues/gpu`);
+    await watchesBoth;
+    await expect(rowsOf(page, 'Waiting')).toHaveCount(1);
+
+    const fetched: string[] = [];
+    page.on(
+      'request',
+      (request) => /\/api\/v1\/(?!events)/.test(request.url()) && fetched.push(request.url()),
+    );
+    await create('other', 'arm');
+    await create('two', 'gpu');
+    await expect(rowsOf(page, 'Waiting')).toHaveCount(2);
+    expect(fetched).toEqual([]);
+
+    await open(page, `${berth.url}/waiting`);
+    await page.getByLabel('Filter jobs').fill('two');
+    await expect(rowsOf(page, 'Oldest first')).toHaveText([/job-two/]);
+    await create('three', 'gpu');
+    await create('two-more', 'gpu');
+    await expect(rowsOf(page, 'Oldest first')).toHaveText([/job-two/, /job-two-more/]);
+  });
+});
+
+test('a card whose answer Berth is too busy for says so, and fills in by itself', async ({ page, serve }) => {
+  await open(page, `${(await serve(savedProw().flags)).url}/queues/gpu`);
+  const json = { error: { code: 'busy', message: 'Berth has too much in hand.' } };
+  await page.route(/gpu\/size/, (route) => route.fulfill({ status: 503, json }));
+  await openTab(page, 'Plan');
+  await expect(page.getByRole('main')).toContainText(json.error.message);
+  await page.unrouteAll();
+  await expect(page.getByRole('main')).not.toContainText(json.error.message, { timeout: 40_000 });
+  await expect(page.getByTestId('liveness')).toHaveText('snapshot');
+});

@@ -1,0 +1,73 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Transition } from '@/lib/admission/lines';
+import type { Job } from '@/lib/domain/job';
+import type { LineRef } from '@/lib/domain/line';
+import { isAtGlobalLimit } from '@/lib/forecast/forecast';
+import type { Group } from '@/lib/forecast/groups';
+import type { PodChanges } from './pod-changes';
+import type { Snapshot } from './snapshot';
+
+/** What has changed since subscribers last heard. It holds hidden jobs, so only `lib/visibility` looks inside. */
+export interface InstanceChange {
+  /** Each job that has changed, or whose pod has, as it was and as it is. */
+  readonly jobs: readonly Job[];
+  /** The lines whose forecasts have come in. */
+  readonly lines: readonly LineRef[];
+  /** True for a change that any answer may show, such as one of the config or of a feed's health. */
+  readonly general: boolean;
+}
+
+export const forecastChange = ({ lines, holders, verdicts }: Group): InstanceChange => ({
+  jobs: lines.length > 0 ? [] : [...holders, ...verdicts().map(({ job }) => job)],
+  lines,
+  general: false,
+});
+
+/** These are the same objects until they change. */
+const sharedFactsOf = (snapshot: Snapshot): unknown[] => [
+  snapshot.config,
+  snapshot.check.report,
+  snapshot.store,
+];
+
+const healthOf = ({ source, configError, check, live, admission }: Snapshot): unknown[] => [
+  { ...source, observedAt: null },
+  configError,
+  check.error,
+  [live.plank.alive, live.plank.error],
+  live.pods?.clusterNames().map((name) => ({ ...live.pods?.healthOf(name), observedAt: null })),
+  isAtGlobalLimit(admission),
+];
+
+/** Adds up what successive snapshots have changed. */
+export class ChangeCollector {
+  private jobs: Job[] = [];
+  private general = false;
+  private previous: Snapshot | null = null;
+
+  add(snapshot: Snapshot, transitions: readonly Transition[], pods: PodChanges | undefined): void {
+    for (const { before, after } of transitions)
+      for (const job of [before, after]) if (job) this.jobs.push(job);
+    for (const cluster of pods?.clusters.values() ?? []) {
+      for (const [name] of cluster.pods) this.jobs.push(...[snapshot.jobs.get(name) ?? []].flat());
+    }
+    const { previous } = this;
+    const facts = previous && sharedFactsOf(previous);
+    this.general ||=
+      !previous ||
+      sharedFactsOf(snapshot).some((fact, at) => fact !== facts?.[at]) ||
+      !isDeepStrictEqual(healthOf(previous), healthOf(snapshot));
+    this.previous = snapshot;
+  }
+
+  /** For a change that snapshots do not show when they are compared. */
+  addGeneral(): void {
+    this.general = true;
+  }
+
+  take(): InstanceChange {
+    const change = { jobs: this.jobs, lines: [], general: this.general || !this.previous };
+    [this.jobs, this.general] = [[], false];
+    return change;
+  }
+}
