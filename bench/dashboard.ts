@@ -1,48 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createGzip } from 'node:zlib';
 import type { Page } from '@playwright/test';
+import type { LineDetail } from '@/lib/api/answers';
+import { isWaiting } from '@/lib/domain/job';
 import { SECOND } from '@/lib/domain/time';
 import { withPage } from './browser';
-import { churnAt } from './churn';
-import { type Instance, LARGE, instanceOf } from './instance';
+import { churn, churnAt } from './churn';
+import { BUSY_EVENTS_PER_SECOND, DECK_REFRESH_MS, type FullBerth, withFullBerth } from './full-berth';
+import { LARGE } from './instance';
 import { type Measure, atMost, median, quantile } from './measure';
-import { prowJobOf } from './prow-job';
-import { type StandIn, withBerth } from './stand-in';
 
-const DECK_REFRESH_MS = 30 * SECOND;
-const EVENTS_PER_SECOND = 50;
 const PROBES = 100;
 
-async function deckFeedBytes({ jobs }: Instance): Promise<number> {
-  const gzip = createGzip();
-  for (const job of jobs) gzip.write(`${JSON.stringify(prowJobOf(job, { omit: true }))},`);
-  let bytes = 0;
-  for await (const chunk of gzip.end()) bytes += (chunk as Buffer).length;
-  return bytes;
-}
-
-/** Every byte on the wire, with an empty cache, until the page is live and has refreshed once. */
-async function download(page: Page, url: string, instance: Instance): Promise<Measure> {
-  const sizes: Promise<number>[] = [];
-  page.on('requestfinished', (request) => {
-    sizes.push(request.sizes().then((size) => size.responseBodySize + size.responseHeadersSize));
-  });
-  await Promise.all([
-    ...[/api\/v1\/overview/, /api\/v1\/lines/].map(async (path) =>
-      (await page.waitForResponse(path)).finished(),
-    ),
-    page.goto(url),
-  ]);
-  await sleep(100);
-  const own = (await Promise.all(sizes)).reduce((sum, size) => sum + size, 0);
-  page.removeAllListeners('requestfinished');
-  const deck = await deckFeedBytes(instance);
-  const detail = `${Math.round(own / 1000)} KB beside ${Math.round(deck / 1000)} KB`;
-  return atMost("the overview's download, beside Deck's feed", own / deck, 1 / 25, detail);
-}
-
 /** Adds jobs to one queue amid the churn, and times each until that queue's count on the page includes it. */
-async function latency(page: Page, url: string, instance: Instance, standIn: StandIn): Promise<Measure> {
+async function latency(page: Page, { berth: { url }, instance, standIn }: FullBerth): Promise<Measure> {
   // The queue starts idle, and only this order keeps it on a full first page of lines.
   await page.goto(`${url}/?show=all&order=name`);
   await page.evaluate(`{
@@ -52,7 +22,7 @@ async function latency(page: Page, url: string, instance: Instance, standIn: Sta
       while (shownAt.length < Number(cell.textContent)) shownAt.push(Date.now());
     }).observe(cell, { subtree: true, childList: true, characterData: true });
   }`);
-  const stop = churnAt(EVENTS_PER_SECOND, instance, standIn);
+  const stop = churnAt(BUSY_EVENTS_PER_SECOND, instance, standIn);
   await sleep(3 * SECOND);
   const sentAt: number[] = [];
   while (sentAt.length < PROBES) {
@@ -64,12 +34,12 @@ async function latency(page: Page, url: string, instance: Instance, standIn: Sta
   stop();
   const delays = (await page.evaluate<number[]>('shownAt')).map((time, probe) => time - (sentAt[probe] ?? 0));
   const p95 = quantile(delays, 0.95);
-  const name = "a watch event to the changed text, p95, beside Deck's refresh";
-  return atMost(name, p95 / DECK_REFRESH_MS, 1 / 30, `p95 ${p95} ms, median ${median(delays)} ms`);
+  const name = "one viewer: an event to the new text, p95, beside Deck's refresh";
+  return atMost(name, p95 / DECK_REFRESH_MS, 1 / 100, `p95 ${p95} ms, median ${median(delays)} ms`);
 }
 
 /** Times what a person does in a queue of 10,000, from the action to the new rows. */
-async function longQueue(page: Page, url: string, instance: Instance): Promise<Measure> {
+async function longQueue(page: Page, { berth: { url }, instance }: FullBerth): Promise<Measure> {
   const timed = async (act: () => Promise<unknown>, text: string): Promise<number> => {
     const began = performance.now();
     await act();
@@ -85,27 +55,38 @@ async function longQueue(page: Page, url: string, instance: Instance): Promise<M
   const pages: number[] = [];
   for (let turn = 1; turn <= 9; turn++) pages.push(await timed(async () => next?.click(), `${turn}01–`));
   const filter = await timed(() => page.getByLabel('Filter jobs').fill('*suite-3'), 'matching of');
-  const link = await timed(
-    () => page.goto(`${url}/queues/queue-0?focus=${instance.jobs[0]?.id}`),
-    instance.jobs[0]?.name ?? '',
-  );
+  const job = instance.jobs.find((one) => isWaiting(one) && !one.hidden);
+  const link = await timed(() => page.goto(`${url}/queues/queue-0?focus=${job?.id}`), job?.name ?? '');
   return {
     name: 'a queue with 10,000 waiting',
     value: `next page ${median(pages)} ms, filter ${filter} ms (250 of them awaiting more keys), link in ${link} ms`,
   };
 }
 
-export async function run(): Promise<Measure[]> {
-  const spread = instanceOf(LARGE, Date.now());
-  const overview = await withBerth(spread, (berth, standIn) =>
-    withPage(async (page) => [
-      await download(page, berth.url, spread),
-      await latency(page, berth.url, spread, standIn),
-    ]),
+/** Frees a slot of that queue every two seconds, and counts the rows of its first page that lose their forecast. */
+async function lostForecasts({ berth, instance, standIn }: FullBerth): Promise<Measure> {
+  const rows = async (): Promise<LineDetail['items']> =>
+    ((await berth.json('/api/v1/queues/queue-0')) as LineDetail).items;
+  const isPending = ({ noForecast }: LineDetail['items'][number]): boolean => noForecast?.code === 'pending';
+  while ((await rows()).some(isPending)) await sleep(SECOND);
+  const events = churn(
+    { ...instance, jobs: instance.jobs.filter(({ queue }) => queue === 'queue-0') },
+    standIn,
   );
-  const oneLine = instanceOf(LARGE, Date.now(), { oneLine: true });
-  return [
-    ...overview,
-    await withBerth(oneLine, (berth) => withPage((page) => longQueue(page, berth.url, oneLine))),
+  let most = 0;
+  for (let step = 0; step < 60; step++) {
+    events.next();
+    await sleep(SECOND / 2);
+    most = Math.max(most, (await rows()).filter(isPending).length);
+  }
+  return { name: 'rows of its first 100 that lose their forecast as slots free', value: `${most} at most` };
+}
+
+export async function run(): Promise<Measure[]> {
+  const oneViewer = await withFullBerth(LARGE, (full) => withPage((page) => latency(page, full)));
+  const inOneLine = async (full: FullBerth): Promise<Measure[]> => [
+    await withPage((page) => longQueue(page, full)),
+    await lostForecasts(full),
   ];
+  return [oneViewer, ...(await withFullBerth(LARGE, inOneLine, { oneLine: true }))];
 }

@@ -7,7 +7,10 @@ const BENCHMARKS = [
   'status',
   'history',
   'dashboard',
-  'streams',
+  'open-page',
+  'crowd',
+  'costly',
+  'idle',
   'soak',
   'pods',
 ];

@@ -9,8 +9,8 @@ const CONDITIONS = ['PodReadyToStartContainers', 'Initialized', 'Ready', 'Contai
 const VOLUMES = ['logs', 'tools', 'code', 'gcs-credentials', 'pull-secret', 'boskos', 'cluster-profile'];
 
 /** A decorated pod of about 22 KB. Most of that is the job's spec in the environment, and the managed fields. */
-export function podOf(job: Job): object {
-  const { metadata, spec } = prowJobOf(job) as { metadata: object; spec: object };
+export function podOf(job: Job, options?: { version: number }): object {
+  const { metadata, spec } = prowJobOf(job, options) as { metadata: object; spec: object };
   const time = toTimestamp(heldSince(job));
   const imageOf = (name: string): string => `registry.example.org/prow/${name}:v20261201-a61940897`;
   const volumeMounts = VOLUMES.map((name) => ({ name, mountPath: `/${name}` }));

@@ -15,13 +15,15 @@ type EventType = 'ADDED' | 'MODIFIED' | 'DELETED';
 /** An API server that only lists and watches. A real one needs 20 GB for this many jobs. */
 export class StandIn {
   requests = 0;
+  /** The stand-in for the pods, if Berth watches those. */
+  pods: StandIn | null = null;
   private version = 1;
   private watcher: ServerResponse | null = null;
   private unsent: string[] = [];
 
   constructor(
     private readonly jobs: readonly Job[],
-    private readonly objectOf: (job: Job) => object = prowJobOf,
+    private readonly objectOf: (job: Job, options?: { version: number }) => object = prowJobOf,
   ) {}
 
   readonly answer = (request: IncomingMessage, response: ServerResponse): void => {
@@ -44,7 +46,7 @@ export class StandIn {
   };
 
   emit(type: EventType, job: Job): void {
-    const line = `${JSON.stringify({ type, object: prowJobOf(job, { version: ++this.version }) })}\n`;
+    const line = `${JSON.stringify({ type, object: this.objectOf(job, { version: ++this.version }) })}\n`;
     if (this.watcher) this.watcher.write(line);
     else this.unsent.push(line);
   }
@@ -76,6 +78,7 @@ export function withBerth<Result>(
   return inScratch(async (dir) => {
     const standIn = new StandIn(instance.jobs);
     const podStandIn = new StandIn(pods ?? [], podOf);
+    if (pods) standIn.pods = podStandIn;
     const server = await listenOnLoopback((request, response) => {
       const lease = { metadata: {}, spec: { renewTime: new Date().toISOString() } };
       if (request.url?.includes('/leases/')) response.end(JSON.stringify(lease));
@@ -104,8 +107,11 @@ export function withBerth<Result>(
   });
 }
 
-/** One of the process's own metrics, in megabytes. */
-export async function megabytesOf({ url }: Served, metric: string): Promise<number> {
+export async function metricOf({ url }: Served, metric: string): Promise<number> {
   const text = await (await fetch(`${url}/metrics`)).text();
-  return Math.round(Number(new RegExp(`^${metric} (.*)`, 'm').exec(text)?.[1]) / 1e6);
+  return Number(new RegExp(`^${metric} (.*)`, 'm').exec(text)?.[1]);
 }
+
+/** One of the process's own metrics, in megabytes. */
+export const megabytesOf = async (berth: Served, metric: string): Promise<number> =>
+  Math.round((await metricOf(berth, metric)) / 1e6);
