@@ -13,7 +13,7 @@ export interface Cluster {
   /** `httpGet` for a path of the API server. */
   get<Value>(
     path: string,
-    options: Pick<GetOptions, 'signal' | 'silenceMs' | 'deadlineMs'>,
+    options: Pick<GetOptions, 'signal' | 'silenceMs' | 'deadlineMs' | 'onClock'>,
     read: (body: Chunks) => Promise<Value>,
   ): Promise<Value>;
 }

@@ -1,6 +1,7 @@
 import type { Job } from '@/lib/domain/job';
 import type { JobChange, JobSource, SourceStatus } from '@/lib/domain/job-source';
 import { statusEmitter } from '../changes';
+import { ClockSkew } from '../clock-skew';
 import { hasStatus } from '../http/errors';
 import { SkippedJobs } from '../skipped';
 import { isMalformed, type Malformed, trimProwJob } from '../trim';
@@ -21,6 +22,7 @@ export function clusterSource(
   let emitStatus = (): void => {};
   let mayListAllNamespaces = true;
   let namespaceWarnings: readonly string[] = [];
+  const skew = new ClockSkew('cluster');
 
   /** An empty namespace is more often a wrong `prowjob_namespace` than an idle Prow. */
   async function checkOtherNamespaces(signal: AbortSignal): Promise<void> {
@@ -53,6 +55,10 @@ export function clusterSource(
         "the ProwJob CRD is not installed (404 Not Found). Choose Prow's service cluster, not a build cluster, with --context or --kubeconfig.",
       trim: trimProwJob,
       whenEmpty: checkOtherNamespaces,
+      onClock(offset) {
+        skew.sawReply(offset);
+        emitStatus();
+      },
     },
     settings,
   );
@@ -66,6 +72,7 @@ export function clusterSource(
       if (isMalformed(item)) skipped.add(item);
       else jobs.push(item);
     }
+    skew.sawList(jobs);
     return { type: 'relisted', jobs };
   }
 
@@ -74,6 +81,7 @@ export function clusterSource(
     if (before && isMalformed(before)) skipped.remove(before);
     if (after && isMalformed(after)) skipped.add(after);
     const [known, job] = [before, after].map((item) => (item && !isMalformed(item) ? item : null));
+    if (job && !known) skew.sawCreation(job.createdAt);
     if (job) return { type: known ? 'updated' : 'added', job };
     return known ? { type: 'removed', id: known.id } : null;
   }
@@ -81,7 +89,10 @@ export function clusterSource(
   const status = (): SourceStatus => ({
     ...collection.health(),
     partial: skipped.hasActive(),
-    warnings: collection.items?.size === 0 ? namespaceWarnings : skipped.warnings(),
+    warnings: [
+      ...(collection.items?.size === 0 ? namespaceWarnings : skipped.warnings()),
+      ...skew.warnings(),
+    ],
   });
 
   return {

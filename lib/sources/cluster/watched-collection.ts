@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { SECOND } from '@/lib/domain/time';
 import type { Chunks } from '../chunks';
 import { retryDelayMs } from '../http/back-off';
+import type { GetOptions } from '../http/client';
 import { StatusError, hasStatus, retryAfterOf } from '../http/errors';
 import type { Cluster } from './connect';
 import { GONE, type ResourceDescription, WatchEndedEarlyError, describeError } from './errors';
@@ -13,7 +14,7 @@ import { type KubeObject, type Page, readEvents, readPage, type WatchEvent } fro
 const CATCH_UP_SECONDS = 1;
 const HEALTH_CHECK_MS = 100;
 
-export interface CollectionOptions<Item> extends ResourceDescription {
+export interface CollectionOptions<Item> extends ResourceDescription, Pick<GetOptions, 'onClock'> {
   readonly path: string;
   readonly selector?: Readonly<Record<string, string>>;
   /** Keeps the little that is needed of an object. */
@@ -215,9 +216,9 @@ export class WatchedCollection<Item> {
     silenceMs: number,
     read: (body: Chunks) => Promise<Value>,
   ): Promise<Value> {
-    const { path, selector } = this.options;
+    const { path, selector, onClock } = this.options;
     const search = new URLSearchParams({ ...selector, ...query });
-    return this.cluster.get(`${path}?${search}`, { signal: this.running.signal, silenceMs }, read);
+    return this.cluster.get(`${path}?${search}`, { signal: this.running.signal, silenceMs, onClock }, read);
   }
 }
 

@@ -6,6 +6,7 @@ import { isPlankJob, isTriggered } from '@/lib/domain/job';
 import type { JobSource, SourceStatus } from '@/lib/domain/job-source';
 import type { ProwConfig } from '@/lib/domain/prow-config';
 import { type JobsById, statusEmitter } from '../changes';
+import { ClockSkew } from '../clock-skew';
 import { type PollState, Poller } from '../http/poller';
 import { deckAddress } from './address';
 import { loadConfig } from './config';
@@ -26,8 +27,16 @@ export function deckFeeds(
 ): { source: JobSource; config: ConfigFeed; findMainConfig: () => MemoryFile | null } {
   let mainConfig: MemoryFile | null = null;
   const address = deckAddress(url, tokenFile);
+  const skew = new ClockSkew('deck');
   const jobs = new Poller<DeckJobs>(
-    (previous, signal) => loadJobs({ address, timing, signal }, previous),
+    async (previous, signal) => {
+      const fresh = await loadJobs(
+        { address, timing, signal, onClock: (offset) => skew.sawReply(offset) },
+        previous,
+      );
+      skew.sawList(fresh.byId.values());
+      return fresh;
+    },
     timing.jobsEveryMs,
     timing,
   );
@@ -59,7 +68,7 @@ export function deckFeeds(
   let configInUse = false;
   let emitStatus = (): void => {};
   const status = (): SourceStatus => {
-    const current = statusOf(jobs.state);
+    const current = statusOf(jobs.state, skew.warnings());
     // While the config loads, a command takes any error for a failure, and a frozen list can still be shown.
     return configInUse && config.state.value === null ? { ...current, error: jobs.state.error } : current;
   };
@@ -109,7 +118,10 @@ function unknownQueues(jobs: JobsById, { namespace, queues }: ProwConfig): strin
     .flatMap(({ queue }) => (queue === null || queues.has(queue) ? [] : [queue]));
 }
 
-function statusOf({ value, requestedAt, error, overdue }: PollState<DeckJobs>): SourceStatus {
+function statusOf(
+  { value, requestedAt, error, overdue }: PollState<DeckJobs>,
+  clockWarnings: readonly string[],
+): SourceStatus {
   if (value === null) return { observedAt: null, stale: false, partial: true, error, warnings: [] };
   const isEmpty = value.byId.size === 0;
   return {
@@ -117,6 +129,9 @@ function statusOf({ value, requestedAt, error, overdue }: PollState<DeckJobs>): 
     stale: error !== null || overdue || isEmpty || value.freeze !== null,
     partial: true,
     error: error ?? value.freeze?.error ?? null,
-    warnings: isEmpty ? [`${EMPTY_LIST}. Jobs may be running or waiting.`] : value.warnings,
+    warnings: [
+      ...(isEmpty ? [`${EMPTY_LIST}. Jobs may be running or waiting.`] : value.warnings),
+      ...clockWarnings,
+    ],
   };
 }

@@ -3,12 +3,12 @@ import { InputError } from '@/lib/domain/input-error';
 import { formatDuration } from '@/lib/domain/time';
 import { causeOf } from '../cause';
 import type { Chunks } from '../chunks';
-import { httpGet } from '../http/client';
+import { type GetOptions, httpGet } from '../http/client';
 import { StatusError, TimeoutError, codeOf, isTlsError } from '../http/errors';
 import type { DeckAddress } from './address';
 import type { Timing } from './timing';
 
-export interface Connection {
+export interface Connection extends Pick<GetOptions, 'onClock'> {
   readonly address: DeckAddress;
   readonly timing: Timing;
   readonly signal?: AbortSignal;
@@ -18,7 +18,7 @@ const NEEDS_TOKEN = 'If Deck is behind a login, give a valid token with --deck-t
 
 /** Gets one path of a Deck and gives `read` the body. Throws an InputError whose `cause` is the original error. */
 export async function getFromDeck<Value>(
-  { address, timing, signal }: Connection,
+  { address, timing, signal, onClock }: Connection,
   path: string,
   read: (body: Chunks) => Promise<Value>,
 ): Promise<Value> {
@@ -29,7 +29,7 @@ export async function getFromDeck<Value>(
   try {
     return await httpGet(
       url,
-      { proxy: address.proxy, credentials: () => credentials, silenceMs, deadlineMs, signal },
+      { proxy: address.proxy, credentials: () => credentials, silenceMs, deadlineMs, signal, onClock },
       read,
     );
   } catch (error) {

@@ -4,6 +4,7 @@ import https from 'node:https';
 import { type ConnectionOptions, checkServerIdentity } from 'node:tls';
 import { SECOND } from '@/lib/domain/time';
 import { type Chunks, gunzip } from '../chunks';
+import { type ClockOffset, clockOffsetOf } from './clock-offset';
 import { ProxyError, StatusError, TimeoutError, codeOf } from './errors';
 import { type ProxyServer, bareHostname, proxyAgent } from './proxy';
 
@@ -23,6 +24,8 @@ export interface GetOptions {
   /** How long the whole reply may take. */
   readonly deadlineMs?: number;
   readonly signal?: AbortSignal;
+  /** Told what a successful reply shows of the server's clock, before its body is read. */
+  readonly onClock?: (offset: ClockOffset | null) => void;
 }
 
 /**
@@ -60,8 +63,10 @@ export async function httpGet<Value>(
   let request: ClientRequest | undefined;
   try {
     const credentials = await Promise.race([aborted, (async () => options.credentials())()]);
+    const sentAt = Date.now();
     request = send(url, credentials, proxy, signal);
     const response = await Promise.race([aborted, successfulResponse(request, proxy)]);
+    options.onClock?.(clockOffsetOf(response.headers, sentAt, Date.now()));
     const body = resettingSilence(response);
     return await read(response.headers['content-encoding'] === 'gzip' ? gunzip(body) : body);
   } catch (thrown) {
