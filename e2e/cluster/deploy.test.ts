@@ -30,7 +30,7 @@ function overlayOf(text: string) {
   const folder = realpathSync(scratchDir());
   writeFileSync(
     join(folder, 'kustomization.yaml'),
-    text.replaceAll('../berth/deploy', relative(folder, BASE)),
+    text.replaceAll('../berth/', `${relative(folder, ROOT)}/`),
   );
   return folder;
 }
