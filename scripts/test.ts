@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { findPlank, findTool } from '../e2e/support/tools';
@@ -36,6 +36,11 @@ const BROWSER: Stage = {
 /** These mostly wait for real time to pass, and have deadlines. */
 const WAITING = [vitest('plank', 'plank'), vitest('cluster', 'e2e', 'e2e/cluster/')];
 
+/** Vitest's `--exclude` does not reach a project, so the rest of e2e/ is named instead. */
+const NOT_CLUSTER = readdirSync('e2e')
+  .map((name) => `e2e/${name}`)
+  .filter((path) => path !== 'e2e/cluster');
+
 /** These keep the processor busy. The single-threaded ones come first, while Plank's tests start their servers. */
 const BUSY = [
   check('eslint', 'eslint', '--max-warnings=0', '.'),
@@ -43,7 +48,7 @@ const BUSY = [
   check('knip', 'knip'),
   check('types', 'tsc', '--noEmit'),
   vitest('unit', 'unit'),
-  vitest('e2e', 'e2e', '--exclude=e2e/cluster/**'),
+  vitest('e2e', 'e2e', ...NOT_CLUSTER),
 ];
 
 const plank = findPlank();
