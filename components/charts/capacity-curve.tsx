@@ -4,6 +4,7 @@ import { line } from 'd3-shape';
 import { type ReactNode, useState } from 'react';
 import { neverStartedText, percent, seconds } from '@/lib/api/format';
 import type { ReplayPoint, WhatIf } from '@/lib/api/history';
+import { DAY, HOUR, SECOND } from '@/lib/domain/time';
 import { PlotArea, ChartHeading, ChartTable, GridLines, Tooltip } from './chart-parts';
 
 const LEGEND = [
@@ -19,12 +20,19 @@ const LINES = [
 ] as const;
 
 /** Round waits, in seconds, for the axis. */
-const AXIS_TICKS = [1, 5, 15, 30, 60, 120, 240, 480, 720, 1440, 2880, 5760, 10_080].map(
-  (minutes) => minutes * 60,
-);
+const AXIS_TICKS = [1, 5, 15, 30, 60, 120, 240, 480, 720, 1440].map((minutes) => minutes * 60);
 
-/** With more points than this, a phone has room for only every other percentage. */
-const MAX_PHONE_LABELS = 7;
+/** With more points than this, a phone has room for the figures of only every other one. */
+const MAX_PHONE_LABELS = 6;
+
+/** A capacity that is far too low has waits of weeks, beside which all the useful ones would look like none. */
+function axisTop(curve: readonly ReplayPoint[], targetSeconds: number): number {
+  const waits = curve.map(({ waitSeconds }) => waitSeconds.p90 ?? 0);
+  const useful = waits.filter((wait) => wait <= DAY / SECOND);
+  const leavesSome = useful.length > 0 && useful.length < waits.length;
+  const longest = Math.max(targetSeconds, ...(leavesSome ? [HOUR / SECOND, ...useful] : waits));
+  return AXIS_TICKS.find((tick) => tick >= longest) ?? longest;
+}
 
 function describePoint(point: ReplayPoint): string {
   const { p50, p90 } = point.waitSeconds;
@@ -43,8 +51,7 @@ interface Props {
 export function CapacityCurve({ answer, onPick, targetSeconds }: Props): ReactNode {
   const { curve, capacity, currentCapacity, past } = answer;
   const [active, setActive] = useState<number | null>(null);
-  const longest = Math.max(targetSeconds ?? 0, ...curve.map(({ waitSeconds }) => waitSeconds.p90 ?? 0));
-  const top = AXIS_TICKS.find((tick) => tick >= longest) ?? longest;
+  const top = axisTop(curve, targetSeconds ?? 0);
   const x = (index: number): number => (100 * (index + 0.5)) / curve.length;
   const y = scaleSqrt([0, top], [100, 0]);
   const ticks = [top];
@@ -55,7 +62,12 @@ export function CapacityCurve({ answer, onPick, targetSeconds }: Props): ReactNo
       (_, index) => x(index),
       ({ waitSeconds }) => y(waitSeconds[field] ?? 0),
     ).defined(({ waitSeconds }) => waitSeconds[field] !== null)(curve) ?? '';
-  const isCrowded = (index: number): boolean => curve.length > MAX_PHONE_LABELS && index % 2 === 1;
+  const markedIndex = Math.max(
+    0,
+    curve.findIndex((point) => point.capacity === capacity),
+  );
+  const isCrowded = (index: number): boolean =>
+    curve.length > MAX_PHONE_LABELS && (index + markedIndex) % 2 === 1;
   const activePoint = active === null ? undefined : curve[active];
   const Column = onPick ? 'button' : 'div';
 
@@ -72,7 +84,7 @@ export function CapacityCurve({ answer, onPick, targetSeconds }: Props): ReactNo
             label: tick ? seconds(tick).replace(/00[mh]$/, '') : '0',
           }))}
         />
-        <div className="absolute inset-0 -bottom-14 flex">
+        <div className="absolute inset-0 -bottom-18 flex">
           {curve.map((point, index) => (
             <Column
               key={point.capacity}
@@ -97,10 +109,20 @@ export function CapacityCurve({ answer, onPick, targetSeconds }: Props): ReactNo
                   <span className="font-normal max-sm:sr-only"> {past ? 'then' : 'now'}</span>
                 )}
               </span>
-              <span className={clsx('text-muted', isCrowded(index) && 'max-sm:invisible')}>
-                {percent(point.utilisation)}
-              </span>
-              <span className="text-muted">{point.neverStarted}</span>
+              {[seconds(point.waitSeconds.p90), percent(point.utilisation), point.neverStarted].map(
+                (figure, row) => (
+                  <span
+                    key={row}
+                    className={clsx(
+                      'self-center',
+                      row > 0 && 'text-muted',
+                      isCrowded(index) && 'max-sm:invisible',
+                    )}
+                  >
+                    {figure}
+                  </span>
+                ),
+              )}
             </Column>
           ))}
         </div>
@@ -110,24 +132,28 @@ export function CapacityCurve({ answer, onPick, targetSeconds }: Props): ReactNo
         >
           capacity
           <br />
+          p90 wait
+          <br />
           utilised
           <br />
           not started
         </p>
-        <PlotArea>
-          {targetSeconds !== undefined && (
-            <path d={`M0,${y(targetSeconds)}H100`} className="stroke-foreground/60" />
-          )}
-          {LINES.map(({ field, dashes }) => (
-            <path
-              key={field}
-              d={pathOf(field)}
-              strokeLinejoin="round"
-              strokeDasharray={dashes}
-              className="stroke-waiting fill-none stroke-2"
-            />
-          ))}
-        </PlotArea>
+        <div className="pointer-events-none absolute inset-0 [clip-path:inset(-2px)]">
+          <PlotArea>
+            {targetSeconds !== undefined && (
+              <path d={`M0,${y(targetSeconds)}H100`} className="stroke-foreground/60" />
+            )}
+            {LINES.map(({ field, dashes }) => (
+              <path
+                key={field}
+                d={pathOf(field)}
+                strokeLinejoin="round"
+                strokeDasharray={dashes}
+                className="stroke-waiting fill-none stroke-2"
+              />
+            ))}
+          </PlotArea>
+        </div>
         {activePoint && active !== null && (
           <Tooltip left={x(active + (x(active) < 50 ? 0.3 : -0.3))}>
             <p className="font-semibold">Capacity {activePoint.capacity}</p>
@@ -135,7 +161,7 @@ export function CapacityCurve({ answer, onPick, targetSeconds }: Props): ReactNo
           </Tooltip>
         )}
       </div>
-      <div className="mt-15">
+      <div className="mt-19">
         <ChartTable
           caption="Replayed waits at each capacity"
           titles={['Capacity', 'p50', 'p90', 'Longest', 'Utilisation', 'Not started']}

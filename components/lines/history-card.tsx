@@ -5,6 +5,8 @@ import type { ReactNode } from 'react';
 import type { LineDetail } from '@/lib/api/answers';
 import { between, percent, seconds } from '@/lib/api/format';
 import type { History, Spread, Usage } from '@/lib/api/history';
+import { withQuery } from '@/lib/api/paths';
+import { hoursText } from '@/lib/api/report-text';
 import { formatDuration } from '@/lib/domain/time';
 import { count } from '@/lib/domain/words';
 import { OccupancyChart } from '../charts/occupancy-chart';
@@ -14,6 +16,7 @@ import { useRewind } from '../data/url-state';
 import { useAnswer } from '../data/use-answer';
 import { RehearsalBadge } from '../jobs/job-parts';
 import { Card, CardNote, Stat } from '../ui/card';
+import { Link } from '../ui/links';
 import { Time } from '../ui/time';
 import { CardBody } from './card-body';
 import { ChangesCard } from './changes-card';
@@ -25,9 +28,6 @@ const RANGES = [
   { label: '30d', hours: '720' },
   { label: 'All', hours: null },
 ];
-
-const inHours = (hours: number): string =>
-  hours < 100 ? hours.toFixed(1) : Math.round(hours).toLocaleString('en-US');
 
 function SpreadStat({ label, spread: { p50, p90, max } }: { label: string; spread: Spread }): ReactNode {
   return (
@@ -57,7 +57,7 @@ function UsageList({
                 {name ?? 'hidden jobs'} {rehearsal && <RehearsalBadge />}
               </span>
               <span className="whitespace-nowrap">
-                {inHours(slotHours)} h <span className="text-muted">in {count(runs, 'run')}</span>
+                {hoursText(slotHours)} h <span className="text-muted">in {count(runs, 'run')}</span>
               </span>
             </div>
             <div aria-hidden className="bg-subtle mt-1 h-1.5 rounded-full">
@@ -101,7 +101,7 @@ function HistoryDetails({
         <SpreadStat label="Run time, p50" spread={history.runSeconds} />
         <Stat
           label="Utilisation"
-          note={`${inHours(slotHours)} slot-hours${utilisation === null ? '' : `, at ${basis}`}`}
+          note={`${hoursText(slotHours)} slot-hours${utilisation === null ? '' : `, at ${basis}`}`}
         >
           {percent(utilisation)}
         </Stat>
@@ -158,9 +158,23 @@ export function HistoryCard({ line }: { line: LineDetail }): ReactNode {
       {range.label}
     </button>
   ));
+  const report = line.kind === 'queue' && (
+    <Link href={withQuery('/reports', { by: 'job', queue: line.name })} className="button" keepTime={false}>
+      Report
+    </Link>
+  );
   return (
     <>
-      <Card title="History" note={covered} actions={ranges}>
+      <Card
+        title="History"
+        note={covered}
+        actions={
+          <>
+            {ranges}
+            {report}
+          </>
+        }
+      >
         <CardBody state={state}>{(history) => <HistoryDetails history={history} onPick={openAt} />}</CardBody>
       </Card>
       {line.kind === 'queue' && <ChangesCard line={line} />}

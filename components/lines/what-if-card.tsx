@@ -5,13 +5,14 @@ import type { ReactNode } from 'react';
 import type { LineDetail } from '@/lib/api/answers';
 import { clearText, percent, replayText, seconds, wouldStartText } from '@/lib/api/format';
 import type { WhatIf } from '@/lib/api/history';
+import { SKIPPED_PERIODICS } from '@/lib/domain/estimate';
 import { CapacityCurve } from '../charts/capacity-curve';
 import { requests } from '../data/requests';
 import { useAnswer } from '../data/use-answer';
 import { JobLink } from '../jobs/job-parts';
+import { YamlBlock } from '../plan/yaml-block';
 import { Banner } from '../ui/banner';
 import { Card, Stat } from '../ui/card';
-import { CopyButton } from '../ui/copy-button';
 import { PlaceLink } from '../ui/links';
 import { Time } from '../ui/time';
 import { CapacityControl, useCapacityChoice } from './capacity-control';
@@ -48,18 +49,17 @@ function Backlog({ answer }: { answer: WhatIf }): ReactNode {
           <li className="text-muted">and {wouldStartTotal - wouldStart.length} more</li>
         )}
       </ul>
-      <div className="mt-2">
-        <p className="text-muted mb-1.5 text-[13px]">
-          {definedAt
-            ? 'To apply it, edit'
-            : `To apply it, put this in ${limitOf === null ? "Prow's config" : "the job's definition"}`}
-          <span className="block">{definedAt && <PlaceLink place={definedAt} />}</span>
-        </p>
-        <div className="bg-subtle flex items-start justify-between gap-2 rounded-md p-3">
-          <pre className="min-w-0 text-xs leading-relaxed whitespace-pre-wrap">{yaml}</pre>
-          <CopyButton text={() => yaml}>Copy YAML</CopyButton>
+      {capacity !== answer.currentCapacity && (
+        <div className="mt-2">
+          <p className="text-muted mb-1.5 text-[13px]">
+            {definedAt
+              ? 'To apply it, edit'
+              : `To apply it, put this in ${limitOf === null ? "Prow's config" : "the job's definition"}`}
+            <span className="block">{definedAt && <PlaceLink place={definedAt} />}</span>
+          </p>
+          <YamlBlock yaml={yaml} />
         </div>
-      </div>
+      )}
     </div>
   );
 }
@@ -94,8 +94,7 @@ function ReplayResults({
       </dl>
       <CapacityCurve answer={answer} onPick={onPick} />
       <p className="text-muted text-xs">
-        {[replayText(answer), ...answer.notes].join(' ')} Prow skips a periodic while its last run waits, so
-        real demand may be higher.
+        {[replayText(answer), ...answer.notes, SKIPPED_PERIODICS].join(' ')}
       </p>
     </div>
   );

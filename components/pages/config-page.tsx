@@ -16,7 +16,8 @@ import { Link, PlaceLink } from '../ui/links';
 function Definitions({ config: { queues, now } }: { config: ConfigDetail }): ReactNode {
   const { name, state } = lineTableColumns(now, queues);
   const columns: Column<ConfigDetail['queues'][number]>[] = [
-    { ...name, width: 'w-44' },
+    // What the holders are doing is the overview's business.
+    { ...name, width: 'w-44', cell: (queue) => name.cell({ ...queue, slotUse: null }) },
     state,
     {
       title: 'Capacity',
@@ -24,11 +25,12 @@ function Definitions({ config: { queues, now } }: { config: ConfigDetail }): Rea
       numeric: true,
       cell: (queue) => (
         <>
-          {queue.capacity ?? <EmptyCell />} <CapacityNotInForce queue={queue} />
+          {queue.state === 'unlimited' ? 'no limit' : (queue.capacity ?? <EmptyCell />)}{' '}
+          <CapacityNotInForce queue={queue} />
         </>
       ),
     },
-    { title: 'Jobs', width: 'w-18', numeric: true, cell: ({ members }) => members ?? <EmptyCell /> },
+    { title: 'Members', width: 'w-24', numeric: true, cell: ({ members }) => members ?? <EmptyCell /> },
     {
       title: 'Lease pool',
       width: 'w-60',

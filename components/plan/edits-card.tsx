@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import type { Edit } from '@/lib/api/plan';
 import { stepsOf, unknownFileText } from '@/lib/api/plan-text';
 import { Card, CardNote } from '../ui/card';
-import { CopyButton } from '../ui/copy-button';
 import { PlaceLink } from '../ui/links';
+import { YamlBlock } from './yaml-block';
 
 function FileEdit({ edit }: { edit: Edit }): ReactNode {
   const { definedAt, file, yaml } = edit;
@@ -13,10 +13,7 @@ function FileEdit({ edit }: { edit: Edit }): ReactNode {
       <p className="text-muted mb-1.5 text-[13px]">
         {definedAt ? <PlaceLink place={definedAt} /> : newPlace}
       </p>
-      <div className="bg-subtle flex items-start justify-between gap-2 rounded-md p-3">
-        <pre className="min-w-0 text-xs leading-relaxed whitespace-pre-wrap">{yaml}</pre>
-        <CopyButton text={() => yaml}>Copy</CopyButton>
-      </div>
+      <YamlBlock yaml={yaml} />
     </div>
   );
 }

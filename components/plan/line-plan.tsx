@@ -3,8 +3,9 @@
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import type { LineDetail } from '@/lib/api/answers';
-import type { Edit } from '@/lib/api/plan';
+import type { Edit, Size } from '@/lib/api/plan';
 import { useAnswer } from '../data/use-answer';
+import { useCapacityChoice } from '../lines/capacity-control';
 import { CardBody } from '../lines/card-body';
 import { Card } from '../ui/card';
 import { EditsCard } from './edits-card';
@@ -24,6 +25,24 @@ function ScheduleAndEdits({ line, edits }: { line: LineDetail; edits: readonly E
   );
 }
 
+function TryInWhatIf({ line, answer: { capacity } }: { line: LineDetail; answer: Size }): ReactNode {
+  const { choose } = useCapacityChoice(line);
+  const show = (tried: number): void => {
+    choose(tried);
+    window.scrollTo({ top: 0 });
+  };
+  return (
+    <p className="text-muted flex flex-wrap items-center gap-3 text-xs">
+      {capacity !== null && (
+        <button type="button" className="button" onClick={() => show(capacity)}>
+          Try {capacity}
+        </button>
+      )}
+      This rests on the replay that is drawn above.
+    </p>
+  );
+}
+
 /** A line's size and schedule, and the YAML that they come to. */
 export function LinePlan({ line }: { line: LineDetail }): ReactNode {
   const search = useSearchParams();
@@ -37,7 +56,14 @@ export function LinePlan({ line }: { line: LineDetail }): ReactNode {
         note={`The smallest ${line.kind === 'job' ? 'limit' : 'capacity'} that keeps waits short.`}
       >
         <SizeForm subject={line.kind} pools={sharedPools} />
-        <CardBody state={size}>{(answer) => <SizeResult answer={answer} />}</CardBody>
+        <CardBody state={size}>
+          {(answer) => (
+            <SizeResult
+              answer={answer}
+              curveElsewhere={answer.joining === 0 && <TryInWhatIf line={line} answer={answer} />}
+            />
+          )}
+        </CardBody>
       </Card>
       {line.kind === 'queue' ? <ScheduleAndEdits line={line} edits={edits} /> : <EditsCard edits={edits} />}
     </>

@@ -6,11 +6,23 @@ import { count } from '@/lib/domain/words';
 import { CapacityCurve } from '../charts/capacity-curve';
 import { CaveatList } from './caveat-list';
 
-export function SizeResult({ answer }: { answer: Size }): ReactNode {
+interface Props {
+  readonly answer: Size;
+  /** Stands in for the curve on a page that draws the same replay already. */
+  readonly curveElsewhere?: ReactNode;
+}
+
+export function SizeResult({ answer, curveElsewhere }: Props): ReactNode {
   const { headline, explanation, obstacle, pools, joining, curve, targetSeconds, basis, caveats } = answer;
   const outOfReach = obstacle !== null && obstacle !== 'no-traffic';
+  const hasCurve = curve.length > 0 && !curveElsewhere;
   return (
-    <div className="border-divider grid gap-x-10 gap-y-6 border-t p-4 lg:grid-cols-[2fr_3fr]">
+    <div
+      className={clsx(
+        'border-divider grid gap-x-10 gap-y-6 border-t p-4',
+        hasCurve && 'lg:grid-cols-[2fr_3fr]',
+      )}
+    >
       <div className="flex min-w-0 flex-col gap-3">
         <div aria-live="polite">
           {joining > 0 && <p className="label mb-0.5">With {count(joining, 'job')} joining</p>}
@@ -27,8 +39,9 @@ export function SizeResult({ answer }: { answer: Size }): ReactNode {
           </p>
         </div>
         <CaveatList caveats={caveats} />
+        {curve.length > 0 && curveElsewhere}
       </div>
-      {curve.length > 0 && (
+      {hasCurve && (
         <div className="flex min-w-0 flex-col gap-3">
           <CapacityCurve answer={answer} targetSeconds={targetSeconds} />
           <p className="text-muted text-xs">{basis}</p>

@@ -1,6 +1,12 @@
 import type { ReactNode } from 'react';
 import { percent, seconds } from '@/lib/api/format';
-import { GROUP_NAMES, changeInPercent, hoursText, isComparable } from '@/lib/api/report-text';
+import {
+  GROUP_NAMES,
+  changeInPercent,
+  hoursText,
+  isComparable,
+  whyNotComparable,
+} from '@/lib/api/report-text';
 import type { Figures, Report } from '@/lib/api/reports';
 import { Legend } from '../charts/chart-parts';
 import { Card } from '../ui/card';
@@ -79,9 +85,7 @@ function comparisonText(report: Report): string {
   const { before } = report;
   if (!before.totals) return `The period before, ${periodText(before)}, has no record to compare with.`;
   if (isComparable(report)) return `Compared with the period before, ${periodText(before)}.`;
-  const which =
-    before.gaps.length === 0 ? 'This period has' : report.gaps.length === 0 ? 'It has' : 'Both have';
-  return `The period before is ${periodText(before)}. ${which} gaps, so the two cannot be compared.`;
+  return `The period before is ${periodText(before)}. ${whyNotComparable(report)}`;
 }
 
 export function CostCard({ report }: { report: Report }): ReactNode {

@@ -52,6 +52,8 @@ export const Size = z.extend(Context, {
   joining: z.number(),
   basis: z.string(),
   caveats: z.array(z.string()),
+  /** As for a replay. */
+  notes: z.array(z.string()),
   edits: z.array(Edit),
 });
 export type Size = z.infer<typeof Size>;

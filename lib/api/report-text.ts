@@ -1,4 +1,4 @@
-import { DAY, HOUR, SECOND, toTimestamp } from '@/lib/domain/time';
+import { DAY, HOUR, SECOND, formatDuration, toTimestamp } from '@/lib/domain/time';
 import type { Report, ReportGrouping } from './reports';
 
 // Wording about reports that the page, the terminal and the CSV share.
@@ -46,6 +46,17 @@ export function unrecordedHours(report: Report, key: string | null): number {
 /** With a gap in either period, a difference may be only that of the two records. */
 export const isComparable = ({ gaps, before }: Report): boolean =>
   gaps.length === 0 && before.gaps.length === 0 && before.totals !== null;
+
+/** Follows a sentence about the period before. Its figures mislead most when little of it is on record. */
+export function whyNotComparable({ gaps, before }: Report): string {
+  const which = before.gaps.length === 0 ? 'This period has' : gaps.length === 0 ? 'It has' : 'Both have';
+  const recordedMs = lengthMs(before) - unrecordedMs(before.gaps, before);
+  const little =
+    recordedMs < lengthMs(before) / 2
+      ? ` Only ${formatDuration(recordedMs)} of the period before is on record.`
+      : '';
+  return `${which} gaps, so the two cannot be compared.${little}`;
+}
 
 /** `+12%`, `−3%` or `×14`. Null where the two cannot be compared. */
 export function changeInPercent(

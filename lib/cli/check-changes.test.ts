@@ -64,6 +64,19 @@ const minutes = (replay) => replay.waitSeconds.p90 / 60;
 it('finds nothing in an unchanged tree, however overloaded it is', async () =>
   expect(await compare(tree(1), tree(1), SIX_AT_ONCE)).toMatchObject({ code: 0, changes: [], findings: [] }));
 
+it('tells of long waits that are too few to move the p90', async () => {
+  const jobs = [
+    ...bursts('e2e', 2, { queue }),
+    ...[1, 2].map((at) => ranAt('e2e', 80, 40, { queue, id: `-${at}` })),
+    ranAt('e2e', 79, 5, { queue }),
+  ];
+  const { changes } = await compare(tree(10), tree(2), jobs);
+  expect(changes[0].summary).toContain('0s → 0s');
+  expect(changes[0].caveats[0]).toBe(
+    'A few runs wait much longer than the p90 shows: up to 39m, where it was 0s.',
+  );
+});
+
 it.each([
   [10, 6, 0, ['capacity-changed']],
   [10, 3, 30, ['capacity-changed']],

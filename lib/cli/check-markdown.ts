@@ -1,7 +1,8 @@
-import { changeText, commonNotes, notesOn } from '@/lib/check/change-text';
+import { changeText, commonNotes } from '@/lib/check/change-text';
 import type { CheckReport, CheckedQueue, Finding } from '@/lib/check/report';
 import { isVisible } from '@/lib/domain/visibility';
 import { capitalised, count, printable } from '@/lib/domain/words';
+import { changeNotes } from './check-notes';
 import { placeOf, summary } from './check-output';
 
 /** GitHub refuses a comment of more than 65,536 characters. */
@@ -66,7 +67,7 @@ export function asMarkdown(report: CheckReport): string {
   const changeItems = changes.map((change) =>
     [
       `- **Queue ${code(change.queue)}** ${text(changeText(change).slice(change.queue.length + 1))}`,
-      ...notesOn(change).map((note) => `  - ${text(note)}`),
+      ...changeNotes(change).map((note) => `  - ${text(note)}`),
     ].join('\n'),
   );
   const names = new Map<string | null, string[]>(

@@ -1,5 +1,5 @@
 import type { Colors } from 'picocolors/types';
-import { changeText, commonNotes, notesOn } from '@/lib/check/change-text';
+import { changeText, commonNotes } from '@/lib/check/change-text';
 import type { CostedChange } from '@/lib/check/queue-change';
 import type { CheckReport, Finding, Severity } from '@/lib/check/report';
 import { type Replay, SKIPPED_PERIODICS } from '@/lib/domain/estimate';
@@ -7,6 +7,7 @@ import { toTimestamp } from '@/lib/domain/time';
 import { count, listOf, printable } from '@/lib/domain/words';
 import { inSeconds, rounded } from '@/lib/views/parts/units';
 import { pointOf } from '@/lib/views/replay-point';
+import { changeNotes } from './check-notes';
 
 export const fails = ({ severity }: Finding, strict: boolean): boolean =>
   severity === 'error' || (strict && severity === 'warning');
@@ -41,7 +42,7 @@ export function asText(report: CheckReport, colors: Colors): string {
     return `${head}\n  ${printable(message)}\n  Fix: ${printable(fix)}\n\n`;
   });
   const changes = report.changes.map((change) => {
-    const notes = notesOn(change).map((note) => `  ${printable(note)}\n`);
+    const notes = changeNotes(change).map((note) => `  ${printable(note)}\n`);
     return `${colors.bold(printable(changeText(change)))}\n${notes.join('')}\n`;
   });
   const notes = commonNotes(report.changes).map((note) => `${colors.dim(note)}\n\n`);
@@ -70,7 +71,7 @@ function changeJson(change: CostedChange): object {
     recordedP90Seconds: inSeconds(change.recordedP90Ms),
     demand: after && rounded(change.demand),
     summary: changeText(change),
-    caveats: [...notesOn(change), ...((before ?? after) ? [SKIPPED_PERIODICS] : [])],
+    caveats: [...changeNotes(change), ...((before ?? after) ? [SKIPPED_PERIODICS] : [])],
   };
 }
 

@@ -5,13 +5,15 @@ import { stepsOf, unknownFileText } from '@/lib/api/plan-text';
 import { printable } from '@/lib/domain/words';
 import { type Column, type Screen, paragraph, table } from './terminal';
 
-/** The waits at each capacity. The row of `marked` is bold. */
+/** The waits at each capacity. The row of the answer's own is bold, and ends with `label`. */
 export function curveTable(
   screen: Screen,
   points: readonly ReplayPoint[],
-  marked: number | null,
-  noteOf: (point: ReplayPoint) => string,
+  { capacity: marked, currentCapacity }: { capacity: number | null; currentCapacity: number | null },
+  label: string,
 ): string[] {
+  const noteOf = ({ capacity }: ReplayPoint): string =>
+    [capacity === currentCapacity && 'now', capacity === marked && label].filter(Boolean).join(', ');
   const column = (
     title: string,
     text: (point: ReplayPoint) => string,

@@ -2,6 +2,7 @@ import { clearText, jobName, placeName, replayText, wouldStartText } from '@/lib
 import type { ReplayPoint, WhatIf } from '@/lib/api/history';
 import { replayView } from '@/lib/views/replay';
 import { whatIfView } from '@/lib/views/what-if';
+import { SKIPPED_PERIODICS } from '@/lib/domain/estimate';
 import { InputError } from '@/lib/domain/input-error';
 import type { Flags } from './flags';
 import { lineFrom } from './line-flag';
@@ -9,13 +10,16 @@ import { readOnce } from './open-instance';
 import { caveatLines, curveTable, yamlLines } from './plan-output';
 import { type Screen, paragraph, printAnswer } from './terminal';
 
+function applyLines(screen: Screen, { job, definedAt, yaml }: WhatIf): string[] {
+  const where = definedAt
+    ? `edit ${placeName(definedAt)}`
+    : `put this in ${job ? "the job's definition" : "Prow's config"}`;
+  return ['', ...paragraph(screen, `To apply it, ${where}:`), ...yamlLines(yaml, '  ')];
+}
+
 function replayLines(screen: Screen, answer: WhatIf): string[] {
-  const { queue, job, capacity, currentCapacity, curve, definedAt } = answer;
-  const { bold } = screen.colors;
-  const noteOf = (point: ReplayPoint): string =>
-    [point.capacity === currentCapacity && 'now', point.capacity === capacity && 'tried']
-      .filter(Boolean)
-      .join(', ');
+  const { queue, job, capacity, currentCapacity, curve } = answer;
+  const { bold, dim } = screen.colors;
   const rank = (point: ReplayPoint): number => (point.capacity < 0 ? Infinity : point.capacity);
   const points = [...curve.filter((point) => point.capacity !== capacity), answer].sort(
     (a, b) => rank(a) - rank(b),
@@ -32,16 +36,14 @@ function replayLines(screen: Screen, answer: WhatIf): string[] {
     ...(answer.waiting > 0 ? paragraph(screen, clearText(answer)) : []),
     ...caveatLines(screen, answer.caveats),
     '',
-    ...paragraph(screen, [replayText(answer), ...answer.notes].join(' ')),
-    ...curveTable(screen, points, capacity, noteOf),
-    '',
-    ...paragraph(
-      screen,
-      definedAt
-        ? `To apply it, edit ${placeName(definedAt)}:`
-        : `To apply it, put this in ${job ? "the job's definition" : "Prow's config"}:`,
-    ),
-    ...yamlLines(answer.yaml, '  '),
+    ...(answer.jobs > 0
+      ? [
+          ...curveTable(screen, points, answer, 'tried'),
+          '',
+          ...paragraph(screen, [replayText(answer), ...answer.notes, SKIPPED_PERIODICS].join(' '), '', dim),
+        ]
+      : ['No job has run here lately, so there is nothing to replay.']),
+    ...(capacity === currentCapacity ? [] : applyLines(screen, answer)),
   ];
 }
 

@@ -10,6 +10,7 @@ import {
   momentText,
   unrecordedHours,
   unrecordedMs,
+  whyNotComparable,
 } from '@/lib/api/report-text';
 import { ALL_ROWS, type Report, type ReportGrouping, type ReportItem } from '@/lib/api/reports';
 import { formatDuration } from '@/lib/domain/time';
@@ -57,7 +58,7 @@ function columnsOf(report: Report): Column<ReportItem>[] {
     { title: 'JOBS', text: ({ jobs }) => jobs.toLocaleString('en-US') },
     { title: 'WAIT P50', text: ({ waitSeconds }) => seconds(waitSeconds.p50) },
     { title: 'P90', text: ({ waitSeconds }) => seconds(waitSeconds.p90) },
-    { title: 'MAX', text: ({ waitSeconds }) => seconds(waitSeconds.max), optional: true },
+    { title: 'LONGEST', text: ({ waitSeconds }) => seconds(waitSeconds.max), optional: true },
     { title: 'WAITED H', text: ({ waitedHours }) => hoursText(waitedHours) },
     ...(isComparable(report) && by !== 'day' ? [change] : []),
     { title: 'SLOT H', text: ({ slotHours }) => hoursText(slotHours) },
@@ -76,7 +77,7 @@ function comparison(report: Report): string {
   const { jobs, waitedHours, slotHours } = before.totals;
   const change = changeInPercent(report, totals.waitedHours, waitedHours);
   const figures = `In the period before, ${count(jobs, 'job')} waited ${hoursText(waitedHours)} h and held slots for ${hoursText(slotHours)} h.`;
-  if (!isComparable(report)) return `${figures} The record has gaps, so the two cannot be compared.`;
+  if (!isComparable(report)) return `${figures} ${whyNotComparable(report)}`;
   return change ? `${figures} Waiting changed by ${change}.` : figures;
 }
 

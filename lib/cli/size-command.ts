@@ -1,4 +1,3 @@
-import type { ReplayPoint } from '@/lib/api/history';
 import type { Size } from '@/lib/api/plan';
 import { poolText } from '@/lib/api/plan-text';
 import { InputError } from '@/lib/domain/input-error';
@@ -13,11 +12,7 @@ import { type Screen, paragraph, printAnswer } from './terminal';
 const EXAMPLE = 'as in: berth size gpu --p90 15m';
 
 function sizeLines(screen: Screen, answer: Size): string[] {
-  const { queue, job, joining, capacity, currentCapacity, curve } = answer;
-  const noteOf = (point: ReplayPoint): string =>
-    [point.capacity === currentCapacity && 'now', point.capacity === capacity && 'needed']
-      .filter(Boolean)
-      .join(', ');
+  const { queue, job, joining, curve } = answer;
   const subject = `${queue ?? job}${joining > 0 ? `, with ${count(joining, 'job')} joining` : ''}`;
   return [
     ...paragraph(screen, subject),
@@ -26,7 +21,7 @@ function sizeLines(screen: Screen, answer: Size): string[] {
     ...(answer.obstacle === 'pool' ? [] : answer.pools.flatMap((pool) => paragraph(screen, poolText(pool)))),
     ...caveatLines(screen, answer.caveats),
     '',
-    ...(curve.length > 0 ? [...curveTable(screen, curve, capacity, noteOf), ''] : []),
+    ...(curve.length > 0 ? [...curveTable(screen, curve, answer, 'needed'), ''] : []),
     ...paragraph(screen, answer.basis, '', screen.colors.dim),
     ...editLines(screen, answer.edits),
   ];

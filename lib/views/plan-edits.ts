@@ -4,13 +4,16 @@ import type { Definition } from '@/lib/visibility/visible-plans';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 
 /** Quoted unless Prow is sure to read it back as the same string: `4.20` and `no` would not be. */
-export function yamlText(text: string): string {
+function yamlText(text: string): string {
   const plain = /^[a-z][\w.-]*$/i.test(text) && !/^(y|n|yes|no|on|off|true|false|null)$/i.test(text);
   return plain ? text : JSON.stringify(text);
 }
 
-const capacityYaml = (queue: string, capacity: number): string =>
+export const capacityYaml = (queue: string, capacity: number): string =>
   `plank:\n  job_queue_capacities:\n    ${yamlText(queue)}: ${capacity}\n`;
+
+export const jobLimitYaml = (name: string, limit: number): string =>
+  `- name: ${yamlText(name)}\n  max_concurrency: ${limit}\n`;
 
 /** One field to set on a job. With no definition, only the job's name is known. */
 export interface JobSetting {

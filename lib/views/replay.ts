@@ -1,18 +1,15 @@
 import { capacityText } from '@/lib/api/change-text';
-import type { Replay, ReplayPoint } from '@/lib/api/history';
+import type { Replay } from '@/lib/api/history';
 import type { LineLink } from '@/lib/api/rows';
 import { NO_LIMIT } from '@/lib/domain/limits';
 import type { TimeWindow } from '@/lib/domain/run-interval';
 import { formatDuration, toTimestamp } from '@/lib/domain/time';
 import { count, listOf } from '@/lib/domain/words';
-import type { Replayer } from '@/lib/visibility/visible-history';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { contextOf } from './parts/context';
 import { aboutLine, findLine } from './parts/find-line';
 import { pointOf } from './replay-point';
-
-export const replayPoint = ({ replayAt }: Replayer, capacity: number): ReplayPoint =>
-  pointOf(replayAt(capacity), capacity);
+import { type LineTraffic, trafficOf } from './replay-traffic';
 
 /** A replay knows only Plank's limits, so it promises too much where a lease pool is smaller than the capacity. */
 function poolCaveats(prow: VisibleProw, queue: string, capacity: number): string[] {
@@ -28,18 +25,28 @@ function poolCaveats(prow: VisibleProw, queue: string, capacity: number): string
     });
 }
 
-function notesOnRecord({ record, capacities }: Replayer): string[] {
+export const earlierRunsText = (runs: number): string =>
+  `This counts ${count(runs, 'run')} from before their jobs joined the queue.`;
+
+export function notesOnRecord({
+  record,
+  capacities,
+  earlierRuns,
+}: Pick<LineTraffic, 'record' | 'capacities' | 'earlierRuns'>): string[] {
   const totalOf = (spans: readonly TimeWindow[]): string =>
     formatDuration(spans.reduce((sum, { from, to }) => sum + to - from, 0));
   const pauses = capacities.filter(({ capacity, recorded }) => capacity === 0 && recorded);
   const others = new Set(
-    capacities.flatMap(({ capacity }) => (capacity === 0 ? [] : [capacityText(capacity)])),
+    capacities.flatMap(({ capacity }) =>
+      capacity === 0 || capacity === null ? [] : [capacityText(capacity)],
+    ),
   );
   const really = [
     others.size > 1 && `had the capacities ${listOf([...others])}`,
     pauses.length > 0 && `was paused for ${totalOf(pauses)}`,
   ];
   const notes = [
+    earlierRuns > 0 && earlierRunsText(earlierRuns),
     record.gaps.length > 0 &&
       `The record has gaps of ${totalOf(record.gaps)} in all, whose jobs are not in the replay.`,
     really.some(Boolean) &&
@@ -60,13 +67,14 @@ export async function replayView(
   poolsKnown = false,
 ): Promise<Replay> {
   const capacity = asCapacity(ref, given);
-  const replayer = await prow.history.replayerOf(findLine(prow, ref));
+  const traffic = await trafficOf(prow, findLine(prow, ref));
+  const replay = traffic.replayAt(capacity);
   return {
     ...contextOf(prow),
     ...aboutLine(ref),
-    ...replayPoint(replayer, capacity),
-    window: { from: toTimestamp(replayer.replayAt(capacity).from), to: toTimestamp(replayer.window.to) },
+    ...pointOf(replay, capacity),
+    window: { from: toTimestamp(replay.from), to: toTimestamp(traffic.window.to) },
     caveats: ref.kind === 'queue' && !poolsKnown ? poolCaveats(prow, ref.name, capacity) : [],
-    notes: notesOnRecord(replayer),
+    notes: notesOnRecord(traffic),
   };
 }

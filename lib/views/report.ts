@@ -30,6 +30,14 @@ const byKey = (a: ReportGroup, b: ReportGroup): number =>
 const byWaiting = (a: ReportGroup, b: ReportGroup): number =>
   b.waitedMs - a.waitedMs || b.heldMs - a.heldMs || byKey(a, b);
 
+/** Simulating a month of every job would take the demo several times as long. */
+const demoCaveats = (prow: VisibleProw, from: number, queue: string | null): string[] =>
+  prow.source.kind === 'demo' && prow.store !== null && queue === null && from < prow.now - DAY
+    ? [
+        'Before its last day, the demo has no canaries and only the jobs that wait in a line. That day therefore has more jobs, and shorter waits, than the others.',
+      ]
+    : [];
+
 export async function reportView(prow: VisibleProw, request: ReportRequest): Promise<Report> {
   const { since, until, by = 'queue', queue = null, limit, offset } = request;
   // The period leaves out its end, and a job that started in this very second belongs in it.
@@ -64,7 +72,7 @@ export async function reportView(prow: VisibleProw, request: ReportRequest): Pro
     by,
     queue,
     gaps: record.gaps.map(windowInTimestamps),
-    caveats: recordCaveats(prow, record),
+    caveats: [...recordCaveats(prow, record), ...demoCaveats(prow, from, queue)],
     total: report.groups.length,
     matched: report.groups.length,
     limit,

@@ -6,6 +6,7 @@ import { SECOND } from '@/lib/domain/time';
 /** Aborts can make one more slot a little worse, so capacities up to this are each tried, and not bisected. */
 const TRIED_IN_TURN = 16;
 const CURVE_POINTS = 12;
+const LEAST_CURVE_REACH = 6;
 
 /** Answers give waits in whole seconds, so that is how they are compared. */
 const isWithin = (waitMs: number | null | undefined, targetMs: number): boolean =>
@@ -37,12 +38,12 @@ export async function smallestCapacity(passes: (capacity: number) => boolean): P
   return passing;
 }
 
-/** From 1 to a little past the capacities that matter, always through those. */
-export function curveCapacities(marked: readonly (number | null)[]): number[] {
+/** Evenly spaced capacities up to `reach`, and those of `marked` that are a limit. */
+export function curveCapacities(reach: number, marked: readonly (number | null)[]): number[] {
   const kept = marked.flatMap((capacity) =>
     capacity && capacity > 0 ? Math.min(MAX_CAPACITY, capacity) : [],
   );
-  const highest = Math.min(MAX_CAPACITY, Math.max(4, ...kept) + 2);
+  const highest = Math.min(MAX_CAPACITY, Math.max(LEAST_CURVE_REACH, reach));
   const step = Math.ceil(highest / CURVE_POINTS);
   const steps = Array.from({ length: Math.floor(highest / step) }, (_, index) => (index + 1) * step);
   return [...new Set([...steps, ...kept])].sort((a, b) => a - b);

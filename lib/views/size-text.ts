@@ -134,7 +134,7 @@ function poolCaveats({ traffic, capacity }: Sizing, pool: PoolNeed): (string | f
       otherJobs === 0 &&
       size !== null &&
       fit > (capacity ?? Infinity) &&
-      `Pool ${name} could serve ${fit} at once. A lower capacity leaves leases idle, of which berth check warns.`,
+      `Pool ${name} could serve ${fit} at once, so this capacity leaves leases idle, and berth check will warn of that.`,
     otherJobs > 0 &&
       `${count(otherJobs, 'other job also leases', 'other jobs also lease')} pool ${name}, so a slot does not promise a lease. That traffic is not counted.`,
   ];

@@ -159,6 +159,26 @@ it('counts the runs that members had before they joined', async () => {
   });
 });
 
+it('gives the replay and the what-if the runs that members had before they joined, as it does the size', async () => {
+  const { get } = await planningInstance({
+    jobs: bursts('e2e', 2),
+    files: { [JOBS]: presubmits(member('e2e')) },
+  });
+  const { jobs, waitSeconds, notes, curve } = await get('/queues/gpu/size?p90=1h');
+  expect([jobs, waitSeconds.p90, notes]).toEqual([
+    24,
+    1800,
+    [expect.stringContaining('24 runs from before')],
+  ]);
+  expect(await get('/queues/gpu/replay?capacity=1')).toMatchObject({ jobs, waitSeconds, notes });
+  expect(await get('/queues/gpu/what-if?capacity=1')).toMatchObject({ jobs, waitSeconds, notes, curve });
+});
+
+it('says that a capacity resumes a paused queue', async () =>
+  expect(
+    (await ask('/queues/gpu/size?p90=1m', { jobs: bursts('e2e', 2, { queue }), capacity: 0 })).caveats,
+  ).toEqual([expect.stringContaining('resumes it')]));
+
 it('finds the first max_concurrency of a job that has none', async () => {
   const setup = { jobs: bursts('e2e', 4), files: { [JOBS]: presubmits({ name: 'e2e' }) } };
   expect(await ask('/limits/e2e/size?p90=30m', setup)).toMatchObject({
@@ -214,8 +234,17 @@ describe('a queue that does not exist yet', () => {
 
   it('says which queue the jobs would leave, and who else leases the pool', async () => {
     const { caveats, edits } = await ask('/size?p90=1m&jobs=e2e,by-hand', setup);
-    expect(caveats.join(' ')).toMatch(/1 other job also leases pool gpu-hosts.*are in gpu/);
+    expect(caveats.join(' ')).toMatch(/^This takes 1 job out of gpu.*1 other job also leases pool gpu-hosts/);
     expect(edits.at(-1)).toMatchObject({ file: null, yaml: expect.stringContaining('- name: e2e') });
+  });
+
+  it.each([
+    ['has not yet run there', queue, bursts('e2e', 1), true],
+    ['has left it since it ran', undefined, bursts('e2e', 1, { queue }), false],
+  ])('goes by the definition of a job that %s', async (_, job_queue_name, jobs, leaves) => {
+    const files = { [JOBS]: presubmits({ name: 'e2e', job_queue_name }) };
+    const { caveats } = await ask('/size?p90=1m&jobs=e2e', { jobs, files });
+    expect(caveats.join(' ').includes('1 job out of gpu')).toBe(leaves);
   });
 
   it('belongs in the main config when it has no owner', async () =>

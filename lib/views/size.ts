@@ -18,7 +18,9 @@ import { doubtsAboutData } from './parts/missing';
 import { pageOf } from './parts/paging';
 import { recallLimit } from './parts/recall';
 import { capacityEdit, jobEdits } from './plan-edits';
+import { earlierRunsText, notesOnRecord } from './replay';
 import { pointOf } from './replay-point';
+import { type LineTraffic, trafficOf } from './replay-traffic';
 import { curveCapacities, meetsTarget, smallestCapacity } from './size-search';
 import { type Sizing, caveatsOf, limitingPool, obstacleOf, verdictOf } from './size-text';
 
@@ -33,7 +35,6 @@ export interface SizeRequest {
 const DEFAULT_QUEUE_NAME = 'new-queue';
 const NAMED_POOLS = 10;
 const NO_CHOICE = { matches: null, pool: null };
-const SHARE_WORTH_COUNTING = 0.05;
 
 /** A job with no `max_concurrency` can be sized too, to find its first. */
 async function lineToSize(prow: VisibleProw, ref: LineLink): Promise<ShownLine> {
@@ -99,12 +100,24 @@ function editsOf(prow: VisibleProw, sizing: Sizing, chosen: ChosenTraffic | null
   ];
 }
 
-function choiceCaveats({ queues, hiddenJobs, earlierRuns }: ChosenTraffic, queue: string): string[] {
-  const elsewhere = queues.filter((other) => other !== queue);
+/** What the YAML would do besides setting a size. These come first, since they are what could do harm. */
+function sideEffects({ line, capacity, currentCapacity }: Sizing, chosen: ChosenTraffic | null): string[] {
+  const leaving = [...(chosen?.leaving ?? [])]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([queue, jobs]) => `${count(jobs, 'job')} out of ${queue}`);
   return [
-    elsewhere.length > 0 &&
-      `Some of these jobs are in ${listOf(elsewhere)}. A job has one queue, so they would leave that.`,
-    earlierRuns > 0 && `This counts ${count(earlierRuns, 'run')} from before their jobs joined the queue.`,
+    leaving.length > 0 &&
+      `This takes ${listOf(leaving)}, since a job has only one queue. Whatever they share with the jobs that stay would no longer be under one limit.`,
+    line.kind === 'queue' &&
+      currentCapacity === 0 &&
+      capacity !== null &&
+      'The queue is paused, and setting this capacity resumes it.',
+  ].filter((caveat) => caveat !== false);
+}
+
+function choiceCaveats({ hiddenJobs, earlierRuns }: ChosenTraffic): string[] {
+  return [
+    earlierRuns > 0 && earlierRunsText(earlierRuns),
     hiddenJobs > 0 &&
       `${count(hiddenJobs, 'hidden job also leases', 'hidden jobs also lease')} the pool. That traffic is counted, but the YAML leaves it out.`,
   ].filter((caveat) => caveat !== false);
@@ -114,6 +127,7 @@ async function answerOf(
   prow: VisibleProw,
   given: Omit<Sizing, 'capacity'>,
   chosen: ChosenTraffic | null,
+  capacities: LineTraffic['capacities'] = [],
 ): Promise<Size> {
   const { line, traffic, targetMs, currentCapacity } = given;
   const { replayAt, record, pools, peakRunning } = traffic;
@@ -129,8 +143,9 @@ async function answerOf(
     currentCapacity,
     limitingPool(sizing)?.fit ?? null,
   ];
+  const reach = Math.max(...marked.map((one) => one ?? 0)) + 2;
   const curve: ReplayPoint[] = [];
-  for (const one of obstacle === 'no-traffic' ? [] : curveCapacities(marked)) {
+  for (const one of obstacle === 'no-traffic' ? [] : curveCapacities(reach, marked)) {
     curve.push(pointOf(replayAt(one), one));
     await yieldToEventLoop();
   }
@@ -154,7 +169,8 @@ async function answerOf(
     })),
     joining: chosen ? chosen.joining.length + chosen.hiddenJobs + chosen.undefinedJobs.length : 0,
     basis: `This rests on a replay of ${runsInWindow(replay, record)}. ${SKIPPED_PERIODICS}`,
-    caveats: [...caveatsOf(sizing), ...(chosen ? choiceCaveats(chosen, line.name) : [])],
+    caveats: [...sideEffects(sizing, chosen), ...caveatsOf(sizing), ...(chosen ? choiceCaveats(chosen) : [])],
+    notes: notesOnRecord({ record, capacities, earlierRuns: chosen?.earlierRuns ?? 0 }),
     edits: editsOf(prow, sizing, chosen),
   };
 }
@@ -181,13 +197,13 @@ export async function sizeView(prow: VisibleProw, ref: LineLink, request: SizeRe
   const { plans } = prow.config;
   const currentCapacity = ref.kind === 'job' && (line.capacity ?? 0) <= 0 ? NO_LIMIT : line.capacity;
   const question = { line: ref, targetMs: request.p90, currentCapacity };
-  const { replayAt, window, record } = await prow.history.replayerOf(line);
-  // A queue that jobs have only just joined has a record that lacks their traffic.
-  const withMembers = ref.kind === 'queue' ? await plans.trafficWith(ref.name, NO_CHOICE, window.to) : null;
-  if (withMembers && withMembers.earlierRuns > SHARE_WORTH_COUNTING * replayAt(NO_LIMIT).jobs)
+  const { replayAt, window, record, capacities, earlierRuns } = await trafficOf(prow, line);
+  if (earlierRuns > 0) {
+    const withMembers = await plans.trafficWith(ref.name, NO_CHOICE, window.to);
     return answerOf(prow, { ...question, traffic: withMembers }, withMembers);
+  }
   const traffic = { ...(await plans.factsOf(line, { ...record, window })), replayAt };
-  return answerOf(prow, { ...question, traffic }, null);
+  return answerOf(prow, { ...question, traffic }, null, capacities);
 }
 
 export async function poolNamesView(prow: VisibleProw, request: ListRequest): Promise<PoolNames> {

@@ -1,5 +1,5 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import { MAX_CAPACITY, type ReplayPoint, type WhatIf } from '@/lib/api/history';
+import type { ReplayPoint, WhatIf } from '@/lib/api/history';
 import type { LineLink } from '@/lib/api/rows';
 import { SECOND } from '@/lib/domain/time';
 import { count } from '@/lib/domain/words';
@@ -9,26 +9,21 @@ import { noForecast } from './parts/forecast-fields';
 import { jobRef } from './parts/job-rows';
 import { aboutLine, findLine } from './parts/find-line';
 import { poolCeilingOf } from './parts/pool-ceiling';
-import { yamlText } from './plan-edits';
-import { asCapacity, replayPoint, replayView } from './replay';
+import { capacityYaml, jobLimitYaml } from './plan-edits';
+import { asCapacity, replayView } from './replay';
+import { pointOf } from './replay-point';
+import { trafficOf } from './replay-traffic';
+import { curveCapacities } from './size-search';
 
-const CURVE_POINTS = 12;
 const MOST_STARTERS = 10;
 
-/** From 1 to well past what the line has or has used, always through its present capacity. */
-function curveCapacities(capacity: number, peakRunning: number): number[] {
-  const highest = Math.min(MAX_CAPACITY, Math.max(6, 2 * capacity, peakRunning + 2));
-  const step = Math.ceil(highest / CURVE_POINTS);
-  const steps = Array.from({ length: Math.floor(highest / step) }, (_, index) => (index + 1) * step);
-  const own = capacity > 0 && capacity <= highest ? [capacity] : [];
-  return [...new Set([...steps, ...own])].sort((a, b) => a - b);
-}
-
+/** From 1 to well past what the line has or has used. */
 async function curveOf(prow: VisibleProw, line: NamedLine, ceiling: number): Promise<ReplayPoint[]> {
-  const replayer = await prow.history.replayerOf(line);
+  const { replayAt, peakRunning } = await trafficOf(prow, line);
+  const reach = Math.max(2 * (line.capacity ?? 0), peakRunning + 2);
   const points: ReplayPoint[] = [];
-  for (const capacity of curveCapacities(line.capacity ?? 0, replayer.peakRunning)) {
-    points.push({ ...replayPoint(replayer, Math.min(capacity, ceiling)), capacity });
+  for (const capacity of curveCapacities(reach, [line.capacity])) {
+    points.push(pointOf(replayAt(Math.min(capacity, ceiling)), capacity));
     await yieldToEventLoop();
   }
   return points;
@@ -47,9 +42,13 @@ export async function whatIfView(prow: VisibleProw, ref: LineLink, given: number
   const withoutLease = plankIsDown ? 0 : wouldStartTotal - starting;
   const noLease = `${count(withoutLease, 'more job')} would take a slot but find no free lease, and ${withoutLease === 1 ? 'is' : 'are'} not counted as starting.`;
   const inWholeSeconds = (ms: number): number => Math.max(0, Math.round(ms / SECOND));
+  const curve = await curveOf(prow, line, pools.capacity);
+  const isCapped = curve.some((point) => point.capacity > pools.capacity);
+  const capped = `The pool serves no more than capacity ${pools.capacity}, so each higher one has the same figures.`;
   return {
     ...replay,
     capacity,
+    notes: [...replay.notes, ...(isCapped ? [capped] : [])],
     caveats: [...replay.caveats, ...pools.caveats, ...(withoutLease > 0 ? [noLease] : [])],
     currentCapacity: line.capacity,
     waiting: line.waitingCount,
@@ -61,11 +60,9 @@ export async function whatIfView(prow: VisibleProw, ref: LineLink, given: number
         ? { p10: inWholeSeconds(drain.p10), p50: inWholeSeconds(drain.p50), p90: inWholeSeconds(drain.p90) }
         : null,
     noDrain: whyNot && noForecast(whyNot),
-    curve: await curveOf(prow, line, pools.capacity),
+    curve,
     yaml:
-      ref.kind === 'queue'
-        ? `plank:\n  job_queue_capacities:\n    ${yamlText(ref.name)}: ${capacity}\n`
-        : `- name: ${yamlText(ref.name)}\n  max_concurrency: ${Math.max(0, capacity)}\n`,
+      ref.kind === 'queue' ? capacityYaml(ref.name, capacity) : jobLimitYaml(ref.name, Math.max(0, capacity)),
     definedAt: prow.config.definitionOf(aboutLine(ref).queue),
   };
 }

@@ -1,5 +1,5 @@
 import type { ConfigLayout, Definition } from '@/lib/check/report';
-import { groupBy, oncePer } from '@/lib/domain/collections';
+import { countBy, groupBy, oncePer } from '@/lib/domain/collections';
 import type { Replay, TrafficRecord } from '@/lib/domain/estimate';
 import { type Job, isPlankJob } from '@/lib/domain/job';
 import { queueLine } from '@/lib/domain/line';
@@ -54,6 +54,8 @@ export interface ChosenTraffic extends TrafficFacts {
   readonly undefinedJobs: readonly string[];
   /** The runs of the queue's present members from before they joined it, which are counted too. */
   readonly earlierRuns: number;
+  /** How many of the visible jobs that join would leave each other queue. */
+  readonly leaving: ReadonlyMap<string, number>;
   /** False if nothing at all was chosen. */
   readonly matched: boolean;
 }
@@ -104,6 +106,11 @@ export class VisiblePlans {
     return this.definitions.filter((definition) => definition.name === name && this.door.allows(definition));
   }
 
+  /** An object that stays the same for as long as the queue's members do, or null if it has none. */
+  membersRevision(queue: string): object | null {
+    return this.membersOf(queue).length > 0 ? this.definitions : null;
+  }
+
   scheduleOf(queue: string, capacity: number | null, window: TimeWindow): Promise<ShownSchedule> {
     return scheduleOf(this.snapshot, this.door, { queue, members: this.membersOf(queue), capacity, window });
   }
@@ -150,15 +157,21 @@ export class VisiblePlans {
     const unlisted = picked.filter(
       (job) => allows(job) && job.queue !== queue && !job.rehearsal && job.createdAt > until - STILL_DEFINED,
     );
+    // A job that no file defines is in the queue of its newest run.
+    const newestRuns = new Map(
+      unlisted
+        .filter(({ name }) => !defined.has(name))
+        .sort((a, b) => a.createdAt - b.createdAt)
+        .map((job) => [job.name, job]),
+    );
     return {
       ...this.factsAbout(inQueue, members, record),
       queues: [...new Set(picked.flatMap((job) => job.queue ?? []))].sort(),
       replayAt: remembering(plannedReplayer({ queue, namespace, record, recorded, scheduled: [] })),
       joining: joining.filter(allows),
       hiddenJobs: joining.filter((definition) => !allows(definition)).length,
-      undefinedJobs: [...new Set(unlisted.map(({ name }) => name))]
-        .filter((name) => !defined.has(name))
-        .sort(),
+      undefinedJobs: [...newestRuns.keys()].sort(),
+      leaving: countBy([...joining.filter(allows), ...newestRuns.values()], (job) => [job.queue]),
       earlierRuns: runs.filter((job) => job.queue !== queue && memberNames.has(job.name)).length,
       matched: chosen.length + picked.length > 0,
     };
