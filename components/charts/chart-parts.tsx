@@ -1,3 +1,4 @@
+import { clsx } from 'clsx';
 import { scaleTime } from 'd3-scale';
 import { type ReactNode, useState } from 'react';
 import { localTime } from '../ui/time';
@@ -54,23 +55,30 @@ export function GridLines({ ticks }: { ticks: readonly { top: number; label: str
   ));
 }
 
+const isMidnight = (time: Date): boolean => time.getHours() + time.getMinutes() === 0;
+
 export function TimeAxis({ from, to }: { from: number; to: number }): ReactNode {
   const x = scaleTime([from, to], [0, 100]);
   // Round times depend on the reader's zone.
-  const ticks = useInBrowser() ? x.ticks(8) : [];
+  const ticks = useInBrowser()
+    ? x.ticks(8).filter((tick) => x(tick) > 2 && x(tick) < 98 && tick.getSeconds() === 0)
+    : [];
+  // A phone has room for every other label, and keeps those that name a day.
+  const firstDay = Math.max(0, ticks.findIndex(isMidnight));
   return (
     <div aria-hidden className="text-muted relative h-5 text-[11px]">
-      {ticks
-        .filter((tick) => x(tick) > 2 && x(tick) < 98 && tick.getSeconds() === 0)
-        .map((tick) => (
-          <span
-            key={+tick}
-            className="absolute top-1 -translate-x-1/2 whitespace-nowrap max-sm:even:hidden"
-            style={{ left: `${x(tick)}%` }}
-          >
-            {localTime(+tick, tick.getHours() + tick.getMinutes() === 0 ? 'day' : 'clock')}
-          </span>
-        ))}
+      {ticks.map((tick, index) => (
+        <span
+          key={+tick}
+          className={clsx(
+            'absolute top-1 -translate-x-1/2 whitespace-nowrap',
+            (index + firstDay) % 2 === 1 && 'max-sm:hidden',
+          )}
+          style={{ left: `${x(tick)}%` }}
+        >
+          {localTime(+tick, isMidnight(tick) ? 'day' : 'clock')}
+        </span>
+      ))}
     </div>
   );
 }

@@ -107,7 +107,7 @@ function sideEffects({ line, capacity, currentCapacity }: Sizing, chosen: Chosen
     .map(([queue, jobs]) => `${count(jobs, 'job')} out of ${queue}`);
   return [
     leaving.length > 0 &&
-      `This takes ${listOf(leaving)}, since a job has only one queue. Whatever they share with the jobs that stay would no longer be under one limit.`,
+      `This takes ${listOf(leaving)}, since a job has only one queue. Jobs that share a machine or a quota should stay in the same one.`,
     line.kind === 'queue' &&
       currentCapacity === 0 &&
       capacity !== null &&
