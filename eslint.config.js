@@ -50,7 +50,8 @@ const config = [
     ignores: tests,
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
-      'import/no-cycle': ['error', { ignoreExternal: true }],
+      // The rule's first pass over the whole graph takes longer than the search that it is meant to shorten.
+      'import/no-cycle': ['error', { ignoreExternal: true, disableScc: true }],
       'import/no-restricted-paths': [
         'error',
         {
