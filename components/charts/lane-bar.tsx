@@ -104,7 +104,7 @@ export const LaneBar = memo(function LaneBar({
       className={clsx(
         bar.overdue || isHeldUp(bar) ? 'status-wrong' : color,
         'outline-link absolute min-w-0.5 data-lit:z-2 data-lit:outline-2',
-        thin ? 'inset-y-0' : 'inset-y-0.5 rounded-[3px]',
+        thin ? 'inset-y-0' : 'bg-card inset-y-0.5 rounded-[3px]',
         marked && 'ring-foreground z-1 font-semibold ring-2',
       )}
       style={stretch(scale, from, to)}

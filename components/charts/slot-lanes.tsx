@@ -26,7 +26,7 @@ function RangeBand({ placed: { bar, kind }, scale }: { placed: PlacedBar; scale:
   if (!range || Date.parse(range.p10) >= scale.to) return null;
   return (
     <span
-      className="border-link/40 bg-link/6 pointer-events-none absolute inset-y-0 border-x border-dashed"
+      className="border-link/40 bg-link/6 pointer-events-none absolute inset-y-0 z-1 border-x border-dashed"
       style={stretch(scale, Date.parse(range.p10), Math.min(scale.to, Date.parse(range.p90)))}
     />
   );
@@ -97,8 +97,8 @@ export function SlotLanes({ answer, marked, expanded }: Props): ReactNode {
       >
         <span className="bg-subtle absolute inset-y-0" style={stretch(scale, scale.from, scale.now)} />
         <NowGrid scale={scale} />
-        {/* Behind the bars it shows through, without striking out their labels. */}
-        <NowLine scale={scale} className={thin ? '-inset-y-0.5 z-3' : '-inset-y-0.5 opacity-60'} />
+        {/* It passes behind labelled bars, whose change of shade marks the present without striking out a label. */}
+        <NowLine scale={scale} className={thin ? '-inset-y-0.5 z-3' : '-inset-y-1'} />
         {active && <RangeBand placed={active} scale={scale} />}
         {lanes.map((lane, index) => (
           <div

@@ -39,10 +39,10 @@ export function PullVerdict({ detail }: { detail: PullDetail }): ReactNode {
   const { resultsBy, lastJob, noResultsBy, waiting, running, passed, failed } = detail;
   const { phase } = pullProgress(detail);
   const counts = [
-    [waiting, 'waiting'],
-    [running, 'running'],
-    [passed, 'passed'],
-    [failed, 'failed'],
+    [waiting, 'waiting', COLORS.waiting],
+    [running, 'running', COLORS.running],
+    [passed, 'succeeded', COLORS.passed],
+    [failed, 'failed', COLORS.failed],
   ] as const;
   return (
     <div className={`${CARD_CLASSES} ${COLORS[phase]} border-l-4 border-l-(--status-accent) p-4 sm:px-5`}>
@@ -53,9 +53,9 @@ export function PullVerdict({ detail }: { detail: PullDetail }): ReactNode {
         <p className="text-muted grow">{resultsBy && <LikelyBetween range={resultsBy} />}</p>
         <p className="flex flex-wrap gap-1.5">
           {counts.map(
-            ([amount, word]) =>
+            ([amount, word, color]) =>
               amount > 0 && (
-                <Badge key={word} color={COLORS[word]}>
+                <Badge key={word} color={color}>
                   {amount} {word}
                 </Badge>
               ),

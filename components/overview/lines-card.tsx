@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { LineList } from '@/lib/api/answers';
 import { seconds } from '@/lib/api/format';
 import { Sparkline } from '../charts/sparkline';
+import { useInBrowser } from '../charts/use-in-browser';
 import { usePageState, useTense } from '../data/page-state';
 import { DEBOUNCED, useLineList } from '../data/url-state';
 import type { AnswerState } from '../data/use-answer';
@@ -64,6 +65,7 @@ function Lines({ list }: { list: LineList }): ReactNode {
   const idleText = usePageState().pastInDoubt
     ? 'No job is on record in any of these then.'
     : `All of these ${tense('are', 'were')} idle.`;
+  const inBrowser = useInBrowser();
   const { order, choose, moveTo } = useLineList();
   const hours = Math.round(trendSeconds / 3600);
   const period = hours > 1 ? `${hours} h` : seconds(trendSeconds);
@@ -78,7 +80,8 @@ function Lines({ list }: { list: LineList }): ReactNode {
     return <CardNote>{allIdle ? idleText : 'No queue or limit matches these filters.'}</CardNote>;
   }
   return (
-    <>
+    // The server writes longer times, in UTC. If those wrapped, the rows would jump when local times replace them.
+    <div className={inBrowser ? undefined : 'lg:[&_td:has(time)]:truncate'}>
       <DataTable
         caption={TITLE}
         columns={[...Object.values(lineTableColumns(now, items)), trend]}
@@ -88,7 +91,7 @@ function Lines({ list }: { list: LineList }): ReactNode {
         sorting={{ order, onSort: (next) => choose({ order: order === `-${next}` ? null : next }) }}
       />
       <Pager page={list} onMove={moveTo} />
-    </>
+    </div>
   );
 }
 

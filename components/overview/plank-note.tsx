@@ -27,7 +27,7 @@ export function PlankNote({ answer }: { answer: Context & { plank: PlankStatus }
   const { text, dot } = STATES[`${plank.alive}`];
   const title = plank.error ?? `It renewed its Lease at ${utcText(plank.renewedAt ?? '')}.`;
   return (
-    <span data-testid="plank" title={title} className="text-muted whitespace-nowrap max-sm:order-last">
+    <span data-testid="plank" title={title} className="text-muted whitespace-nowrap">
       <span aria-hidden className={`${dot} mr-1.5 inline-block size-2.5 rounded-full`} />
       {text}
     </span>

@@ -12,18 +12,19 @@ interface Props {
 /** All jobs in one line. Its dots are also the key to the colours of the trends. */
 export function Totals({ running, waiting, limit }: Props): ReactNode {
   return (
-    <p className="flex flex-wrap gap-x-5 gap-y-1 max-sm:order-last max-sm:basis-full">
+    <p className="flex flex-wrap gap-x-4 sm:gap-x-5 sm:gap-y-1">
       <span>
         <span aria-hidden className="bg-running mr-1.5 inline-block size-2.5 rounded-xs" />
         <JobCount amount={running} state="running" filters={{}} spelledOut />
         {limit > 0 && (
           <span className="text-muted">
-            , of a{' '}
+            <span className="max-sm:hidden">,</span> of <span className="max-sm:hidden">a </span>
             <Link
               href="/clusters"
               className="decoration-muted/40 hover:text-link underline underline-offset-2"
             >
-              global limit of {limit.toLocaleString('en-US')}
+              <span className="max-sm:sr-only">global limit of </span>
+              {limit.toLocaleString('en-US')}
             </Link>
           </span>
         )}

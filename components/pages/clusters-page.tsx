@@ -10,11 +10,11 @@ import { requests } from '../data/requests';
 import { usePaging } from '../data/url-state';
 import { useAnswer } from '../data/use-answer';
 import { JobCount } from '../jobs/job-count';
-import { PlankError, PlankNote } from '../overview/plank-note';
+import { PlankError } from '../overview/plank-note';
+import { StatusHeading } from '../overview/status-heading';
 import { AttentionList } from '../queues/attention-list';
 import { PageFrame } from '../shell/page-frame';
-import { RewindMenu } from '../shell/rewind';
-import { Card, PageTitle } from '../ui/card';
+import { Card } from '../ui/card';
 import { Link } from '../ui/links';
 import { Pager } from '../ui/pager';
 
@@ -76,13 +76,7 @@ function ClustersContent({ list }: { list: ClusterList }): ReactNode {
   const { moveTo } = usePaging();
   return (
     <>
-      <div className="flex flex-wrap items-center gap-x-6 gap-y-2">
-        <PageTitle title={tense('Who holds the slots', 'Who held the slots')} />
-        <PlankNote answer={list} />
-        <div className="ml-auto">
-          <RewindMenu context={list} />
-        </div>
-      </div>
+      <StatusHeading title={tense('Clusters', 'Clusters, as they were')} answer={list} />
       <PlankError answer={list} />
       <AttentionList items={list.attention} context={list} />
       <GlobalCard global={list.global} />

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import type { JobDetail, Obstacle } from '@/lib/api/answers';
 import { pullName, shortId } from '@/lib/api/format';
 import { isHeldUp } from '@/lib/api/live-format';
-import { jobPath } from '@/lib/api/paths';
+import { jobPath, linePath, withQuery } from '@/lib/api/paths';
 import type { JobRef, LineLink } from '@/lib/api/rows';
 import { count } from '@/lib/domain/words';
 import { isActive } from '../charts/job-bar';
@@ -50,8 +50,10 @@ function Advice({ job: { advice, reason, queueDefinedAt } }: { job: JobDetail })
   );
 }
 
-function MoreJobsNote({ shown, total }: { shown: number; total: number }): ReactNode {
-  return total > shown && <CardNote>And {count(total - shown, 'more job')}.</CardNote>;
+/** Counts the jobs that a table leaves out, and leads to where they are listed. */
+function MoreJobsNote({ more, href }: { more: number; href: string | null }): ReactNode {
+  const text = count(more, 'more job');
+  return more > 0 && <CardNote>And {href ? <Link href={href}>{text}</Link> : text}.</CardNote>;
 }
 
 /** A running job shows its progress, and a waiting one when it should start. */
@@ -65,11 +67,11 @@ function ObstacleProgress({ job, now }: { job: Obstacle; now: string }): ReactNo
   );
 }
 
-function InTheWay({ job: { inTheWay, inTheWayTotal, reason, now } }: { job: JobDetail }): ReactNode {
+function InTheWay({ job: { inTheWay, inTheWayTotal, line, reason, now } }: { job: JobDetail }): ReactNode {
   const { position, waited } = jobColumns(now);
   const tense = useTense();
-  const status: Column<Obstacle> = {
-    title: 'Status',
+  const state: Column<Obstacle> = {
+    title: 'State',
     width: 'w-[30%]',
     phone: 'inline',
     cell: (obstacle) => (
@@ -99,11 +101,11 @@ function InTheWay({ job: { inTheWay, inTheWayTotal, reason, now } }: { job: JobD
     <Card title={tense('In the way', 'In the way then')} note={count(inTheWayTotal, 'job')}>
       <DataTable
         caption="Jobs in the way"
-        columns={[jobColumn('queue'), status, position, waited, progress]}
+        columns={[jobColumn('queue'), state, position, waited, progress]}
         rows={inTheWay}
         keyOf={idOf}
       />
-      <MoreJobsNote shown={inTheWay.length} total={inTheWayTotal} />
+      <MoreJobsNote more={inTheWayTotal - inTheWay.length} href={line ? linePath(line) : '/running'} />
     </Card>
   );
 }
@@ -113,7 +115,11 @@ function JobLanes({ id, line }: { id: string; line: LineLink }): ReactNode {
   return <LanesCard state={useAnswer(requests.jobLanes(id))} note={note} marked={id} />;
 }
 
-function HeldMeanwhile({ job: { heldMeanwhile, heldMeanwhileTotal, now } }: { job: JobDetail }): ReactNode {
+function HeldMeanwhile({
+  job: { heldMeanwhile, heldMeanwhileTotal, line, now },
+}: {
+  job: JobDetail;
+}): ReactNode {
   const { job, state, started, ran } = jobColumns(now);
   return (
     <Card title="Who held the slots while it waited" note={count(heldMeanwhileTotal, 'job')}>
@@ -123,7 +129,10 @@ function HeldMeanwhile({ job: { heldMeanwhile, heldMeanwhileTotal, now } }: { jo
         rows={heldMeanwhile}
         keyOf={idOf}
       />
-      <MoreJobsNote shown={heldMeanwhile.length} total={heldMeanwhileTotal} />
+      <MoreJobsNote
+        more={heldMeanwhileTotal - heldMeanwhile.length}
+        href={line && withQuery(linePath(line), { tab: 'history' })}
+      />
     </Card>
   );
 }

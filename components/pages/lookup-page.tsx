@@ -88,7 +88,7 @@ function Results({ lookup }: { lookup: Lookup }): ReactNode {
         >
           <DataTable
             caption="Jobs"
-            columns={[job, { ...why, title: 'Status' }, queue, waited, start, finish]}
+            columns={[job, { ...why, title: 'State' }, queue, waited, start, finish]}
             rows={jobs}
             keyOf={idOf}
           />

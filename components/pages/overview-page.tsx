@@ -11,13 +11,11 @@ import { GroupsCard } from '../overview/groups-card';
 import { HoldersCard } from '../overview/holders-card';
 import { LinesCard } from '../overview/lines-card';
 import { noLineIsActive } from '../overview/no-line-is-active';
-import { PlankNote } from '../overview/plank-note';
+import { Problems } from '../overview/problems';
+import { StatusHeading } from '../overview/status-heading';
 import { Totals } from '../overview/totals';
-import { AttentionList } from '../queues/attention-list';
 import { PageFrame } from '../shell/page-frame';
-import { RewindMenu } from '../shell/rewind';
 import { Banner } from '../ui/banner';
-import { PageTitle } from '../ui/card';
 
 /** Says that nothing needs attention, unless the data is in doubt. Doubtful data must not read as good news. */
 function AllClear({ partial }: { partial: boolean }): ReactNode {
@@ -49,15 +47,10 @@ function OverviewContent({ overview }: { overview: Overview }): ReactNode {
   const noLines = lines.answer?.total === 0;
   return (
     <>
-      <div className="flex flex-wrap items-center gap-x-6 gap-y-2">
-        <PageTitle title={tense('Overview', 'Overview, as it was')} />
+      <StatusHeading title={tense('Overview', 'Overview, as it was')} answer={overview}>
         <Totals {...global} waiting={waiting} />
-        <PlankNote answer={overview} />
-        <div className="ml-auto">
-          <RewindMenu context={overview} />
-        </div>
-      </div>
-      <AttentionList items={attention} context={overview} />
+      </StatusHeading>
+      <Problems overview={overview} />
       {attention.length === 0 && <AllClear partial={source.partial} />}
       {jobsFirst && <GroupsCard overview={overview} />}
       {!noLines && <LinesCard state={lines} />}

@@ -36,7 +36,7 @@ function StatusLight(): ReactNode {
       role="status"
       data-testid="liveness"
       title={LIGHTS[status].help}
-      className="flex items-center justify-end gap-1.5 text-[13px] whitespace-nowrap md:w-24"
+      className="flex flex-row-reverse items-center gap-1.5 text-[13px] whitespace-nowrap md:w-24"
     >
       <span aria-hidden className={`size-2 shrink-0 rounded-full ${LIGHTS[status].color}`} />
       {status}

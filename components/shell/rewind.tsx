@@ -4,6 +4,7 @@ import { History } from 'lucide-react';
 import { type ReactNode, useId, useRef } from 'react';
 import type { Context } from '@/lib/api/rows';
 import { HOUR, MINUTE, formatDuration, toTimestamp } from '@/lib/domain/time';
+import { useInBrowser } from '../charts/use-in-browser';
 import { requests } from '../data/requests';
 import { useRewind } from '../data/url-state';
 import { useAnswer } from '../data/use-answer';
@@ -31,6 +32,7 @@ export function BackToNow(): ReactNode {
 
 export function PastBar({ context }: { context: Context }): ReactNode {
   const { rewindTo } = useRewind();
+  const inBrowser = useInBrowser();
   const present = useAnswer(requests.present).answer ?? context;
   const [shown, clock, end] = [Date.parse(context.now), Date.parse(present.now), endOfData(present)];
   const later = Math.min(shown + STEP_MS, end);
@@ -48,9 +50,10 @@ export function PastBar({ context }: { context: Context }): ReactNode {
     </>
   );
   const title = (
-    <>
+    // The server's time is longer, as it is in UTC. If it wrapped, the whole page would jump on loading.
+    <span className={inBrowser ? undefined : 'line-clamp-1'}>
       This is the past: <Time time={context.now} style="dated" />.
-    </>
+    </span>
   );
   return <Banner color="status-neutral" icon={History} title={title} actions={actions} />;
 }

@@ -95,7 +95,7 @@ export function SearchBox(): ReactNode {
         required
         defaultValue={search.get('q') ?? ''}
         aria-keyshortcuts="/"
-        placeholder="Job, pull request or Deck link"
+        placeholder="Pull request, job, queue or Deck link"
         autoCapitalize="off"
         spellCheck={false}
         className="bg-card text-foreground placeholder:text-muted peer h-8.5 w-full rounded-md pr-2 pl-8 outline-white!"
