@@ -18,7 +18,8 @@ export function toTimestamp(time: number): string {
   const ms = Math.trunc(time);
   const day = Math.floor(ms / DAY);
   const second = Math.floor((ms - day * DAY) / SECOND);
-  return `${dateOf(day)}${MINUTES_OF_DAY[Math.floor(second / 60)]}${SECONDS_OF_MINUTE[second % 60]}`;
+  // A join gives one flat string, where a template would keep its parts and take more room.
+  return [dateOf(day), MINUTES_OF_DAY[Math.floor(second / 60)], SECONDS_OF_MINUTE[second % 60]].join('');
 }
 
 function dateOf(day: number): string {

@@ -101,7 +101,8 @@ export function forecastTask(given: ForecastInput, group: Group): ForecastTask {
     const holders = group.holders.filter((job) => isPlankJob(job, limits.namespace));
     const active = simulatedJobs(holders, inLine);
     const widenings = yield* wideningsFor(given, active.jobs);
-    const input = { ...history, ...active, graceUntil, capacityOf, lines, widenings, now: step };
+    // Node 20 gives each object that begins with a spread and then grows a layout of its own, which slows its readers.
+    const input = { graceUntil, capacityOf, lines, widenings, now: step, ...history, ...active };
     const simulated = yield* simulate(input, SIMULATIONS);
 
     // 2. Give each waiting job its start, or the reason for none.
@@ -137,7 +138,7 @@ export function forecastTask(given: ForecastInput, group: Group): ForecastTask {
     const lineForecasts = new Map<string, LineForecast>();
     for (const line of group.lines) {
       const times = lineTimesOf(line, { starts, simulatedStarts, finishes, widenings, now: step });
-      lineForecasts.set(lineKey(line), { ...times, score: yield* scoreOf(given, line) });
+      lineForecasts.set(lineKey(line), { score: yield* scoreOf(given, line), ...times });
       if (lineForecasts.size % LINES_PER_SLICE === 0 || line.waiting.length > JOBS_PER_SLICE) yield;
     }
     return {

@@ -71,13 +71,13 @@ export function* forecastsAt(
     ended: ended.filter((job) => endedRecently(job, now)),
   });
   const input = {
-    ...simulatedJobs(running, verdicts),
     graceUntil: new Map<Job, number>(),
     capacityOf: capacitiesOf(limits),
     finishedRuns: finishedRunsWithin(line, ended),
     lines: admission.lines,
     widenings: new Map([[lineKey(line), widening]]),
     now,
+    ...simulatedJobs(running, verdicts),
   };
   const simulated = yield* simulate(input, SIMULATIONS);
   const starts = yield* startForecastsOf(input, simulated);

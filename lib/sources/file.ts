@@ -8,6 +8,8 @@ import { causeOf } from './cause';
 import { type SavedList, readSavedList } from './list';
 import { LIMITS, MIB, tooLarge } from './list/limits';
 
+const CHUNK_BYTES = MIB / 4;
+
 /** A saved list of ProwJobs, read once. The path `-` is standard input. */
 export async function fileSource(path: string): Promise<JobSource> {
   const name = path === '-' ? 'standard input' : path;
@@ -37,5 +39,5 @@ export async function readSaved(path: string): Promise<SavedList> {
   const { size } = await stat(path);
   if (size > LIMITS.bytes) throw tooLarge(LIMITS.bytes);
   // An import reads many small files, and a large buffer for each would cost more than the parsing.
-  return readSavedList(createReadStream(path, { highWaterMark: size > 0 && size < MIB ? size : MIB }));
+  return readSavedList(createReadStream(path, { highWaterMark: Math.min(size || CHUNK_BYTES, CHUNK_BYTES) }));
 }

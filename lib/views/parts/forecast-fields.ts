@@ -41,10 +41,10 @@ export function rangeFrom(now: number, { p10, p50, p90 }: RangeMs): Range {
   return { p10: at(p10), p50: at(p50), p90: at(p90) };
 }
 
-export const forecastFrom = (now: number, range: RangeMs & { samples: number }): Forecast => ({
-  ...rangeFrom(now, range),
-  samples: range.samples,
-});
+export function forecastFrom(now: number, range: RangeMs & { samples: number }): Forecast {
+  const { p10, p50, p90 } = rangeFrom(now, range);
+  return { p10, p50, p90, samples: range.samples };
+}
 
 type ForecastFields = Pick<JobRow, 'forecast' | 'noForecast' | 'finish' | 'noFinish'>;
 

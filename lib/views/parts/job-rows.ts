@@ -24,6 +24,8 @@ export async function jobRows(prow: VisibleProw, jobs: readonly ShownJob[]): Pro
 function jobRow(prow: VisibleProw, job: ShownJob): JobRow {
   const verdict = prow.verdictOf(job);
   const named = job.visible ? job : null;
+  // A spread in the middle of the row would double its size.
+  const { forecast, noForecast, finish, noFinish } = forecastFields(prow, job);
   return {
     id: job.id,
     job: named?.name ?? null,
@@ -35,7 +37,10 @@ function jobRow(prow: VisibleProw, job: ShownJob): JobRow {
     reason: verdict?.reason ?? null,
     message: verdict ? verdictSentence(prow, verdict) : stateSentence(prow, job),
     blockers: verdict ? [...verdict.blockers] : [],
-    ...forecastFields(prow, job),
+    forecast,
+    noForecast,
+    finish,
+    noFinish,
     maxConcurrency: job.maxConcurrency,
     overdue: prow.overrunOf(job) !== null,
     pod: podStatus(prow, job),
@@ -56,7 +61,7 @@ function jobRow(prow: VisibleProw, job: ShownJob): JobRow {
 }
 
 export function pullsOf(job: VisibleJob): Pull[] {
-  return job.refs.flatMap(({ org, repo, pulls }) =>
+  const ofEachRepo = job.refs.map(({ org, repo, pulls }) =>
     pulls.map(({ number, author, title, link, sha }) => ({
       org,
       repo,
@@ -67,6 +72,7 @@ export function pullsOf(job: VisibleJob): Pull[] {
       sha,
     })),
   );
+  return ofEachRepo.length === 1 ? (ofEachRepo[0] as Pull[]) : ofEachRepo.flat();
 }
 
 export const repoOf = ({ refs: [first] }: VisibleJob): string | null =>

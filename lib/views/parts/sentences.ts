@@ -36,10 +36,12 @@ export function verdictSentence(prow: VisibleProw, verdict: ShownVerdict): strin
     default: {
       const [first = '', ...others] = blockers.map((blocker) => blockerClause(prow, verdict, blocker));
       const inLine = reason !== 'queue-undefined' && reason !== 'global-limit' && verdict.position !== null;
-      const lead = inLine ? `${placeInLine(prow, verdict)}: ${first}.` : `${capitalised(first)}.`;
-      return [lead, ...others.map((clause) => `Also, ${clause}.`), ...holdersSentences(prow, verdict)].join(
-        ' ',
-      );
+      const lead = inLine ? [`${placeInLine(prow, verdict)}:`, `${first}.`] : [`${capitalised(first)}.`];
+      return [
+        ...lead,
+        ...others.map((clause) => `Also, ${clause}.`),
+        ...holdersSentences(prow, verdict),
+      ].join(' ');
     }
   }
 }
