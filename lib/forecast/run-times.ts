@@ -65,7 +65,8 @@ export const runsOf = oncePer((jobs: readonly Job[]): Runs => {
     if (overrun <= OVERDUE_MARGIN) longestStartup = Math.max(longestStartup, overrun);
   }
   const sorted = new Float64Array(all).sort();
-  return { jobs, count: all.length, sorted, passed: new Float64Array(passed).sort(), longestStartup };
+  const sortedPassed = passed.length === all.length ? sorted : new Float64Array(passed).sort();
+  return { jobs, count: all.length, sorted, passed: sortedPassed, longestStartup };
 });
 
 /** The job's queue, or else the runs of its name. */

@@ -8,7 +8,7 @@ import { causeOf } from './cause';
 import { type SavedList, readSavedList } from './list';
 import { LIMITS, MIB, tooLarge } from './list/limits';
 
-const CHUNK_BYTES = MIB / 4;
+const CHUNK_BYTES = MIB / 8;
 
 /** A saved list of ProwJobs, read once. The path `-` is standard input. */
 export async function fileSource(path: string): Promise<JobSource> {
