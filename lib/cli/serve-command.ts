@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import type { Logger } from 'pino';
 import { IN_MEMORY } from '@/lib/history/location';
 import type { Health, Instance } from '@/lib/instance/instance';
@@ -11,6 +12,8 @@ import { ReplicaThread } from './replica-thread';
 import { untilSignal } from './until-signal';
 
 const LAST_WRITE_WAIT_MS = 1500;
+/** V8 would let each heap grow to four times what it keeps before collecting it. */
+const HEAP_GROWTH = '--heap-growing-percent=30';
 
 function logHealth(instance: Instance, log: Logger): void {
   let before: Health = {
@@ -50,6 +53,7 @@ function logHealth(instance: Instance, log: Logger): void {
 }
 
 export async function runServe(flags: Flags, version: string): Promise<void> {
+  setFlagsFromString(HEAP_GROWTH);
   const log = createLogger();
   captureConsole(log);
   const onFault = (err: unknown): void => log.error({ event: 'fault', err }, 'Berth hit a fault of its own');

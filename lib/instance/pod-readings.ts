@@ -35,7 +35,9 @@ const NO_POD = {
 };
 const NOT_CONFIGURED: ClusterHealth = { status: 'not-configured', error: null, observedAt: null };
 
-const unknown = (doubt: Doubt): PodReading => ({ ...NO_POD, state: 'unknown', doubt });
+const unknown = (doubt: Doubt): PodReading => ({ state: 'unknown', ...NO_POD, doubt });
+
+const NOT_RUNNING = unknown('cluster');
 
 /** Matches the running jobs of one snapshot with their pods. */
 export class PodReadings {
@@ -64,7 +66,7 @@ export class PodReadings {
 
   /** What the pod says of the job's end, where that overrides how long its runs usually take. */
   readonly endOf = (job: Job): PodEnd | null => {
-    const { state, since, createdAt, recreated, givesUpAt, cause } = this.of(job) ?? unknown('cluster');
+    const { state, since, createdAt, recreated, givesUpAt, cause } = this.of(job) ?? NOT_RUNNING;
     const cannotStart = state === 'unschedulable' || state === 'image-pull-failing';
     if (cannotStart && givesUpAt !== null) return { kind: 'given-up', at: givesUpAt };
     // A pod that was evicted has a cause, and Plank creates it again.
@@ -91,13 +93,13 @@ export class PodReadings {
         : { ...NO_POD, state: 'missing', since: deletedAt };
     }
     if (pod.state === 'unknown') return unknown('node-lost');
-    const { timeout, ...facts } = pod;
+    const { timeout, since, createdAt, cause, detail } = pod;
     // Plank never looks at a job that is marked complete.
     const enforced = timeout && job.completedAt === null && !context.plankIsDown;
     const givesUpAt = enforced
       ? timeout.from + (job.podTimeouts?.[timeout.kind] ?? state.timeouts[timeout.kind])
       : null;
     const recreated = Math.min(pod.createdAt, pod.since) - (job.startedAt ?? Infinity) > RECREATED_AFTER;
-    return { ...facts, recreated, givesUpAt, doubt: null };
+    return { state: pod.state, since, createdAt, cause, detail, recreated, givesUpAt, doubt: null };
   }
 }

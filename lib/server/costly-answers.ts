@@ -10,6 +10,7 @@ const COSTS: Readonly<Partial<Record<Question['route'], Cost>>> = {
   status: 'list',
   waiting: 'list',
   running: 'list',
+  clusters: 'list',
   lookup: 'past',
   replay: 'past',
   whatIf: 'past',

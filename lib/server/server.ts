@@ -14,8 +14,8 @@ import { Watches } from './watches';
 
 /** How long requests in flight may take to finish on shutdown. */
 const DRAIN_MS = 500;
-/** Longer than the idle timeout of common proxies, so that they never reuse a socket as it closes. */
-const KEEP_ALIVE_MS = 75_000;
+/** Longer than any usual load balancer keeps an idle connection, so that none reuses one as it closes. Google's keeps it 600 s. */
+const KEEP_ALIVE_MS = 620_000;
 /** A client that takes in nothing for this long is dropped, and its reply with it. */
 const SLOW_CLIENT_MS = 30_000;
 

@@ -5,7 +5,7 @@ export interface UpdateRules<Item> {
   /** `changed` is false if only time has passed. It must not reject. */
   update(item: Item, changed: boolean): Promise<void>;
   /** The least time from the start of one update of the item to that of the next. */
-  gapAfter(item: Item): number;
+  gapAfter(item: Item, tookMs: number): number;
   /** How long an item goes without an update if nothing touches it. */
   refreshMs(): number;
 }
@@ -92,7 +92,8 @@ export class UpdateSchedule<Item> {
       if (state.wanted) this.want(item, state.wanted);
       else state.timer = setTimeout(() => this.want(item, 'later'), this.rules.refreshMs());
     };
-    const gapLeft = began + this.rules.gapAfter(item) - performance.now();
+    const tookMs = performance.now() - began;
+    const gapLeft = this.rules.gapAfter(item, tookMs) - tookMs;
     if (gapLeft > 0) state.timer = setTimeout(rest, gapLeft);
     else rest();
   }

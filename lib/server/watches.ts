@@ -13,9 +13,14 @@ import { UpdateSchedule } from './update-schedule';
 import { type Viewer, WatchedAnswer } from './watched-answer';
 
 /** A forecast that comes this soon goes out with the change that called for it, which saves a second update. */
-const REPLACEMENT_WAIT_MS = 100;
+const REPLACEMENT_WAIT_MS = { usual: 100, crowded: 500 };
+const CROWD = 100;
+/** Under a crowd, the text of a page is updated before its picture. */
+const PICTURES: ReadonlySet<Question['route']> = new Set(['lanes', 'limitLanes', 'jobLanes']);
 /** Any change touches an answer about the whole Prow, so those take turns, and each turn is this long. */
-const TURN_MS = { quick: 30, list: 200 };
+const TURN_MS = 30;
+/** A long list is made in the replica's time, and leaves it twice as long for other work. */
+const LIST_TURN_FACTOR = 3;
 /** Writing to a viewer takes a little time too. */
 const GAP_PER_VIEWER_MS = 0.4;
 /** Time alone changes an answer. That is sent with each heartbeat, or less often past a thousand answers. */
@@ -39,8 +44,8 @@ export class Watches {
   private readonly byQuestion = new Map<string, WatchedAnswer>();
   private readonly byTopic = new Map<Topic, Set<WatchedAnswer>>();
   private readonly topics = new Map<WatchedAnswer, readonly Topic[]>();
-  /** Those about the whole Prow, with the length of each one's turn. */
-  private readonly whole = new Map<WatchedAnswer, number>();
+  /** Those about the whole Prow. */
+  private readonly whole = new Set<WatchedAnswer>();
   private keptBytes = 0;
   private readonly schedule: UpdateSchedule<WatchedAnswer>;
 
@@ -51,7 +56,7 @@ export class Watches {
   ) {
     this.schedule = new UpdateSchedule({
       update: (watched, changed) => this.update(watched, changed).catch(onFault),
-      gapAfter: (watched) => this.gapAfter(watched),
+      gapAfter: (watched, tookMs) => this.gapAfter(watched, tookMs),
       refreshMs: () =>
         Math.min(LONGEST_REFRESH_MS, Math.max(HEARTBEAT_MS, this.size * REFRESH_PER_ANSWER_MS)),
     });
@@ -79,8 +84,11 @@ export class Watches {
     if (this.size === 0) return;
     const topics = snapshot ? topicsTouchedBy(change, snapshot) : new Set<Topic>();
     const touched = [...topics].flatMap((topic) => [...(this.byTopic.get(topic) ?? [])]);
-    for (const watched of [...touched, ...(topics.size > 0 ? this.whole.keys() : [])])
-      this.schedule.touch(watched, 'soon');
+    for (const watched of [...touched, ...(topics.size > 0 ? this.whole : [])])
+      this.schedule.touch(
+        watched,
+        change.jobs.length === 0 || PICTURES.has(watched.question.route) ? 'later' : 'soon',
+      );
     if (change.general) for (const watched of this.byQuestion.values()) this.schedule.touch(watched, 'later');
   }
 
@@ -103,16 +111,22 @@ export class Watches {
     );
     const reply = await (costOf(question)
       ? this.answers.ask(question)
-      : this.answers.askHere(question, { replacementMs: REPLACEMENT_WAIT_MS }));
+      : this.answers.askHere(question, {
+          replacementMs: REPLACEMENT_WAIT_MS[this.size < CROWD ? 'usual' : 'crowded'],
+        }));
     if (watched.viewers.size === 0) return;
     this.keptBytes -= watched.keptBytes;
     watched.publish(reply, changed, this.keptBytes + reply.body.length <= MOST_KEPT_BYTES);
     this.keptBytes += watched.keptBytes;
   }
 
-  private gapAfter(watched: WatchedAnswer): number {
-    const turns = this.whole.has(watched) ? [...this.whole.values()].reduce((sum, turn) => sum + turn) : 0;
-    return Math.max(turns, watched.viewers.size * GAP_PER_VIEWER_MS);
+  private gapAfter(watched: WatchedAnswer, tookMs: number): number {
+    const cost = costOf(watched.question);
+    const rivals = this.whole.has(watched)
+      ? [...this.whole].filter(({ question }) => costOf(question) === cost)
+      : [];
+    const turns = rivals.length * (cost ? LIST_TURN_FACTOR * tookMs : TURN_MS);
+    return Math.min(LONGEST_REFRESH_MS, Math.max(turns, watched.viewers.size * GAP_PER_VIEWER_MS));
   }
 
   private setTopics(watched: WatchedAnswer, topics: readonly Topic[] | null): void {
@@ -125,6 +139,6 @@ export class Watches {
     if (topics?.length) this.topics.set(watched, topics);
     else this.topics.delete(watched);
     if (topics) this.whole.delete(watched);
-    else this.whole.set(watched, TURN_MS[costOf(watched.question) ? 'list' : 'quick']);
+    else this.whole.add(watched);
   }
 }

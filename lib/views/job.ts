@@ -45,11 +45,12 @@ export async function jobDetail(prow: VisibleProw, job: ShownJob): Promise<JobDe
     waitedSeconds: inSeconds(waited),
     ranSeconds: inSeconds(ran),
     gates: verdict ? gatesOf(prow, verdict).map(gateRow) : [],
-    inTheWay: nearest.map(({ job: other, gates }, at) => ({
-      ...(obstacleRows[at] as JobRow),
-      gates,
-      blockedBy: blockingRuns(prow, prow.verdictOf(other)).slice(0, MOST_BLOCKING_RUNS).map(jobRef),
-    })),
+    inTheWay: nearest.map(({ job: other, gates }, at) =>
+      Object.assign(obstacleRows[at] as JobRow, {
+        gates,
+        blockedBy: blockingRuns(prow, prow.verdictOf(other)).slice(0, MOST_BLOCKING_RUNS).map(jobRef),
+      }),
+    ),
     inTheWayTotal: obstacles.length,
     heldMeanwhile: await jobRows(prow, holders.slice(0, MOST_OTHER_JOBS)),
     heldMeanwhileTotal: holders.length,

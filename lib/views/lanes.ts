@@ -12,7 +12,6 @@ import { findJob } from './job';
 import { contextOf } from './parts/context';
 import { findLine } from './parts/find-line';
 import { doubtAbout, forecastFields } from './parts/forecast-fields';
-import { jobRef } from './parts/job-rows';
 import { podStatus } from './parts/pod-status';
 
 /** Up to this capacity, a slot that is never used still gets its empty lane. */
@@ -73,7 +72,9 @@ async function lanesOf(
 
   // 3. Give every run a lane, and keep those in the window.
   const laneFor = laneAssigner();
-  const placed = [...ended, ...runs].sort(byStart).map((run) => ({ ...run, lane: laneFor(run) }));
+  const placed = [...ended, ...runs]
+    .sort(byStart)
+    .map((run) => ({ job: run.job, from: run.from, to: run.to, lane: laneFor(run) }));
   const before = placed.filter(({ job, to }) => !isActive(job) && to > from);
   const coming = placed.filter((run) => isWaiting(run.job) && run.from < now + ahead);
   const isFocus = ({ job }: Run): boolean => job.id === focus?.id;
@@ -132,7 +133,9 @@ function barOf(prow: VisibleProw, { job, lane, from, to }: Run & { lane: number 
   const timesOf = (range: typeof finish): Bar['finish'] =>
     range && { p10: range.p10, p50: range.p50, p90: range.p90 };
   return {
-    ...jobRef(job),
+    id: job.id,
+    job: job.visible ? job.name : null,
+    hidden: !job.visible,
     state: job.state,
     label: labelOf(job, line),
     lane,

@@ -6,7 +6,7 @@ import type { KeysOf } from '@/lib/domain/job-index';
 import type { ProwConfig } from '@/lib/domain/prow-config';
 import { type Audience, type Subject, isVisible } from '@/lib/domain/visibility';
 import type { Snapshot } from '@/lib/instance/snapshot';
-import type { ShownJob } from './shown-job';
+import { type ShownJob, asHidden, asVisible } from './shown-job';
 
 export const OPAQUE_PREFIX = 'hidden-';
 
@@ -49,12 +49,7 @@ export class Door {
 
   /** The same job always gives the same object. */
   readonly show = oncePer((job: Job): ShownJob => {
-    const { queue, state, createdAt, startedAt, completedAt, maxConcurrency } = job;
-    const runByPlank = job.agent === 'kubernetes';
-    const outline = { queue, state, createdAt, startedAt, completedAt, maxConcurrency, runByPlank };
-    const shown: ShownJob = this.allows(job)
-      ? { ...job, runByPlank, visible: true }
-      : { ...outline, id: opaqueId(job), visible: false };
+    const shown = this.allows(job) ? asVisible(job) : asHidden(job, opaqueId(job));
     this.originals.set(shown, job);
     return shown;
   });

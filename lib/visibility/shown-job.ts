@@ -7,7 +7,8 @@ interface JobOutline extends JobProgress, Pick<Job, 'id' | 'queue' | 'maxConcurr
 }
 
 /** A job that this audience may see. */
-export interface VisibleJob extends JobOutline, Omit<Job, 'uid' | 'namespace' | 'hidden' | 'tenant'> {
+export interface VisibleJob
+  extends JobOutline, Omit<Job, 'uid' | 'namespace' | 'hidden' | 'tenant' | 'podTimeouts'> {
   readonly visible: true;
 }
 
@@ -19,3 +20,43 @@ export interface HiddenJob extends JobOutline {
 export type ShownJob = VisibleJob | HiddenJob;
 
 export const isVisibleJob = (job: ShownJob): job is VisibleJob => job.visible;
+
+// Both are written out, since V8 gives every object that is spread and then added to a layout of its own, which is slow.
+
+export const asVisible = (job: Job): VisibleJob => ({
+  visible: true,
+  runByPlank: job.agent === 'kubernetes',
+  id: job.id,
+  queue: job.queue,
+  state: job.state,
+  createdAt: job.createdAt,
+  startedAt: job.startedAt,
+  completedAt: job.completedAt,
+  maxConcurrency: job.maxConcurrency,
+  name: job.name,
+  type: job.type,
+  agent: job.agent,
+  cluster: job.cluster,
+  description: job.description,
+  url: job.url,
+  buildId: job.buildId,
+  refs: job.refs,
+  rehearsal: job.rehearsal,
+  report: job.report,
+  context: job.context,
+  createdByTide: job.createdByTide,
+  timeoutMs: job.timeoutMs,
+  podRunningTimeoutMs: job.podRunningTimeoutMs,
+});
+
+export const asHidden = (job: Job, id: string): HiddenJob => ({
+  visible: false,
+  runByPlank: job.agent === 'kubernetes',
+  id,
+  queue: job.queue,
+  state: job.state,
+  createdAt: job.createdAt,
+  startedAt: job.startedAt,
+  completedAt: job.completedAt,
+  maxConcurrency: job.maxConcurrency,
+});

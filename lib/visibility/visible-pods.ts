@@ -70,8 +70,14 @@ export class VisiblePods {
     const shown = (text: string | null): string | null =>
       job.visible && text !== null && clusterTextCheck(snapshot)(text) ? text : null;
     const detail = shown(reading.detail);
+    const { state, since, createdAt, recreated, givesUpAt, doubt } = reading;
     return {
-      ...reading,
+      state,
+      since,
+      createdAt,
+      recreated,
+      givesUpAt,
+      doubt,
       cause: shown(reading.cause),
       detail,
       withheld: job.visible && detail !== reading.detail,

@@ -26,6 +26,6 @@ export async function withTrends<Line extends ShownLine>(
       running: points.map(({ running }) => running),
       waiting: points.map(({ waiting }) => waiting),
     };
-    return { ...row, trend };
+    return Object.assign(row, { trend });
   });
 }
