@@ -37,6 +37,8 @@ export async function Prefetched<Name extends EndpointName>({
   searchParams,
   children,
 }: Props<Name>): Promise<ReactNode> {
+  // An empty page takes a fraction of the time, and the browser then fetches its answers.
+  if (pageBridge().isCrowded()) return children;
   const client = new QueryClient();
   const prefetch = async <One extends EndpointName>(
     one: ApiRequest<One>,

@@ -85,9 +85,12 @@ async function measure({ berth, standIn, instance }: FullBerth): Promise<Measure
   let [failures, measuring] = [0, false];
 
   async function view({ path, targets, queue, textOf }: Page): Promise<void> {
-    const loadMs = await timedGet(berth.url + path);
-    if (loadMs === null) failures++;
-    else loads.push(loadMs);
+    // A page may come without its answers, so they are always fetched after it.
+    const began = performance.now();
+    const page = await timedGet(berth.url + path);
+    const answers = await Promise.all(targets.map((target) => timedGet(`${berth.url}/api/v1${target}`)));
+    if ([page, ...answers].includes(null)) failures++;
+    else loads.push(performance.now() - began);
     const starts: number[] = [];
     if (queue) unseen.set(queue, [...(unseen.get(queue) ?? []), starts]);
     let shown: unknown;

@@ -41,6 +41,16 @@ test.describe('on a cluster', () => {
   });
 });
 
+test('a page that is sent without its answers, as under a crowd, fetches them', async ({ page, serve }) => {
+  const url = `${(await serve(savedProw().flags)).url}/jobs/first`;
+  const pages = await Promise.all(Array.from({ length: 100 }, async () => (await fetch(url)).text()));
+  const body = pages.find((html) => !html.includes('in line for gpu'));
+  expect(body).toContain('Loading');
+  await page.route(url, (route) => route.fulfill({ contentType: 'text/html', body }));
+  await open(page, url);
+  await expect(page.getByTestId('sentence')).toContainText('in line for gpu');
+});
+
 test('a card whose answer Berth is too busy for says so, and fills in by itself', async ({ page, serve }) => {
   await open(page, `${(await serve(savedProw().flags)).url}/queues/gpu`);
   const json = { error: { code: 'busy', message: 'Berth has too much in hand.' } };

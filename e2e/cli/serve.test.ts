@@ -78,6 +78,10 @@ describe('a running server', () => {
     expect([response.status, (await response.json()).error.code]).toEqual([status, code]);
   });
 
+  it("keeps an idle connection for longer than Google's load balancer does", async () => {
+    expect((await fetch(`${berth.url}/healthz`)).headers.get('keep-alive')).toBe('timeout=620');
+  });
+
   it.each(['/', '/api/v1/status', '/deck-extension.js'])('sends security headers with %s', async (path) => {
     const { headers } = await get(path);
     expect(headers.get('content-security-policy')).toMatch(

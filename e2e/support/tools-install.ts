@@ -10,6 +10,7 @@ const CONDA_PACKAGES: Partial<Record<Tool, string>> = {
   'kube-apiserver': 'kubernetes-server',
   'kube-scheduler': 'kubernetes-server',
   kubectl: 'kubernetes-client',
+  'oauth2-proxy': 'oauth2-proxy',
 };
 
 /** Installing these would start a service, so they are only unpacked. The package differs between releases. */

@@ -9,6 +9,7 @@ export const TOOLS = [
   'kubectl',
   'chromium',
   'nginx',
+  'oauth2-proxy',
   'promtool',
   'postgres',
 ] as const;

@@ -11,7 +11,6 @@ import type { Answers } from './answers';
 import type { EventStreams, Watch } from './event-streams';
 import { metricsOf } from './metrics';
 import { openApiDocument } from './openapi';
-import { PageQueue } from './page-queue';
 import type { PageHandler } from './pages';
 import { newRouter, rawPath } from './question';
 import { acceptsGzip, errorReply, send } from './reply';
@@ -55,7 +54,6 @@ export function createApp({
     watched: watches.size,
     costly: answers.backlog,
   }));
-  const pageQueue = new PageQueue();
   const openApi = lazy(() => openApiDocument(version));
   const app = new Hono<{ Bindings: HttpBindings }>({ getPath: pathWithinBerth, router: newRouter() }).onError(
     (error, context) => send(context, errorReply(error, onFault)),
@@ -104,8 +102,7 @@ export function createApp({
     const { path } = context.req;
     if (path.includes('%') && decodeOrKeep(path) === path)
       incoming.url = incoming.url?.replace(/^[^?]*/, (own) => own.replaceAll('%', '%25'));
-    const render = (): Promise<void> => pages(incoming, outgoing);
-    await (dev || path.startsWith('/_next/') ? render() : pageQueue.run(outgoing, render));
+    await pages(incoming, outgoing);
     return RESPONSE_ALREADY_SENT;
   });
   return app;

@@ -6,6 +6,8 @@ export interface PageBridge {
   /** The API's reply. If that is a failure, the page being rendered takes its HTTP status. */
   readonly answer: (target: string) => Promise<{ status: number; body: unknown }>;
   readonly setStatus: (status: number) => void;
+  /** True while many pages wait to be rendered. */
+  readonly isCrowded: () => boolean;
 }
 
 // Next.js bundles pages apart from the server, with their own copy of each module, so they meet on a global.

@@ -5,8 +5,10 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { Hono } from 'hono';
 import type next from 'next';
+import { BASE_PATH } from '@/lib/api/paths';
 import type { Instance } from '@/lib/instance/instance';
 import { offerToPages } from './page-bridge';
+import { PageQueue } from './page-queue';
 
 export type PageHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
@@ -38,6 +40,7 @@ export async function startPages(
   { dir, dev }: PagesLocation,
 ): Promise<PageHandler> {
   const rendering = new AsyncLocalStorage<ServerResponse>();
+  const queue = new PageQueue();
   const setStatus = (status: number): void => {
     const response = rendering.getStore();
     // A failure status would turn a move within the app into a full page load.
@@ -46,6 +49,7 @@ export async function startPages(
   offerToPages({
     identity: () => instance.identity(),
     setStatus,
+    isCrowded: () => queue.isLong,
     answer: async (target) => {
       const gone = new AbortController();
       rendering.getStore()?.once('close', () => gone.abort());
@@ -63,5 +67,9 @@ export async function startPages(
   const app = createApp({ dir, dev, quiet: !dev });
   await app.prepare();
   const handle = app.getRequestHandler();
-  return (request, response) => rendering.run(response, () => handle(request, response));
+  return (request, response) => {
+    const render = (): Promise<void> => rendering.run(response, () => handle(request, response));
+    const isFile = request.url?.startsWith(`${BASE_PATH}/_next/`);
+    return dev || isFile ? render() : queue.run(response, render);
+  };
 }
