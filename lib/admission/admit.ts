@@ -5,7 +5,7 @@ import { type LineRef, jobLine, queueLine } from '@/lib/domain/line';
 import type { Reason } from '@/lib/domain/reasons';
 import { type GateReason, type Load, globalGate, jobGate, queueGate } from './gates';
 import { type LineStatus, jobLimitOf, lineStatus } from './line-status';
-import { type Lines, NO_MEMBERS, countLines, countTiedWith, loadOn } from './lines';
+import { type Lines, type Members, NO_MEMBERS, countLines, countTiedWith, loadOn } from './lines';
 import { type Evidence, type Grace, endedRecently, stallCheck } from './stall';
 
 /** A gate that fails, with the numbers that make it fail. */
@@ -55,11 +55,15 @@ export class Admission {
   );
 
   /** Each job that has an active run with a `max_concurrency`, by name. */
-  readonly limitedJobs = lazy((): LineStatus[] => this.limitedAmong(this.lines.job.keys()));
+  readonly limitedJobs = lazy((): LineStatus[] =>
+    limitedNamesIn(this.lines.job).map((name) => this.line(jobLine(name))),
+  );
 
   /** Those of them that have a run waiting in a line. */
   limitedJobsIn(ref: LineRef): LineStatus[] {
-    return this.limitedAmong(new Set(this.line(ref).waiting.map(({ name }) => name)));
+    const names = new Set(this.line(ref).waiting.map(({ name }) => name));
+    const runs = [...names].map((name) => [name, this.lines.job.get(name) ?? NO_MEMBERS] as const);
+    return limitedNamesIn(runs).map((name) => this.line(jobLine(name)));
   }
 
   /** The verdicts of the waiting jobs that no queue holds back. Only these can be free to start. */
@@ -122,13 +126,6 @@ export class Admission {
     return { job, reason, position, tied, blockers, contested, grace };
   }
 
-  private limitedAmong(names: Iterable<string>): LineStatus[] {
-    return [...names]
-      .filter((name) => jobLimitOf(this.lines.job.get(name) ?? NO_MEMBERS) !== null)
-      .sort()
-      .map((name) => this.line(jobLine(name)));
-  }
-
   private globalBlocker(): Blocker | null {
     const limit = this.limits.global.value;
     const running = this.lines.all.running.length;
@@ -160,6 +157,12 @@ export function admit(
 
 /** Whether Plank would start the job now. */
 export const mayStart = ({ reason }: Verdict): boolean => reason === 'ready' || reason === 'stalled';
+
+function limitedNamesIn(runsByName: Iterable<readonly [string, Members]>): string[] {
+  const names: string[] = [];
+  for (const [name, runs] of runsByName) if (jobLimitOf(runs) !== null) names.push(name);
+  return names.sort();
+}
 
 const behind = ({ running, older }: Load, more: number): Load => ({ running, older: older + more });
 

@@ -39,7 +39,7 @@ export function stuckPods(prow: VisibleProw, scope: Scope): Problem[] {
   if (!prow.pods.watched || prow.source.stale) return [];
   const podOf = (job: ShownJob): ShownPod => prow.pods.of(job) as ShownPod;
   const clusterOf = (job: ShownJob): string | null => (job.visible ? job.cluster : null);
-  const stuck = scope.running.filter((job) => prow.pods.of(job)?.stuck);
+  const stuck = scope.running.filter((job) => prow.pods.isStuck(job));
   const groups = groupBy(stuck, (job) =>
     JSON.stringify([clusterOf(job), podOf(job).state, podOf(job).cause]),
   );

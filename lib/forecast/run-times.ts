@@ -92,7 +92,7 @@ export function overdue(
   finishedRuns: FinishedRuns,
   now: number,
 ): { usualMs: number; longestMs: number } | null {
-  if (!isRunning(job)) return null;
+  if (!isRunning(job) || now - heldSince(job) <= OVERDUE_MARGIN) return null;
   const own = ownRuns(job, finishedRuns);
   const queue = queueRuns(job, finishedRuns);
   // Early failures say little of how long a full run takes.

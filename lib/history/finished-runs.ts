@@ -1,10 +1,15 @@
 import { type Job, isFinished } from '@/lib/domain/job';
 import type { JobFinder, KeysOf } from '@/lib/domain/job-index';
-import { type LineRef, lineKey, linesOf } from '@/lib/domain/line';
+import type { LineRef } from '@/lib/domain/line';
 import { HOUR, MINUTE } from '@/lib/domain/time';
 
-const finishedByLine: KeysOf = (job) =>
-  isFinished(job) && job.agent === 'kubernetes' ? linesOf(job).map(lineKey) : [];
+const isFinishedRun = (job: Job): boolean => isFinished(job) && job.agent === 'kubernetes';
+
+/** An index for each kind of line, so that a name is looked up as it is. Building a key took most of a lookup. */
+const FINISHED_BY: Readonly<Record<LineRef['kind'], KeysOf>> = {
+  queue: (job) => (isFinishedRun(job) && job.queue !== null ? [job.queue] : []),
+  job: (job) => (isFinishedRun(job) ? [job.name] : []),
+};
 
 /**
  * Plank's finished jobs of a line, among those that the source still holds. Live answers judge run times by these,
@@ -13,12 +18,10 @@ const finishedByLine: KeysOf = (job) =>
 export const finishedRunsIn =
   (jobs: JobFinder) =>
   (line: LineRef): readonly Job[] =>
-    jobs.find(finishedByLine, lineKey(line));
+    jobs.find(FINISHED_BY[line.kind], line.name);
 
 const byHourEnded: KeysOf = (job) =>
-  isFinished(job) && job.agent === 'kubernetes' && job.completedAt !== null
-    ? [String(Math.floor(job.completedAt / HOUR))]
-    : [];
+  isFinishedRun(job) && job.completedAt !== null ? [String(Math.floor(job.completedAt / HOUR))] : [];
 
 const ENOUGH_RECENT_RUNS = 1000;
 const RECENT_RUNS_STEP = 10 * MINUTE;

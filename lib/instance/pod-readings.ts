@@ -1,4 +1,3 @@
-import { oncePer } from '@/lib/domain/collections';
 import { type Job, isRunning } from '@/lib/domain/job';
 import type { ClusterHealth, Pod, PodState, PodsState } from '@/lib/domain/pod';
 import { heldSince } from '@/lib/domain/run-interval';
@@ -41,6 +40,8 @@ const NOT_RUNNING = unknown('cluster');
 
 /** Matches the running jobs of one snapshot with their pods. */
 export class PodReadings {
+  private readonly readings = new Map<Job, PodReading>();
+
   constructor(
     /** Null in a past, of which no pod is on record. */
     private readonly state: PodsState | null,
@@ -60,9 +61,18 @@ export class PodReadings {
   }
 
   /** Null unless Plank runs the job now. Pods move on between snapshots, so the first answer is kept. */
-  readonly of = oncePer((job: Job): PodReading | null =>
-    isRunning(job) && job.agent === 'kubernetes' ? this.read(job) : null,
-  );
+  of(job: Job): PodReading | null {
+    if (!isRunning(job) || job.agent !== 'kubernetes') return null;
+    const reading = this.readings.get(job) ?? this.read(job);
+    this.readings.set(job, reading);
+    return reading;
+  }
+
+  /** Quicker than `of`, for passing over the many jobs that nothing is wrong with. */
+  isTesting(job: Job): boolean {
+    const known = this.readings.get(job) ?? this.state?.clusters.get(job.cluster)?.pods.get(job.id);
+    return known?.state === 'testing';
+  }
 
   /** What the pod says of the job's end, where that overrides how long its runs usually take. */
   readonly endOf = (job: Job): PodEnd | null => {

@@ -80,7 +80,9 @@ export class Answers {
 
   private answerFrom(snapshot: Snapshot, question: Question, wait?: Partial<ForecastWait>): Promise<Reply> {
     const usual = waitFor(question, this.options.forecastWait ?? USUAL_WAIT);
-    return answer(new VisibleProw(snapshot, { ...usual, ...wait }), question);
+    // A replica that is behind with costly answers would only be waited for in vain.
+    const hurried = this.costly.isBehind && !costOf(question) && { maxMs: usual.replacementMs };
+    return answer(new VisibleProw(snapshot, { ...usual, ...wait, ...hurried }), question);
   }
 
   private async answerInTurn(question: Question): Promise<Reply> {

@@ -58,6 +58,10 @@ export class CostlyAnswers {
     return list.pending + past.pending + this.waiting.list.size + this.waiting.past.size;
   }
 
+  get isBehind(): boolean {
+    return this.size > AT_ONCE;
+  }
+
   /** `signal` aborts when the asker has gone. The work is cancelled when the last one has. */
   async ask(question: Question, cost: Cost, signal?: AbortSignal): Promise<Reply> {
     signal?.throwIfAborted();

@@ -30,10 +30,13 @@ const meanCreationOf = oncePer((jobs: readonly Job[]) =>
   jobs.length === 0 ? null : jobs.reduce((sum, job) => sum + job.createdAt / jobs.length, 0),
 );
 
-const realLines = new WeakMap<ShownLine, LineRef>();
+/** No other file has this key, and JSON leaves it out. */
+const REAL = Symbol('real line');
+
+type WithRealLine = ShownLine & { readonly [REAL]: LineRef };
 
 /** For this folder alone, which must ask history and forecasts about the real line. */
-export const realLine = (line: ShownLine): LineRef => realLines.get(line) as LineRef;
+export const realLine = (line: ShownLine): LineRef => (line as WithRealLine)[REAL];
 
 /** Listing a hidden run under a job's name, or beside a visible run of it, would name it. */
 export const isListed = ({ visible }: Pick<ShownJob, 'visible'>, { kind, name }: ShownLine): boolean =>
@@ -44,7 +47,8 @@ export function showLine(door: Door, status: LineStatus, named: boolean): ShownL
   const { kind, name, capacity, state, freeSlots, running, waiting } = status;
   const listed = (jobs: readonly Job[]) => (): readonly ShownJob[] =>
     kind === 'queue' ? door.showAll(jobs) : door.showAll(jobs).filter((job) => isListed(job, line));
-  const line: ShownLine = {
+  const line: WithRealLine = {
+    [REAL]: { kind, name },
     kind,
     key: lineKey({ kind, name: named ? name : opaqueName(name) }),
     name: named ? name : null,
@@ -58,6 +62,5 @@ export function showLine(door: Door, status: LineStatus, named: boolean): ShownL
     running: listed(running),
     waiting: listed(waiting),
   };
-  realLines.set(line, { kind, name });
   return line;
 }

@@ -63,6 +63,10 @@ export class VisiblePods {
     return this.watched ? this.show(job) : null;
   }
 
+  isStuck(job: ShownJob): boolean {
+    return !this.snapshot.live.pods?.isTesting(this.door.original(job)) && Boolean(this.of(job)?.stuck);
+  }
+
   private readonly show = oncePer((job: ShownJob): ShownPod | null => {
     const { snapshot } = this;
     const reading = snapshot.live.pods?.of(this.door.original(job));

@@ -29,6 +29,16 @@ export type ShownVerdict = Omit<Verdict, 'job'> & { readonly job: ShownJob };
 /** How long a job usually takes, for a run that has taken far longer. */
 export type Overrun = NonNullable<ReturnType<typeof overdue>>;
 
+const shownLimits = oncePer((door: Door) =>
+  oncePer((limited: readonly LineStatus[]): readonly ShownLine[] => {
+    const lines = limited.map((line) =>
+      showLine(door, line, line.running.some(door.allows) || line.waiting.some(door.allows)),
+    );
+    const unnamed = lines.filter(({ name }) => name === null).sort((a, b) => (a.key < b.key ? -1 : 1));
+    return [...lines.filter(({ name }) => name !== null), ...unnamed];
+  }),
+);
+
 const markedComplete = oncePer(({ running, waiting }: Members) =>
   [running, waiting].flatMap((jobs) => jobs.filter((job) => job.completedAt !== null)),
 );
@@ -120,14 +130,11 @@ export class VisibleProw {
    * The line of each job that has an active run with a `max_concurrency`, or of those that wait in another line.
    * Those with a name come first, by name.
    */
-  jobLimits(waitingIn?: ShownLine): ShownLine[] {
+  jobLimits(waitingIn?: ShownLine): readonly ShownLine[] {
     const { admission } = this.snapshot;
-    const limited = waitingIn ? admission.limitedJobsIn(realLine(waitingIn)) : admission.limitedJobs();
-    const lines = limited.map((line) =>
-      showLine(this.door, line, [...line.running, ...line.waiting].some(this.door.allows)),
+    return shownLimits(this.door)(
+      waitingIn ? admission.limitedJobsIn(realLine(waitingIn)) : admission.limitedJobs(),
     );
-    const unnamed = lines.filter(({ name }) => name === null).sort((a, b) => (a.key < b.key ? -1 : 1));
-    return [...lines.filter(({ name }) => name !== null), ...unnamed];
   }
 
   /** The limit of a visible job that has one, or whose last run had. */

@@ -19,9 +19,9 @@ export async function lineRows<Line extends ShownLine>(
 }
 
 export const asLimitRow = (row: LineRow): LimitRow => ({
-  ...row,
   job: row.name,
   limit: Math.max(0, row.capacity ?? 0),
+  ...row,
 });
 
 function lineRow<Line extends ShownLine>(prow: VisibleProw, line: Line): RowOf<Line> {
