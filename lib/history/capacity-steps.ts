@@ -1,8 +1,9 @@
+import type { Job } from '@/lib/domain/job';
 import { type Limit, NO_LIMIT } from '@/lib/domain/limits';
-import type { TimeWindow } from '@/lib/domain/run-interval';
+import { type TimeWindow, endOf } from '@/lib/domain/run-interval';
 import type { LimitRecord } from './limit-record';
 import type { Interval, JobLimitStep } from './line-summary';
-import { overlap } from './spans';
+import { gapsIn, overlap } from './spans';
 
 /** A line's capacity for a time. It is negative for no limit, and null where the queue was not defined. */
 export interface CapacityStep extends TimeWindow {
@@ -39,6 +40,21 @@ export function queueCapacities(
     });
   return stepsFrom(starts, to);
 }
+
+/** The times in which a queue did not exist: it was not defined, and no job waited or ran in it. */
+export function absencesOf(
+  window: TimeWindow,
+  steps: readonly CapacityStep[],
+  runs: readonly Job[],
+): TimeWindow[] {
+  const defined = steps.filter(({ capacity }) => capacity !== null);
+  if (defined.length === steps.length) return [];
+  return gapsIn(window, [...defined, ...runs.map((job) => ({ from: job.createdAt, to: endOf(job) }))]);
+}
+
+/** The window from when the queue first existed, or all of it if it never did. */
+export const sinceCreation = (window: TimeWindow, [first]: readonly TimeWindow[]): TimeWindow =>
+  first?.from === window.from && first.to < window.to ? { from: first.to, to: window.to } : window;
 
 /** Each run carries the job's limit, so the runs are its record. */
 export function jobCapacities(

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { replayText, wouldStartText } from '@/lib/api/format';
 import { check } from '@/lib/check/fixtures/release';
 import { releaseRepoInputs } from '@/lib/check/release-repo';
 import { loadConfig } from '@/lib/config/load';
+import { toTimestamp } from '@/lib/domain/time';
 import { demoSource } from '@/lib/sources/demo';
 import { collectJobs } from '@/lib/testing/collect-jobs';
 import { NOW, finishedJob, minutesAgo, prowConfig, waitingJob } from '@/lib/testing/builders';
@@ -91,4 +92,62 @@ it.each([
     check: { report: await check(), error: null },
   });
   expect((await get(`/queues/gpu/what-if?capacity=${capacity}`)).caveats).toEqual(caveats);
+});
+
+describe('a queue that was not always defined', () => {
+  const hoursAgo = (hours) => minutesAgo(60 * hours);
+  const run = (from, to) =>
+    finishedJob(`run-${from}`, {
+      name: 'canary',
+      queue: 'new',
+      createdAt: hoursAgo(from),
+      startedAt: hoursAgo(from),
+      completedAt: hoursAgo(to),
+    });
+
+  /** Berth has watched for 20 hours, and seen the queue get each capacity so many hours ago. */
+  async function watched(changes, runs) {
+    const old = finishedJob('old', {
+      createdAt: hoursAgo(22),
+      startedAt: hoursAgo(22),
+      completedAt: hoursAgo(21),
+    });
+    const { get, change } = instanceOf({ jobs: [old], config: prowConfig({}), now: hoursAgo(20) });
+    for (const [hours, capacities] of changes)
+      await change({ now: hoursAgo(hours), config: { config: prowConfig(capacities) } });
+    await change({ now: NOW, source: { jobs: [old, ...runs], observedAt: NOW } });
+    return get;
+  }
+
+  it.each([['replay?capacity=1'], ['what-if?capacity=1'], ['size?p90=1m'], ['size?p90=1m&jobs=canary']])(
+    'counts from its definition in %s',
+    async (question) => {
+      const get = await watched([[4, { new: 1 }]], [run(3, 2), run(2, 1)]);
+      expect(await get(`/queues/new/${question}`)).toMatchObject({
+        utilisation: 0.5,
+        window: { from: toTimestamp(hoursAgo(4)) },
+      });
+      expect((await get('/queues/new/history')).utilisation).toBe(0.5);
+    },
+  );
+
+  it('counts from its first job, if that came before its definition', async () => {
+    const get = await watched([[4, { new: 1 }]], [{ ...run(4, 2), createdAt: hoursAgo(5) }]);
+    const replay = await get('/queues/new/what-if?capacity=1');
+    expect(replay).toMatchObject({ utilisation: 0.4, window: { from: toTimestamp(hoursAgo(5)) } });
+    expect(replayText(replay)).toBe('A replay of 1 run from the last 5h00m.');
+  });
+
+  it('leaves out the time between its removal and its return', async () => {
+    const get = await watched(
+      [
+        [12, { new: 1 }],
+        [10, {}],
+        [2, { new: 1 }],
+      ],
+      [run(12, 11), run(2, 1)],
+    );
+    expect((await get('/queues/new/replay?capacity=1')).utilisation).toBe(0.5);
+    expect((await get('/queues/new/history')).utilisation).toBe(0.5);
+  });
 });

@@ -10,8 +10,10 @@ import { capacitiesOf } from '@/lib/forecast/simulation-input';
 import { MAX_ARRIVALS } from '@/lib/forecast/replay-traffic';
 import {
   type CapacityStep,
+  absencesOf,
   jobCapacities,
   queueCapacities,
+  sinceCreation,
   utilisationOver,
 } from '@/lib/history/capacity-steps';
 import type { History } from '@/lib/history/history';
@@ -215,9 +217,15 @@ export class VisibleHistory {
   replayerOf(line: ShownLine): Promise<Replayer> {
     return this.cached('replay', line, async () => {
       const { history, admission, finishedRuns } = this.snapshot;
-      const window = await history.endWithRuns(realLine(line), await this.window(line), MAX_ARRIVALS);
+      const stepsOf = (queue: string, during: TimeWindow): CapacityStep[] =>
+        queueCapacities(history.limitRecord(), queue, during, admission.limits.queues.get(queue));
+      const ownSteps = (during: TimeWindow): CapacityStep[] =>
+        line.kind === 'queue' ? stepsOf(realLine(line).name, during) : [];
+      const longest = await history.endWithRuns(realLine(line), await this.window(line), MAX_ARRIVALS);
+      const own = await this.runs(line, longest);
+      const absences = absencesOf(longest, ownSteps(longest), own);
+      const window = sinceCreation(longest, absences);
       const record = await this.recordDuring(window, line);
-      const own = await this.runs(line, window);
       // A run is also held back by the other line that it waits in, so that line's traffic is played too.
       const shared = new Map(
         own
@@ -227,10 +235,10 @@ export class VisibleHistory {
       );
       const others = await Promise.all([...shared.values()].map((other) => history.runsOf(other, window)));
       const jobs = [...new Map([...own, ...others.flat()].map((job) => [job.id, job])).values()];
-      const stepsOf = (queue: string): CapacityStep[] =>
-        queueCapacities(history.limitRecord(), queue, window, admission.limits.queues.get(queue));
       const capacitySteps = new Map(
-        [...shared.values()].flatMap(({ kind, name }) => (kind === 'queue' ? [[name, stepsOf(name)]] : [])),
+        [...shared.values()].flatMap(({ kind, name }) =>
+          kind === 'queue' ? [[name, stepsOf(name, window)]] : [],
+        ),
       );
       const today = capacitiesOf(admission.limits);
       const replay = prepareReplay({
@@ -245,26 +253,21 @@ export class VisibleHistory {
         now: window.to,
         finishedRuns,
       });
-      // Slots that stand empty in a gap of the record were not idle.
+      // Slots were not idle in a gap of the record, or while the queue did not exist.
+      const share = lengthOf(gapsIn(window, [...record.gaps, ...absences])) / lengthOf([window]);
       const withoutGaps = (result: Replay): Replay =>
-        result.utilisation === null || record.gaps.length === 0
+        result.utilisation === null
           ? result
-          : {
-              ...result,
-              utilisation: record.coveredMs
-                ? (result.utilisation * lengthOf([window])) / record.coveredMs
-                : null,
-            };
+          : { ...result, utilisation: share ? result.utilisation / share : null };
       // Dragging the capacity control asks for the same curve again and again.
       const replays = new Map<number, Replay>();
       const replayAt = (capacity: number): Replay =>
         replays.get(capacity) ??
         (replays.set(capacity, withoutGaps(replay(capacity))).get(capacity) as Replay);
-      const capacities = line.kind === 'queue' ? stepsOf(realLine(line).name) : [];
       return {
         window,
         record,
-        capacities,
+        capacities: ownSteps(window),
         peakRunning: occupancy(own, window, 1)[0]?.running ?? 0,
         replayAt,
       };

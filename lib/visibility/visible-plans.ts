@@ -6,6 +6,7 @@ import { queueLine } from '@/lib/domain/line';
 import { type TimeWindow, endOf, peakOverlaps, runTimeOf, startOf } from '@/lib/domain/run-interval';
 import { DAY } from '@/lib/domain/time';
 import { plannedReplayer } from '@/lib/forecast/replay-plan';
+import { absencesOf, queueCapacities, sinceCreation } from '@/lib/history/capacity-steps';
 import { definedName, pickRuns, runsOfQueue, withJoining } from '@/lib/instance/planned-runs';
 import type { Snapshot } from '@/lib/instance/snapshot';
 import type { Door } from './door';
@@ -138,7 +139,7 @@ export class VisiblePlans {
     const memberNames = this.namesOnlyIn(queue);
 
     const { from } = await history.wholeWindow(queueLine(queue));
-    const { record, runs } = await pickRuns(
+    const { record: longest, runs } = await pickRuns(
       history,
       queue,
       { from: Math.min(from, until), to: until },
@@ -147,13 +148,14 @@ export class VisiblePlans {
         accepts: (job) => isPlankJob(job, namespace) && (isChosen(job) || memberNames.has(job.name)),
       },
     );
-    const { window } = record;
+    const { window } = longest;
     const picked = runs.filter(isChosen);
     const recorded = withJoining(await runsOfQueue(history, queue, window), runs, { queue, namespace });
     const joining = chosen.filter((definition) => definition.queue !== queue);
     const defined = new Set(chosen.map(({ name }) => name));
     const members = [...this.membersOf(queue), ...joining];
     const inQueue = recorded.filter((job) => job.queue === queue);
+    const record = this.whileInUse(queue, longest, inQueue);
     const unlisted = picked.filter(
       (job) => allows(job) && job.queue !== queue && !job.rehearsal && job.createdAt > until - STILL_DEFINED,
     );
@@ -179,6 +181,24 @@ export class VisiblePlans {
 
   private get definitions(): readonly Definition[] {
     return this.snapshot.check.report?.definitions() ?? NONE;
+  }
+
+  /** Leaves out the time before a new queue was defined, as far as these runs do not reach back into it. */
+  private whileInUse(queue: string, record: TrafficRecord, runs: readonly Job[]): TrafficRecord {
+    const { history, admission } = this.snapshot;
+    const steps = queueCapacities(
+      history.limitRecord(),
+      queue,
+      record.window,
+      admission.limits.queues.get(queue),
+    );
+    // A queue that is only planned would have been there throughout.
+    if (steps.every(({ capacity }) => capacity === null)) return record;
+    const window = sinceCreation(record.window, absencesOf(record.window, steps, runs));
+    const gaps = record.gaps
+      .filter(({ to }) => to > window.from)
+      .map(({ from, to }) => ({ from: Math.max(from, window.from), to }));
+    return { ...record, window, gaps };
   }
 
   private membersOf(queue: string): readonly Definition[] {
