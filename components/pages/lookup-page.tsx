@@ -20,6 +20,7 @@ import { Link } from '../ui/links';
 const EXAMPLES = [
   ['A pull request', 'org/repo#12, repo#12, or its URL'],
   ['A job or queue', 'its name or status context, or a pattern such as *e2e*'],
+  ['A repository', 'org/repo, repo, or its URL'],
   ['An author', '@name'],
   ['A ProwJob', 'its name, or the first 8 characters'],
   ['A page in Deck', 'its URL, or a Spyglass artifact path'],

@@ -76,6 +76,14 @@ it.each([
   ['bucket/pr-logs/pull/12/unit/1001/artifacts/junit.xml', '/jobs/done'],
   ['unit/1001', '/jobs/done'],
   ['https://berth.example.org/queues/team%2Faws%20east?at=1h', '/queues/team%2Faws%20east'],
+  ['acme/api', '/waiting?repo=Acme%2FApi'],
+  ['API', '/waiting?repo=Acme%2FApi'],
+  ['https://github.com/acme/api/', '/waiting?repo=Acme%2FApi'],
+  ['github.com/acme/api.git', '/waiting?repo=Acme%2FApi'],
+  [
+    'https://review.example.org/tools/build',
+    '/waiting?repo=https%3A%2F%2Freview.example.org%2Ftools%2Fbuild',
+  ],
   ['api#12', PULL],
   ['#12', PULL],
   ['https://github.com/acme/api/pull/12.diff', PULL],
@@ -97,6 +105,19 @@ it.each([
   expect(await lookUp(ref)).toMatchObject({ found: true, path });
 });
 
+it('lists the jobs of a repository in which none waits, and of all that share a short name', async () => {
+  const { get } = instanceOf({
+    jobs: [
+      runningJob('a', { refs: pullRefs('acme/api') }),
+      runningJob('b', { refs: pullRefs('acme/api') }),
+      waitingJob('c', { refs: pullRefs('other/api') }),
+    ],
+  });
+  const idsOf = ({ found, path, jobs }) => [found, path, jobs.map(({ id }) => id).sort()];
+  expect(idsOf(await get('/lookup?q=acme/api'))).toEqual([true, null, ['a', 'b']]);
+  expect(idsOf(await get('/lookup?q=api'))).toEqual([true, null, ['a', 'b', 'c']]);
+});
+
 it('lists several matches', async () => {
   expect(await lookUp('e2e')).toMatchObject({ found: true, path: null, jobs: [{ id: ID }, { id: 'batch' }] });
   expect(await lookUp('both')).toMatchObject({
@@ -114,6 +135,8 @@ it.each([
   'unit/999',
   'GPU',
   'web#12',
+  'other/api',
+  'https://github.com/other/api',
   'https://deck.example.org/?job=unit&author=dev-11',
   '//evil.example.org',
 ])('finds nothing for %j', async (ref) => {
@@ -178,7 +201,7 @@ it('leads only within Berth, whatever is pasted', async () => {
       const { path } = resolveRef(prow, pieces.join(''));
       if (path === null) return;
       led++;
-      expect(path).toMatch(/^\/(jobs|queues|pr)\/[\w%./-]+$/);
+      expect(path).toMatch(/^\/((jobs|queues|pr)\/[\w%./-]+|waiting\?repo=Acme%2FApi)$/);
     }),
     { seed: 7, numRuns: 5000 },
   );

@@ -94,6 +94,12 @@ describe.each([
     ['/lookup?q=secret-job/99', '/lookup?q=secret-job/98'],
     ['/lookup?q=dev-77', '/lookup?q=dev-78'],
     ['/lookup?q=@dev-77', '/lookup?q=@dev-78'],
+    ['/lookup?q=secret-org/secret-repo', '/lookup?q=secret-org/secret-repx'],
+    ['/lookup?q=secret-repo', '/lookup?q=secret-repx'],
+    [
+      '/lookup?q=https://github.com/secret-org/secret-repo',
+      '/lookup?q=https://github.com/secret-org/secret-repx',
+    ],
     ['/lookup?q=secret-repo%2377', '/lookup?q=secret-repo%2378'],
     ['/lookup?q=*secret*', '/lookup?q=*wrong*'],
     ['/lookup?q=ci/prow/secret', '/lookup?q=ci/prow/wrong'],

@@ -14,6 +14,8 @@ export type Interpretation =
     }
   | { readonly kind: 'filters'; readonly filters: Filters }
   | { readonly kind: 'author'; readonly author: string }
+  /** Either `org/repo` or the short name. */
+  | { readonly kind: 'repo'; readonly repo: string }
   | { readonly kind: 'link'; readonly link: string };
 
 /** Chat and Markdown wrap what people paste. */
@@ -44,6 +46,7 @@ export function interpretationsOf(ref: string): Interpretation[] {
     ...fromQuery(new URLSearchParams(query.join('?'))),
     ...fromPath(segments),
     ...(segments.length > 1 ? [{ kind: 'link', link: text } as const] : []),
+    ...fromRepoName(text),
   ];
 }
 
@@ -61,6 +64,13 @@ function fromShorthand(text: string): Interpretation[] {
   const [repository = '', number] = text.split('#').map((part) => part.trim().replace(/\/$/, ''));
   const parts = repository.split('/');
   return pull(parts.at(-2), parts.at(-1), number);
+}
+
+/** `org/repo`, `repo`, or the repository's URL. In Gerrit, the host is the org. */
+function fromRepoName(text: string): Interpretation[] {
+  const name = text.replace(/(\.git)?\/?$/, '');
+  const onHost = /^(?:https?:\/\/)?[^/]+\/([^/]+\/[^/]+)$/.exec(name)?.[1];
+  return [name, onHost].flatMap((repo) => (repo ? { kind: 'repo', repo } : []));
 }
 
 /** Deck's /prowjob, /rerun, /log, /pr-history, /pr and its front page's filters. */

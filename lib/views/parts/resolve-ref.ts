@@ -148,6 +148,19 @@ function matchFilters(prow: VisibleProw, filters: Filters): Matches {
   return { ...matchesOf({ jobs }), path: withQuery('/waiting', filters) };
 }
 
+/** Leads where Deck's filter for the repository does. Only a visible job makes a repository known. */
+function matchRepo(prow: VisibleProw, name: string): Matches {
+  const jobs = prow.search.find('repo', name);
+  const fullNames = jobs
+    .flatMap(({ refs }) => refs)
+    .filter(({ org, repo }) => sameText(repo, name) || sameText(`${org}/${repo}`, name))
+    .map(({ org, repo }) => `${org}/${repo}`);
+  const [repo] = fullNames;
+  return repo && fullNames.every((other) => sameText(other, repo))
+    ? matchFilters(prow, { repo })
+    : matchesOf({ jobs: activeElseRecent(jobs) });
+}
+
 function match(prow: VisibleProw, meaning: Interpretation): Matches {
   switch (meaning.kind) {
     case 'name':
@@ -162,6 +175,8 @@ function match(prow: VisibleProw, meaning: Interpretation): Matches {
       return matchFilters(prow, meaning.filters);
     case 'author':
       return matchesOf({ jobs: activeElseRecent(prow.search.find('author', meaning.author)) });
+    case 'repo':
+      return matchRepo(prow, meaning.repo);
     case 'link':
       return matchLink(prow, meaning.link);
   }
@@ -186,9 +201,7 @@ export function suggestFor(prow: VisibleProw, ref: string): Matches {
       meaning.kind === 'build' ? [meaning.job.toLowerCase()] : [],
     ),
   );
-  const related = (['repo', 'author', 'pullNumber'] as const).flatMap((index) =>
-    prow.search.find(index, part),
-  );
+  const related = (['author', 'pullNumber'] as const).flatMap((index) => prow.search.find(index, part));
   return {
     ...NOTHING,
     queues: prow.queues().filter(({ name }) => name.toLowerCase().includes(part)),
@@ -212,8 +225,8 @@ export function understoodAs(ref: string): string {
   if (has('filters')) return "Berth read this as Deck's filters, and no job passes them all.";
   if (has('author')) return "Berth read this as a pull request's author, and knows no job of theirs.";
   if (/^\W*https?:\/\//i.test(ref))
-    return 'Berth read this as a link, and it leads to no job or pull request that Berth knows.';
+    return 'Berth read this as a link, and it leads to no job, pull request or repository that Berth knows.';
   if (/[[\]{}?]/.test(ref)) return 'No job has this name. The only wildcard is *, which stands for anything.';
   if (ref.includes('*')) return 'Berth read this as a pattern for whole job names, and none fits.';
-  return 'Berth read this as the name of a ProwJob, a job, a status context or a queue, and none has that name.';
+  return 'Berth read this as the name of a ProwJob, a job, a status context, a queue or a repository, and none has that name.';
 }
