@@ -3,7 +3,6 @@ import { releaseRepoInputs } from '@/lib/check/release-repo';
 import type { CheckState } from '@/lib/check/report';
 import { findingsOfConfig } from '@/lib/check/run';
 import { watchCheck } from '@/lib/check/watch';
-import { fileAt, locate } from '@/lib/config/disk';
 import { watchConfig } from '@/lib/config/watch';
 import { lazy, oncePer } from '@/lib/domain/collections';
 import type { ConfigFeed, Feed } from '@/lib/domain/feed';
@@ -37,7 +36,6 @@ export interface OpenedFeeds {
 /** Where the jobs and the config come from. */
 interface Origins extends LiveOrigins {
   readonly source: JobSource;
-  readonly config: ConfigFeed;
   /** Null if the config does not come from files. */
   readonly inputs: CheckInputs | null;
   /** Gives the keys of `--config-map`. */
@@ -85,8 +83,7 @@ function withReaction(feed: ConfigFeed, react: () => void): ConfigFeed {
 }
 
 function fileOrigins(inputs: CheckInputs): Omit<Origins, 'source'> {
-  const main = locate(inputs.configPath, inputs.baseDir);
-  return { config: watchConfig(inputs), inputs, findMainConfig: () => fileAt(main) };
+  return { config: watchConfig(inputs), inputs };
 }
 
 async function demoOrigins(): Promise<Origins> {
@@ -94,7 +91,7 @@ async function demoOrigins(): Promise<Origins> {
   const { demoSource } = await import('@/lib/sources/demo');
   const { withLiveFeeds } = await import('@/lib/sources/demo/live-feeds');
   const source = demoSource(files.config.read().config as ProwConfig);
-  return { ...files, ...withLiveFeeds(source, files.findMainConfig) };
+  return { ...files, ...withLiveFeeds(source, files.config) };
 }
 
 async function chooseOrigins(flags: Flags): Promise<Origins> {
@@ -112,12 +109,7 @@ async function chooseOrigins(flags: Flags): Promise<Origins> {
     const { configMapFeed, connection } = await cluster();
     const namespace = flags.namespace ?? connection.defaultNamespace;
     const config = configMapFeed(connection, { name, namespace, supplementalSuffix: suffixOf(flags) });
-    return {
-      config,
-      inputs: null,
-      readKeys: config.files,
-      findMainConfig: () => config.files()?.main ?? null,
-    };
+    return { config, inputs: null, readKeys: config.files };
   }
 
   const own = flags.configMap ? await followConfigMap(flags.configMap) : inputs && fileOrigins(inputs);

@@ -1,4 +1,4 @@
-import type { InputFile } from '@/lib/config/input-file';
+import type { ConfigFeed } from '@/lib/domain/feed';
 import { InputError } from '@/lib/domain/input-error';
 import type { LiveFeeds } from '@/lib/domain/live-feeds';
 import type { Cluster } from '@/lib/sources/cluster/connect';
@@ -7,15 +7,14 @@ import type { Flags } from './flags';
 export interface LiveOrigins {
   /** The cluster that the ProwJobs come from, if they come from one. */
   readonly cluster?: Cluster;
-  /** Finds the main config, which says where pods live. */
-  readonly findMainConfig: () => InputFile | null;
+  readonly config: ConfigFeed;
   /** The demo brings feeds of its own. */
   readonly simulated?: LiveFeeds;
 }
 
 async function openPods(flags: Flags, origins: LiveOrigins): Promise<LiveFeeds['pods']> {
   const { watchPods, buildKubeconfig: kubeconfigs = [] } = flags;
-  const { cluster, findMainConfig, simulated } = origins;
+  const { cluster, config, simulated } = origins;
   if (kubeconfigs.length > 0 && !watchPods) throw new InputError('--build-kubeconfig needs --watch-pods.');
   if (kubeconfigs.length > 0 && simulated)
     throw new InputError('The demo has pods of its own. Leave out --build-kubeconfig, or give a source.');
@@ -27,8 +26,7 @@ async function openPods(flags: Flags, origins: LiveOrigins): Promise<LiveFeeds['
   }
   const { podFeed } = await import('@/lib/sources/pods');
   const { buildClusters } = await import('@/lib/sources/pods/build-clusters');
-  const { podSettingsReader } = await import('@/lib/sources/pods/settings');
-  return podFeed(buildClusters(kubeconfigs, cluster), podSettingsReader(findMainConfig));
+  return podFeed(buildClusters(kubeconfigs, cluster), () => config.read().config?.pods ?? null);
 }
 
 async function openPlank(cluster: Cluster): Promise<LiveFeeds['plank']> {

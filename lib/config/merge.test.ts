@@ -101,8 +101,19 @@ sinker: {max_prowjob_age: 24h30m0s}`;
     expect(load(`plank: {job_url_prefix_config: {'*': '${prefix}'}}`).deckUrl).toBeNull(),
   );
 
+  it('reads the pod settings', () => {
+    expect(load('plank: {}').pods).toEqual({
+      namespace: 'default',
+      timeouts: { unscheduled: 5 * MINUTE, pending: 10 * MINUTE },
+    });
+    expect(
+      load('pod_namespace: test-pods\nplank: {pod_pending_timeout: 1h, pod_unscheduled_timeout: 30m}').pods,
+    ).toEqual({ namespace: 'test-pods', timeouts: { unscheduled: 30 * MINUTE, pending: 60 * MINUTE } });
+  });
+
   it.each([
     ['sinker: {max_prowjob_age: 2d}', 'must be a duration'],
+    ['plank: {pod_pending_timeout: 2d}', 'plank.pod_pending_timeout must be a duration'],
     ['deck: {hidden_repos: secret}', 'deck.hidden_repos must be a list, not text'],
   ])('refuses %s', (text, message) => expect(() => load(text)).toThrow(message));
 });

@@ -1,3 +1,4 @@
+import { DEFAULT_POD_SETTINGS, type PodSettings } from '@/lib/domain/pod';
 import type { ProwConfig } from '@/lib/domain/prow-config';
 import { DAY } from '@/lib/domain/time';
 import { type ConfigError, collectError } from './config-error';
@@ -17,6 +18,7 @@ export const DEFAULT_SETTINGS: Settings = {
   branding: { headerColor: null, backgroundColor: null },
   maxJobAgeMs: 7 * DAY,
   podRunningTimeoutMs: 2 * DAY,
+  pods: DEFAULT_POD_SETTINGS,
 };
 
 function globalLimit(node: YamlNode): number {
@@ -41,6 +43,21 @@ function duration(node: YamlNode, field: string): number | null {
   const ms = parseDuration(node.string(field));
   if (ms === null) throw node.error(`${field} must be a duration such as 48h or 90m`);
   return ms;
+}
+
+function podSettingsOf(root: YamlNode): PodSettings {
+  const timeout = (name: string, fallback: number): number => {
+    const ms = duration(root.field('plank').field(name), `plank.${name}`) ?? 0;
+    return ms > 0 ? ms : fallback;
+  };
+  const { namespace, timeouts } = DEFAULT_POD_SETTINGS;
+  return {
+    namespace: root.field('pod_namespace').string('pod_namespace') || namespace,
+    timeouts: {
+      unscheduled: timeout('pod_unscheduled_timeout', timeouts.unscheduled),
+      pending: timeout('pod_pending_timeout', timeouts.pending),
+    },
+  };
 }
 
 export function settingsOf(root: YamlNode, errors: ConfigError[]): Settings {
@@ -75,5 +92,6 @@ export function settingsOf(root: YamlNode, errors: ConfigError[]): Settings {
         duration(plank.field('pod_running_timeout'), 'plank.pod_running_timeout') ??
         DEFAULT_SETTINGS.podRunningTimeoutMs,
     ),
+    pods: read('pods', () => podSettingsOf(root)),
   };
 }

@@ -1,4 +1,5 @@
 import type { Limit, Limits } from './limits';
+import type { PodSettings } from './pod';
 
 export interface Place {
   /** The path as reached from its flag, or a ConfigMap's key. */
@@ -38,6 +39,7 @@ export interface ProwConfig {
   readonly maxJobAgeMs: number;
   /** `plank.pod_running_timeout`, or Prow's default. */
   readonly podRunningTimeoutMs: number;
+  readonly pods: PodSettings;
 }
 
 /** The config's limits, each dated `now` if it differs from the `previous` one. */

@@ -1,5 +1,6 @@
 import type { Job } from '@/lib/domain/job';
 import type { Limits } from '@/lib/domain/limits';
+import { DEFAULT_POD_SETTINGS } from '@/lib/domain/pod';
 import { type ProwConfig, limitsOf } from '@/lib/domain/prow-config';
 import { DAY, MINUTE } from '@/lib/domain/time';
 
@@ -68,6 +69,7 @@ export function prowConfig(
     branding: { headerColor: null, backgroundColor: null },
     maxJobAgeMs: 7 * DAY,
     podRunningTimeoutMs: 2 * DAY,
+    pods: DEFAULT_POD_SETTINGS,
     ...fields,
   };
 }

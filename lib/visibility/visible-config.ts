@@ -192,7 +192,8 @@ export class VisibleConfig {
     return repo === null || !this.door.hidesAll(this.snapshot.presentJobs.find(JOB_KEYS.repo, name));
   }
 
-  private allowsName(name: string): boolean {
+  /** Whether a lower-case word is the name of no hidden job or repository. Until the job tree is read, any may be. */
+  allowsName(name: string): boolean {
     const { config, check, presentJobs } = this.snapshot;
     const listed = inLowerCase(config.hiddenRepos).has(name) || shortNamesOf(config.hiddenRepos).has(name);
     return (

@@ -24,16 +24,9 @@ export async function fetchDeckConfig(url: string, tokenFile?: string, onLine?: 
   return loadConfig({ address: deckAddress(url, tokenFile), timing: TIMING }, onLine);
 }
 
-/** `onSections` is given the part of the text that was used, once it has loaded. */
-export function loadConfig(
-  connection: Connection,
-  onLine?: OnLine,
-  onSections?: (bytes: Buffer) => void,
-): Promise<ProwConfig> {
+export function loadConfig(connection: Connection, onLine?: OnLine): Promise<ProwConfig> {
   return getFromDeck(connection, '/config', async (body) => {
-    const sections = await neededSections(body, onLine);
-    const config = parse(sections);
-    onSections?.(sections);
+    const config = parse(await neededSections(body, onLine));
     const queues = [...config.queues.values()].map((queue) => ({ ...queue, definedAt: null, comment: null }));
     return {
       ...config,

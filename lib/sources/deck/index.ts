@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type MemoryFile, memoryFile } from '@/lib/config/input-file';
 import { commitIn } from '@/lib/domain/commit';
 import type { ConfigFeed } from '@/lib/domain/feed';
 import { isPlankJob, isTriggered } from '@/lib/domain/job';
@@ -24,8 +23,7 @@ export interface DeckOptions {
 export function deckFeeds(
   { url, tokenFile }: DeckOptions,
   timing: Timing = TIMING,
-): { source: JobSource; config: ConfigFeed; findMainConfig: () => MemoryFile | null } {
-  let mainConfig: MemoryFile | null = null;
+): { source: JobSource; config: ConfigFeed } {
   const address = deckAddress(url, tokenFile);
   const skew = new ClockSkew('deck');
   const jobs = new Poller<DeckJobs>(
@@ -47,9 +45,7 @@ export function deckFeeds(
       const onLine = (line: string): void => {
         if (line.startsWith(VERSION_KEY)) version = line.slice(VERSION_KEY.length);
       };
-      const fresh = await loadConfig({ address, timing, signal }, onLine, (bytes) => {
-        mainConfig = memoryFile('config', bytes);
-      });
+      const fresh = await loadConfig({ address, timing, signal }, onLine);
       commit = commitIn(version);
       return previous && isDeepStrictEqual(previous, fresh) ? previous : fresh;
     },
@@ -73,7 +69,6 @@ export function deckFeeds(
     return configInUse && config.state.value === null ? { ...current, error: jobs.state.error } : current;
   };
   return {
-    findMainConfig: () => mainConfig,
     source: {
       kind: 'deck',
       label: address.host,

@@ -1,4 +1,4 @@
-import type { InputFile } from '@/lib/config/input-file';
+import type { ConfigFeed } from '@/lib/domain/feed';
 import { type Job, isRunning } from '@/lib/domain/job';
 import type { JobSource, SourceEvent } from '@/lib/domain/job-source';
 import type { LiveFeeds } from '@/lib/domain/live-feeds';
@@ -10,7 +10,6 @@ import { describeError } from '../cluster/errors';
 import { TimeoutError } from '../http/errors';
 import { plankFeed } from '../plank';
 import { POD_RESOURCE } from '../pods/cluster-pods';
-import { podSettingsReader } from '../pods/settings';
 import { trimPod } from '../pods/trim-pod';
 import { toMetric } from './boskos';
 import { toPod } from './pods';
@@ -39,11 +38,10 @@ function podsOn(cluster: string, namespace: string, running: Iterable<Job>, now:
  */
 export function withLiveFeeds(
   jobs: JobSource,
-  findMainConfig: () => InputFile | null,
+  config: ConfigFeed,
   clock: () => number = Date.now,
 ): { source: JobSource; simulated: LiveFeeds } {
   const running = new Map<string, Job>();
-  const readSettings = podSettingsReader(findMainConfig);
 
   function track(event: SourceEvent): void {
     if (event.type === 'status' || event.type === 'removed') return;
@@ -60,7 +58,7 @@ export function withLiveFeeds(
     stop: () => {},
     follow: () => {},
     read() {
-      const { namespace, timeouts } = readSettings() ?? DEFAULT_POD_SETTINGS;
+      const { namespace, timeouts } = config.read().config?.pods ?? DEFAULT_POD_SETTINGS;
       const clusters = CLUSTERS.map(
         (name) => [name, podsOn(name, namespace, running.values(), clock())] as const,
       );

@@ -1,9 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { memoryFile } from '@/lib/config/input-file';
-import { MINUTE, toTimestamp } from '@/lib/domain/time';
+import { toTimestamp } from '@/lib/domain/time';
 import { minutesAgo } from '@/lib/testing/builders';
 import { onNode, podWith, running, terminated, unschedulable, waiting } from '@/lib/testing/pods';
-import { podSettingsReader } from './settings';
 import { trimPod } from './trim-pod';
 
 const [created, accepted, began, ended] = [20, 18, 15, 2].map(minutesAgo) as [number, number, number, number];
@@ -148,18 +146,4 @@ describe("the scheduler's message", () => {
   it('is cut between words', () => {
     expect(trim(unschedulable(began, 'secret-job '.repeat(500))).detail).toMatch(/^(secret-job ){30,40}…$/);
   });
-});
-
-it('reads the pod settings, and keeps the last good ones while the config is broken', () => {
-  let text = 'plank: {}';
-  const read = podSettingsReader(() => memoryFile('config.yaml', Buffer.from(text)));
-  expect(read()).toEqual({
-    namespace: 'default',
-    timeouts: { unscheduled: 5 * MINUTE, pending: 10 * MINUTE },
-  });
-  text = 'pod_namespace: test-pods\nplank: {pod_pending_timeout: 1h, pod_unscheduled_timeout: 30m}';
-  const settings = { namespace: 'test-pods', timeouts: { unscheduled: 30 * MINUTE, pending: 60 * MINUTE } };
-  expect(read()).toEqual(settings);
-  text = 'plank: [';
-  expect(read()).toEqual(settings);
 });
