@@ -102,7 +102,7 @@ export function DueRunTable({ answer: { items } }: { answer: Schedule }): ReactN
   return (
     <ChartTable
       caption="Periodic runs that are due"
-      titles={['Due', 'Job', 'Wait', 'Ends']}
+      titles={['Due', 'Job', 'Wait', 'Finishes']}
       rows={() =>
         items.map((run, index) => ({
           key: String(index),

@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import type { JobDetail } from '@/lib/api/answers';
-import { seconds } from '@/lib/api/format';
+import { descriptionText, seconds } from '@/lib/api/format';
 import { linePath, withQuery } from '@/lib/api/paths';
 import type { Forecast, NoForecast } from '@/lib/api/rows';
 import { JobBar, isActive, scaleOf } from '../charts/job-bar';
@@ -104,7 +104,8 @@ function Timeline({ job }: { job: JobDetail }): ReactNode {
 
 /** Gives the answer in one sentence, above a bar from the job's creation to its result. */
 export function VerdictCard({ job }: { job: JobDetail }): ReactNode {
-  const { id, reason, message, description, finish, queue, queueComment } = job;
+  const { id, reason, message, finish, queue, queueComment } = job;
+  const description = descriptionText(job);
   const tense = useTense();
   const line = job.line ?? (queue === null ? null : { kind: 'queue' as const, name: queue });
   return (
@@ -141,9 +142,7 @@ export function VerdictCard({ job }: { job: JobDetail }): ReactNode {
           {queueComment}
         </blockquote>
       )}
-      {!reason && job.state !== 'pending' && description && (
-        <p className="text-muted mt-1">Prow says: {description}</p>
-      )}
+      {description && <p className="text-muted mt-1">{description}</p>}
       <Timeline job={job} />
       <Milestones job={job} />
     </div>

@@ -149,8 +149,32 @@ describe('berth why', () => {
     expect(stdout).toContain(
       '2nd in line for gpu: its only slot is held by job-holder and 1 older job is ahead.',
     );
-    expect(stdout).toContain('FAIL  Queue gpu: 1 running of 1, 1 older waiting');
+    expect(stdout).toContain('Blocks  Queue gpu: 1 running of 1, 1 older waiting');
+    expect(stdout).toContain("Passes  Prow's global limit");
+    expect(stdout).toMatch(/JOB +WHY +FOR +STARTS +FINISHES/);
     expect(stdout).toMatch(/In the way\n.*\n.*job-holder.*\n.*job-first/);
+  });
+
+  it("quotes Prow's description only where it tells something", async () => {
+    const saved = savedProw(
+      [
+        ['pending', 'Job triggered.'],
+        ['success', 'Job succeeded.'],
+        ['failure', 'Job failed.'],
+        ['aborted', 'Job triggered.'],
+        ['error', 'Pod pending timeout.'],
+      ].map(([state, description]) =>
+        prowJob(state, { status: { state, description, pendingTime: at('11:00') } }),
+      ),
+    );
+    const { stdout } = await runBerth(['why', 'acme/lab#12', ...saved.flags]);
+    expect(stdout.match(/^job-\w+$/gm)).toHaveLength(5);
+    expect(stdout.match(/^(Prow says|Job ).*/gm)).toEqual(['Prow says: Pod pending timeout.']);
+  });
+
+  it("uses the pages' words for what a pod is doing", async () => {
+    const { stdout } = await runBerth(['status', 'gpu', '--demo'], { env: AT_DEMO_TIME });
+    expect(stdout).toMatch(/ running +Testing for \d/);
   });
 
   it('explains the first 100 jobs of a long queue, and says so', async () => {

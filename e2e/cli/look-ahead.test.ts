@@ -39,7 +39,7 @@ it("replays a job's runs at another limit", async () => {
 });
 
 it('says when a running job will end', async () => {
-  expect((await berth('why', 'running')).stdout).toMatch(/Expected to end in .* min, from 6 runs/);
+  expect((await berth('why', 'running')).stdout).toMatch(/Expected to finish in .* min, from 6 runs/);
 });
 
 it.each([

@@ -101,7 +101,7 @@ describe.skipIf(toolsMissing)('pods that the real Plank creates in another clust
     const title = "default: 2 pods have no node (Insufficient cpu), and hold 2 of gpu's 2 slots";
     await expectAnswer('/overview', { plank: { alive: true }, attention: [{ title, harm: { jobs: 1 } }] });
     const { stdout } = await runBerth(['why', 'a', ...flags]);
-    expect(stdout).toMatch(/but not testing.*Insufficient cpu.*\nPod: unschedulable for \d/);
+    expect(stdout).toMatch(/but not testing.*Insufficient cpu.*\nDoing: No node for \d/);
   });
 
   it('go through every state once a node turns up, and free their slot', async () => {

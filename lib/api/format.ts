@@ -2,6 +2,7 @@ import type { QueueState, Reason } from '@/lib/domain/reasons';
 import { CONFIG_RELOAD } from '@/lib/domain/limits';
 import { MINUTE, SECOND, formatDuration } from '@/lib/domain/time';
 import { count } from '@/lib/domain/words';
+import type { JobDetail } from './answers';
 import type { ReplayPoint, WhatIf } from './history';
 import type { Forecast, JobRef, JobRow, LineRow, Place, Pull, Range } from './rows';
 
@@ -90,6 +91,16 @@ export const mayStartBeforePause = ({ nextStart }: LineRow, now: string): boolea
 
 export const PAUSE_CAVEAT = `It will be later if a job starts in the ${CONFIG_RELOAD / MINUTE} minutes that Plank may take to load a change.`;
 
+/** What Plank and the Jenkins operator write for every job. An aborted job keeps that of its last state. */
+const ROUTINE_DESCRIPTION = /^(Jenkins job|Job) (triggered|running|succeeded|failed|aborted)\.$/;
+
+/** Prow's description of a job that no longer waits, unless it says no more than a state does. */
+export const descriptionText = ({
+  reason,
+  description,
+}: Pick<JobDetail, 'reason' | 'description'>): string | null =>
+  reason || !description || ROUTINE_DESCRIPTION.test(description) ? null : `Prow says: ${description}`;
+
 /** Prow has no setting that pauses one job. */
 export const HOW_TO_STOP_RUNS = 'A max_concurrency of 0 is no limit, so stop whatever triggers the job.';
 
@@ -108,7 +119,7 @@ export function wouldStartText({ waiting, wouldStartTotal, wouldStartComplete, p
 }
 
 export function replayText({ jobs, window, complete, guessedRuns, past }: WhatIf): string {
-  const played = `A replay of ${count(jobs, 'job')} from the ${past ? 'preceding' : 'last'} ${between(window.from, window.to)}`;
+  const played = `A replay of ${count(jobs, 'run')} from the ${past ? 'preceding' : 'last'} ${between(window.from, window.to)}`;
   const cut = complete ? '' : ': only the oldest, as there are too many to play';
   const guessed =
     guessedRuns > 0 ? ` Run times are estimated for ${guessedRuns} with no full run on record.` : '';

@@ -25,9 +25,9 @@ const COLUMNS: readonly Column<Change>[] = [
     text: ({ queue, to }) => (queue !== null && to === 0 ? '0, paused' : capacityText(to)),
     right: true,
   },
-  { title: 'AUTHOR', text: ({ author }) => author ?? '' },
+  { title: 'WHO', text: ({ author }) => author ?? '' },
   { title: 'COMMIT', text: ({ commit }) => (commit ? shortCommit(commit) : ''), optional: true },
-  { title: 'MESSAGE', text: ({ message }) => message ?? '' },
+  { title: 'WHY', text: ({ message }) => message ?? '' },
 ];
 
 function changeLines(

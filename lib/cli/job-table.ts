@@ -1,5 +1,5 @@
 import { between, jobName, positionName, shortId, inRange } from '@/lib/api/format';
-import { isHeldUp } from '@/lib/api/live-format';
+import { activityLabel, isHeldUp } from '@/lib/api/live-format';
 import type { JobRow } from '@/lib/api/rows';
 import { groupBy } from '@/lib/domain/collections';
 import { count } from '@/lib/domain/words';
@@ -15,9 +15,9 @@ export function paintJob({ colors }: Screen, job: JobRow): Paint {
   return needsSomeone ? colors.red : reason ? colors.yellow : state === 'pending' ? colors.blue : String;
 }
 
-function doingText({ pod, awaitedLease }: JobRow, now: string): string {
-  if (awaitedLease) return 'probably no lease';
-  return pod ? pod.state + (pod.since ? ` ${between(pod.since, now)}` : '') : '–';
+function doingText(job: JobRow, now: string): string {
+  const since = !job.awaitedLease && job.pod?.since;
+  return (activityLabel(job) ?? '–') + (since ? ` for ${between(since, now)}` : '');
 }
 
 /** Of more like rows than this, only the first few are printed. */
@@ -35,7 +35,7 @@ export function jobTable(screen: Screen, jobs: readonly JobRow[], now: string): 
     { title: 'QUEUE', text: ({ queue }) => queue ?? '–', least: 10 },
     { title: 'POS', text: positionName, right: true },
     { title: 'JOB', text: (job) => jobName(job) + (job.rehearsal ? ' (rehearsal)' : ''), least: 20 },
-    { title: 'REASON', text: ({ reason }) => reason ?? 'running', paint: (job) => paintJob(screen, job) },
+    { title: 'WHY', text: ({ reason }) => reason ?? 'running', paint: (job) => paintJob(screen, job) },
     ...(jobs.some(({ pod, awaitedLease }) => pod ?? awaitedLease) ? [doing] : []),
     {
       title: 'FOR',
@@ -43,9 +43,8 @@ export function jobTable(screen: Screen, jobs: readonly JobRow[], now: string): 
       right: true,
       optional: true,
     },
-
     { title: 'STARTS', text: ({ forecast }) => (forecast ? inRange(forecast, now) : '–'), optional: true },
-    { title: 'ENDS', text: ({ finish }) => (finish ? inRange(finish, now) : '–'), optional: true },
+    { title: 'FINISHES', text: ({ finish }) => (finish ? inRange(finish, now) : '–'), optional: true },
     { title: 'ID', text: ({ id }) => (screen.width === Infinity ? id : shortId(id)), optional: true },
   ];
   const alike = groupBy(jobs, ({ job, queue, reason }) =>

@@ -37,7 +37,7 @@ function runTable(screen: Screen, { items, total, basis }: Schedule): string[] {
       right: true,
       optional: true,
     },
-    { title: 'ENDS', text: ({ end }) => (end === null ? '–' : dueText(end)), optional: true },
+    { title: 'FINISHES', text: ({ end }) => (end === null ? '–' : dueText(end)), optional: true },
   ];
   return [
     '',

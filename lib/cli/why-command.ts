@@ -1,6 +1,16 @@
 import type { JobDetail } from '@/lib/api/answers';
 import { changeWithCommit } from '@/lib/api/change-text';
-import { between, forecastText, inRange, jobName, placeName, pullName, seconds } from '@/lib/api/format';
+import {
+  between,
+  descriptionText,
+  forecastText,
+  inRange,
+  jobName,
+  placeName,
+  pullName,
+  seconds,
+} from '@/lib/api/format';
+import { POD_LABELS } from '@/lib/api/live-format';
 import { contextOf } from '@/lib/views/parts/context';
 import type { Results } from '@/lib/views/pull';
 import { whyView } from '@/lib/views/why';
@@ -15,7 +25,7 @@ function podText({ pod, now }: JobDetail): string | null {
   if (!pod) return null;
   const since = pod.since ? ` for ${between(pod.since, now)}` : '';
   const deadline = pod.givesUpAt ? ` Plank's deadline for its start is ${pod.givesUpAt}.` : '';
-  return `Pod: ${pod.state}${since}.${pod.stuck ? '' : ` ${pod.message}`}${deadline}`;
+  return `Doing: ${POD_LABELS[pod.state]}${since}.${pod.stuck ? '' : ` ${pod.message}`}${deadline}`;
 }
 
 function jobLines(screen: Screen, job: JobDetail): string[] {
@@ -39,6 +49,7 @@ function jobLines(screen: Screen, job: JobDetail): string[] {
   ];
   const say = (text: string | false | null, lead = ''): string[] =>
     text ? paragraph(screen, text, lead) : [];
+  const [passes, blocks] = job.past ? ['  Passed   ', '  Blocked  '] : ['  Passes  ', '  Blocks  '];
   const inner = { ...screen, width: screen.width - 2 };
   const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
   return [
@@ -46,23 +57,23 @@ function jobLines(screen: Screen, job: JobDetail): string[] {
     ...paragraph(screen, facts.filter(Boolean).join(', '), '', dim),
     ...paragraph(screen, `${job.reason ?? job.state}: ${job.message}`, '', paintJob(screen, job)),
     ...say(podText(job)),
-    ...say(!job.reason && job.description),
+    ...say(descriptionText(job)),
     ...say(job.replacedBy && `A newer run took its place: ${job.replacedBy.id}`),
     ...say(job.queueChange && changeWithCommit(job.queueChange, job)),
     ...say(job.queueComment && `The config says: ${job.queueComment}`),
     ...say(forecast && `Expected to start ${forecastText(forecast, now)}.`),
     ...say(noForecast && `No forecast. ${noForecast.message}`),
-    ...say(finish && `Expected to end ${forecastText(finish, now)}.`),
+    ...say(finish && `Expected to finish ${forecastText(finish, now)}.`),
     ...say(!noForecast && noFinish && `No forecast of its end. ${noFinish.message}`),
-    ...(job.gates.length > 0 ? ['', 'Gates'] : []),
+    ...(job.gates.length > 0 ? ['', job.past ? 'Gates then' : 'Gates'] : []),
     ...job.gates.flatMap(({ gate, passed, title, detail }) => [
-      ...say(`${title}: ${detail}`, passed ? green('  pass  ') : red('  FAIL  ')),
+      ...say(`${title}: ${detail}`, passed ? green(passes) : red(blocks)),
       ...say(
         gate === 'queue' &&
           job.reason === 'queue-paused' &&
           queueDefinedAt &&
           `Set at ${placeName(queueDefinedAt)}`,
-        '        ',
+        ' '.repeat(blocks.length),
       ),
     ]),
     ...(inTheWay.length > 0 ? ['', 'In the way', ...indented(jobTable(inner, inTheWay, now))] : []),

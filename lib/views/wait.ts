@@ -104,7 +104,7 @@ async function progressOfJobs(
   );
   const range = goal === 'start' ? row?.forecast : (await resultsOf(prow, left)).resultsBy;
   const expected = range
-    ? ` Expected to ${goal === 'start' ? 'start' : 'end'} ${inRange(range, contextOf(prow).now)}.`
+    ? ` Expected to ${goal === 'start' ? 'start' : 'finish'} ${inRange(range, contextOf(prow).now)}.`
     : '';
   const state = only
     ? row?.message
