@@ -11,7 +11,7 @@ import { GroupsCard } from '../overview/groups-card';
 import { HoldersCard } from '../overview/holders-card';
 import { LinesCard } from '../overview/lines-card';
 import { noLineIsActive } from '../overview/no-line-is-active';
-import { Problems } from '../overview/problems';
+import { AttentionList } from '../queues/attention-list';
 import { StatusHeading } from '../overview/status-heading';
 import { Totals } from '../overview/totals';
 import { PageFrame } from '../shell/page-frame';
@@ -50,7 +50,7 @@ function OverviewContent({ overview }: { overview: Overview }): ReactNode {
       <StatusHeading title={tense('Overview', 'Overview, as it was')} answer={overview}>
         <Totals {...global} waiting={waiting} />
       </StatusHeading>
-      <Problems overview={overview} />
+      <AttentionList items={attention} context={overview} shortOnPhones />
       {attention.length === 0 && <AllClear partial={source.partial} />}
       {jobsFirst && <GroupsCard overview={overview} />}
       {!noLines && <LinesCard state={lines} />}

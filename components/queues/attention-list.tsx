@@ -74,10 +74,18 @@ function harmedPath({ kind, queue, job, cluster }: Attention): string {
   return withQuery('/waiting', { queue, job, reason: kind === 'idle-slots' ? 'behind-older' : null });
 }
 
-function Item({ item, context }: { item: Attention; context: Context | undefined }): ReactNode {
+interface ItemProps {
+  readonly item: Attention;
+  readonly context: Context | undefined;
+  /** Whether a phone shows the title alone, until the list's box is ticked. */
+  readonly short: boolean;
+}
+
+function Item({ item, context, short }: ItemProps): ReactNode {
   const { kind, severity, title, cause, fix, comment, since, harm, place, jobs } = item;
   const Icon = ICONS[kind] ?? TriangleAlert;
   const href = context && pageOf(item);
+  const detail = short && 'max-sm:not-group-has-checked/problems:hidden';
   return (
     <li className={`${SEVERITY_COLORS[severity]} flex gap-3 px-4 py-2.5`}>
       <span className="flex size-7 shrink-0 items-center justify-center rounded-full bg-(--status-background) text-(--status-text) inset-ring inset-ring-(--status-accent)/30">
@@ -97,7 +105,7 @@ function Item({ item, context }: { item: Attention; context: Context | undefined
               title
             )}
           </p>
-          <p className="text-muted flex flex-wrap gap-x-4 empty:hidden">
+          <p className={clsx('text-muted flex flex-wrap gap-x-4 empty:hidden', detail)}>
             {since && (
               <span>
                 Since <Time time={since} />
@@ -113,23 +121,25 @@ function Item({ item, context }: { item: Attention; context: Context | undefined
             )}
           </p>
         </div>
-        {item.change && context && (
-          <p className="mb-1">
-            <ChangeSentence change={item.change} now={context.now} past={context.past} />
+        <div className={clsx(detail)}>
+          {item.change && context && (
+            <p className="mb-1">
+              <ChangeSentence change={item.change} now={context.now} past={context.past} />
+            </p>
+          )}
+          {comment && (
+            <blockquote className="mb-1 border-l-2 max-sm:mt-1 border-(--status-accent) pl-2.5 whitespace-pre-line">
+              {comment}
+            </blockquote>
+          )}
+          <p className="*:mr-2.5">
+            <span className="text-muted mr-0!">{cause}</span> <span>{fix}</span>{' '}
+            {place && <PlaceLink place={place} />}
+            {jobs.map((job) => (
+              <JobLink key={job.id} job={job} className="link inline-block max-w-full" />
+            ))}
           </p>
-        )}
-        {comment && (
-          <blockquote className="mb-1 border-l-2 max-sm:mt-1 border-(--status-accent) pl-2.5 whitespace-pre-line">
-            {comment}
-          </blockquote>
-        )}
-        <p className="*:mr-2.5">
-          <span className="text-muted mr-0!">{cause}</span> <span>{fix}</span>{' '}
-          {place && <PlaceLink place={place} />}
-          {jobs.map((job) => (
-            <JobLink key={job.id} job={job} className="link inline-block max-w-full" />
-          ))}
-        </p>
+        </div>
       </div>
     </li>
   );
@@ -138,34 +148,46 @@ function Item({ item, context }: { item: Attention; context: Context | undefined
 export function AttentionList({
   items,
   context,
+  shortOnPhones = false,
 }: {
   items: readonly Attention[];
   /** A line's own page leaves it out. Its items then lead nowhere, and its headline says who paused it. */
   context?: Context;
+  /** Gives only the worst item its cause and fix until the reader asks, so that a first screen shows how much is wrong. */
+  shortOnPhones?: boolean;
 }): ReactNode {
   const tense = useTense();
   if (items.length === 0) return null;
   const list = (some: readonly Attention[]): ReactNode => (
     <ul className="divide-divider divide-y">
       {some.map((item) => (
-        <Item key={item.key} item={item} context={context} />
+        <Item key={item.key} item={item} context={context} short={shortOnPhones && item !== items[0]} />
       ))}
     </ul>
   );
   return (
-    <section
-      aria-label={tense('Needs attention', 'Needed attention')}
-      className={`${CARD_CLASSES} overflow-hidden`}
-    >
-      {list(items.slice(0, ALWAYS_SHOWN))}
-      {items.length > ALWAYS_SHOWN && (
-        <details className="border-divider border-t">
-          <summary className="text-link px-4 py-2 text-[13px] font-medium -outline-offset-2">
-            {items.length - ALWAYS_SHOWN} more
-          </summary>
-          {list(items.slice(ALWAYS_SHOWN))}
-        </details>
+    <div className="group/problems">
+      <section
+        aria-label={tense('Needs attention', 'Needed attention')}
+        className={`${CARD_CLASSES} overflow-hidden`}
+      >
+        {list(items.slice(0, ALWAYS_SHOWN))}
+        {items.length > ALWAYS_SHOWN && (
+          <details className="border-divider border-t">
+            <summary className="text-link px-4 py-2 text-[13px] font-medium -outline-offset-2">
+              {items.length - ALWAYS_SHOWN} more
+            </summary>
+            {list(items.slice(ALWAYS_SHOWN))}
+          </details>
+        )}
+      </section>
+      {/* The switch is a checkbox, so that it works before scripts load. */}
+      {shortOnPhones && items.length > 1 && (
+        <label className="text-muted -mb-2 flex min-h-8 items-center justify-end gap-2 px-1 text-[13px] sm:hidden">
+          <input type="checkbox" className="accent-link size-4" />
+          Show every cause and fix
+        </label>
       )}
-    </section>
+    </div>
   );
 }
