@@ -4,7 +4,7 @@ import { type AnswerEvent, MOST_WATCHED } from '@/lib/api/change-event';
 import { SECOND } from '@/lib/domain/time';
 import { type ApiReply, type ApiResult, isPassingFailure, readReply } from './api-result';
 import { eventsUrl, followEvents } from './event-stream';
-import { type QueryMeta, followsEveryChange, metaOf } from './query-meta';
+import { type QueryMeta, followsEveryChange, metaOf, resultOf } from './query-meta';
 import { Refetcher } from './refetch';
 
 /** A page mounts its queries one after another, and the stream is opened once for them all. */
@@ -12,9 +12,6 @@ const SETTLE_MS = 30;
 const HIDDEN_POLL_MS = 10 * SECOND;
 /** Berth refuses a longer one. A page that would need it follows every change by fetching. */
 const LONGEST_URL = 4000;
-
-const resultOf = (query: Query): ApiResult<unknown> | undefined =>
-  query.state.data as ApiResult<unknown> | undefined;
 
 /** Keeps the answers on screen current: the stream brings most, and the costly ones are fetched as they grow old. */
 export function keepCurrent(client: QueryClient, onConnection: (connected: boolean) => void): () => void {

@@ -1,8 +1,8 @@
 import type { Query, QueryClient } from '@tanstack/react-query';
 import { LONGEST_REFRESH_MS } from '@/lib/api/change-event';
 import { SECOND } from '@/lib/domain/time';
-import { type ApiResult, isPassingFailure } from './api-result';
-import { followsEveryChange, metaOf } from './query-meta';
+import { isPassingFailure } from './api-result';
+import { followsEveryChange, maxAgeOf, resultOf } from './query-meta';
 
 const PAUSE_MS = 20;
 const RETRY_AFTER_MS = 2 * SECOND;
@@ -43,11 +43,10 @@ export class Refetcher {
   }
 
   private isTooOld(query: Query): boolean {
-    const { maxAgeMs } = metaOf(query);
-    const { status, data, dataUpdatedAt, errorUpdatedAt } = query.state;
+    const maxAgeMs = maxAgeOf(query);
+    const { status, dataUpdatedAt, errorUpdatedAt } = query.state;
     const age = Date.now() - Math.max(dataUpdatedAt, errorUpdatedAt);
-    if (status === 'error' || isPassingFailure((data as ApiResult<unknown> | undefined)?.error))
-      return age > RETRY_AFTER_MS;
+    if (status === 'error' || isPassingFailure(resultOf(query)?.error)) return age > RETRY_AFTER_MS;
     const mayHaveChanged = maxAgeMs !== undefined && this.changedAt >= dataUpdatedAt;
     return age > Math.max(maxAgeMs ?? 0, mayHaveChanged ? 0 : OLDEST_MS);
   }

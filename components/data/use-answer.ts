@@ -3,16 +3,12 @@ import { useSearchParams } from 'next/navigation';
 import { useMemo, useState } from 'react';
 import { ApiError, type ErrorCode } from '@/lib/api/api-error';
 import type { AnswerOf, EndpointName } from '@/lib/api/endpoints';
-import { SECOND } from '@/lib/domain/time';
 import { type ApiResult, isPassingFailure, loadResult } from './api-result';
 import { fetchApi } from './fetch-api';
 import { usePageState } from './page-state';
 import type { QueryMeta } from './query-meta';
 import { type ApiRequest, cacheKey, queryOf } from './requests';
 import { withoutForecasts } from './without-forecasts';
-
-/** A past hardly changes, and Berth builds it again only this often. */
-const PAST_MAX_AGE_MS = 30 * SECOND;
 
 export interface AnswerState<Answer> extends ApiResult<Answer> {
   /** Why the latest fetch failed. Any answer is then an old one, and has no forecasts. */
@@ -32,13 +28,13 @@ function useLastDefined<Value>(value: Value | undefined): Value | undefined {
 export function useAnswer<Name extends EndpointName>(request: ApiRequest<Name>): AnswerState<AnswerOf<Name>> {
   const search = useSearchParams();
   const query = queryOf(request, (name) => search.get(name));
-  const { endpoint, pollsWhenHidden } = request;
-  const maxAgeMs = query.at ? Math.max(PAST_MAX_AGE_MS, request.maxAgeMs ?? 0) : request.maxAgeMs;
+  const { endpoint, maxAgeMs, pollsWhenHidden } = request;
+  const rewound = Boolean(query.at);
   const { data, error, isSuccess, isFetchedAfterMount } = useQuery({
     queryKey: cacheKey(request, query),
-    meta: { endpoint, maxAgeMs, pollsWhenHidden } satisfies QueryMeta,
+    meta: { endpoint, maxAgeMs, rewound, pollsWhenHidden } satisfies QueryMeta,
     queryFn: async ({ signal }) => {
-      const mayBeSlow = maxAgeMs !== undefined;
+      const mayBeSlow = maxAgeMs !== undefined || rewound;
       const result = await loadResult(request, query, (target) => fetchApi(target, signal, mayBeSlow));
       const { code, message = '' } = result.error ?? {};
       // Throwing keeps the cached answer on screen while Berth restarts.

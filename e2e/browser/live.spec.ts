@@ -41,6 +41,15 @@ test.describe('on a cluster', () => {
   });
 });
 
+test('a page whose time is refused shows the present, and so watches it', async ({ page, serve }) => {
+  const { url } = await serve(savedProw().flags);
+  const [response] = await Promise.all([
+    page.waitForResponse(/events\?.*gpu/),
+    open(page, `${url}/queues/gpu?at=soon`),
+  ]);
+  expect(response.status()).toBe(200);
+});
+
 test('a page that is sent without its answers, as under a crowd, fetches them', async ({ page, serve }) => {
   const url = `${(await serve(savedProw().flags)).url}/jobs/first`;
   const pages = await Promise.all(Array.from({ length: 100 }, async () => (await fetch(url)).text()));
