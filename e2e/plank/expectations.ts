@@ -21,6 +21,8 @@ const freeToStart = (status: Status) => idsOf(withReason(status, 'ready', 'stall
 export function currentStatus(prow: TestProw): Promise<Status> {
   return vi.waitFor(async () => {
     const status = await prow.status();
+    // A Berth that a busy machine has kept waiting is stale for a moment, and then calls no job stalled.
+    expect(status.source).toMatchObject({ stale: false, error: null });
     expect({ running: idsOf(status.running), waiting: idsOf(status.waiting) }).toEqual(await prow.jobs.ids());
     return status;
   }, WAIT);

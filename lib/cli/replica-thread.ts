@@ -48,7 +48,7 @@ export class ReplicaThread implements ReplicaLink, RemoteAnswers {
     const { port1, port2: mainPort } = new MessageChannel();
     const main: MainApi = {
       onFault,
-      onMoreRuns: () => this.events?.onMoreRuns(),
+      onMoreRuns: (lines) => this.events?.onMoreRuns(lines),
       onStoreFailure: (cause) => this.events?.onStoreFailure(cause),
       openStorePort: async () => {
         const port = await (this.store as ThreadedStore).openPort();

@@ -19,7 +19,7 @@ const replica = new Replica({
   at: setup.flags.at,
   store: storeOnPort(() => main.openStorePort() as Promise<MessagePort>),
   events: {
-    onMoreRuns: () => void main.onMoreRuns(),
+    onMoreRuns: (lines) => void main.onMoreRuns(lines),
     onStoreFailure: (cause) => void main.onStoreFailure(cause),
   },
   onFault,

@@ -57,7 +57,7 @@ export class OlderRuns {
 
   constructor(
     private readonly history: () => History | null,
-    private readonly onLoaded: () => void,
+    private readonly onLoaded: (lines: readonly LineRef[]) => void,
   ) {}
 
   /** The array stays the same object until the runs change. */
@@ -86,20 +86,20 @@ export class OlderRuns {
     const found = await this.history()
       ?.latestStored(lines.map(enoughRunsOf), forecastWindow(now))
       .catch(() => null);
-    let gained = false;
+    const gained: LineRef[] = [];
     lines.forEach((line, at) => {
       const [kept, stored] = [this.kept.get(lineKey(line)), found?.[at]];
       if (!kept || !stored) return void this.kept.delete(lineKey(line));
       const recent = kept.joined?.recent ?? [];
       // Copies of the runs that are still in memory would only take room.
       const runs = toppedUp(line, recent, stored);
-      gained ||= runs !== recent;
+      if (runs !== recent) gained.push({ kind: line.kind, name: line.name });
       const inMemory = new Map(recent.map((job) => [job.uid, job]));
       Object.assign(kept, {
         stored: stored.map((job) => inMemory.get(job.uid) ?? job),
         joined: { recent, runs },
       });
     });
-    if (gained) this.onLoaded();
+    if (gained.length > 0) this.onLoaded(gained);
   }
 }

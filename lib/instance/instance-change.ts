@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Transition } from '@/lib/admission/lines';
 import type { Job } from '@/lib/domain/job';
-import type { LineRef } from '@/lib/domain/line';
+import { type LineRef, queueLine } from '@/lib/domain/line';
 import { isAtGlobalLimit } from '@/lib/forecast/forecast';
 import type { Group } from '@/lib/forecast/groups';
 import type { PodChanges } from './pod-changes';
@@ -11,7 +11,7 @@ import type { Snapshot } from './snapshot';
 export interface InstanceChange {
   /** Each job that has changed, or whose pod has, as it was and as it is. */
   readonly jobs: readonly Job[];
-  /** The lines whose forecasts have come in. */
+  /** The lines whose forecasts have come in, or have more runs to go by. */
   readonly lines: readonly LineRef[];
   /** True for a change that any answer may show, such as one of the config or of a feed's health. */
   readonly general: boolean;
@@ -42,6 +42,7 @@ const healthOf = ({ source, configError, check, live, admission }: Snapshot): un
 /** Adds up what successive snapshots have changed. */
 export class ChangeCollector {
   private jobs: Job[] = [];
+  private lines: LineRef[] = [];
   private general = false;
   private previous: Snapshot | null = null;
 
@@ -60,14 +61,23 @@ export class ChangeCollector {
     this.previous = snapshot;
   }
 
+  /** For lines that have more finished runs. Those bear on every line that their active jobs are in. */
+  addRunsOf(lines: readonly LineRef[]): void {
+    for (const line of lines) {
+      const { running = [], waiting = [] } = this.previous?.admission.line(line) ?? {};
+      const queues = new Set([...running, ...waiting].flatMap(({ queue }) => queue ?? []));
+      this.lines.push(line, ...[...queues].map(queueLine));
+    }
+  }
+
   /** For a change that snapshots do not show when they are compared. */
   addGeneral(): void {
     this.general = true;
   }
 
   take(): InstanceChange {
-    const change = { jobs: this.jobs, lines: [], general: this.general || !this.previous };
-    [this.jobs, this.general] = [[], false];
+    const change = { jobs: this.jobs, lines: this.lines, general: this.general || !this.previous };
+    [this.jobs, this.lines, this.general] = [[], [], false];
     return change;
   }
 }

@@ -39,7 +39,7 @@ export interface HistoryOptions {
   readonly leader?: {
     readonly store: HistoryStore;
     readonly unsaved: () => UnsavedJobs;
-    readonly events: { onMoreRuns(): void; onStoreFailure(cause: string): void };
+    readonly events: { onMoreRuns(lines: readonly LineRef[]): void; onStoreFailure(cause: string): void };
   };
 }
 
@@ -67,8 +67,8 @@ interface Hooks {
   readonly refresh: () => void;
   /** Hears of a change in the store's health or in the record of limits. */
   readonly onChange: () => void;
-  /** Hears that forecasts have more runs to go by. */
-  readonly onMoreRuns: () => void;
+  /** Hears that the forecasts of some lines have more runs to go by. */
+  readonly onMoreRuns: (lines: readonly LineRef[]) => void;
 }
 
 /** What a snapshot has of the past. */
@@ -103,9 +103,9 @@ export class InstanceHistory {
       () => this.present ?? { now: hooks.clock(), maxJobAgeMs: DAY },
     );
     const forForecasts = (): History | null => (this.opened?.informsForecasts ? this.storedHistory() : null);
-    this.olderRuns = new OlderRuns(forForecasts, () => {
-      hooks.onMoreRuns();
-      options?.leader?.events.onMoreRuns();
+    this.olderRuns = new OlderRuns(forForecasts, (lines) => {
+      hooks.onMoreRuns(lines);
+      options?.leader?.events.onMoreRuns(lines);
     });
   }
 

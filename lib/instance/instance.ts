@@ -6,6 +6,7 @@ import { lazy } from '@/lib/domain/collections';
 import type { ConfigFeed, ConfigState, Feed } from '@/lib/domain/feed';
 import type { JobSource, SourceKind } from '@/lib/domain/job-source';
 import { type Limits, mapLimits } from '@/lib/domain/limits';
+import type { LineRef } from '@/lib/domain/line';
 import type { LiveFeeds } from '@/lib/domain/live-feeds';
 import type { PodsState } from '@/lib/domain/pod';
 import type { ProwConfig } from '@/lib/domain/prow-config';
@@ -104,9 +105,10 @@ export class Instance {
     const { source, clock = Date.now, onFault, replica } = options;
     this.clock = clock;
     this.enforced = new EnforcedConfig(source.kind === 'kubernetes' || source.kind === 'deck');
-    const onMoreRuns = (): void => {
+    const onMoreRuns = (lines: readonly LineRef[]): void => {
       this.forecasts.outdate();
-      this.scheduleGeneralChange();
+      this.changes.addRunsOf(lines);
+      this.scheduleBatch();
     };
     this.history = new InstanceHistory(this.store, options.history, {
       clock,

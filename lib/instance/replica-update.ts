@@ -4,6 +4,7 @@ import { chunksOf } from '@/lib/domain/collections';
 import type { ConfigState } from '@/lib/domain/feed';
 import type { Job } from '@/lib/domain/job';
 import type { JobChange, SourceStatus } from '@/lib/domain/job-source';
+import type { LineRef } from '@/lib/domain/line';
 import type { PlankState, PoolState } from '@/lib/domain/live-feeds';
 import type { RemoteForecasts } from './forecast-runner';
 import type { SharedHistory } from './instance-history';
@@ -44,8 +45,8 @@ export type ReplicaUpdate =
 
 /** What a replica tells the instance that it follows. */
 export interface ReplicaEvents {
-  /** Forecasts have more runs to go by. */
-  onMoreRuns(): void;
+  /** The forecasts of these lines have more runs to go by. */
+  onMoreRuns(lines: readonly LineRef[]): void;
   onStoreFailure(cause: string): void;
 }
 
