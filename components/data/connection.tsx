@@ -53,7 +53,7 @@ export function ConnectionProvider({
   useEffect(() => {
     // React Query would hold back polls and retries in a hidden tab, where notifications depend on them.
     focusManager.setFocused(true);
-    return keepCurrent(client, (connected) => setStream(connected ? 'open' : 'lost'));
+    return keepCurrent(client, setStream);
   }, [client]);
   const connection = useMemo(
     () => ({

@@ -1,4 +1,9 @@
-import { type AnswerEvent, HEARTBEAT_MS, LONGEST_WATCH_MS } from '@/lib/api/change-event';
+import {
+  type AnswerEvent,
+  HEARTBEAT_MS,
+  type HeartbeatEvent,
+  LONGEST_WATCH_MS,
+} from '@/lib/api/change-event';
 import { API_PATH, BASE_PATH } from '@/lib/api/paths';
 
 const MAX_SILENCE_MS = 1.5 * HEARTBEAT_MS;
@@ -6,9 +11,13 @@ const FIRST_RETRY_MS = 500;
 const MAX_RETRY_MS = 8000;
 
 export interface StreamListener {
-  /** A stream that watches nothing hears of every `change`. One that watches something gets a `heartbeat` instead. */
-  onEvent(event: 'change' | 'heartbeat' | 'lost'): void;
+  /** Only a stream that watches nothing has these. */
+  onChange(): void;
+  onHeartbeat(event: HeartbeatEvent): void;
   onAnswer(event: AnswerEvent): void;
+  onLost(): void;
+  /** The tab is in view again, and what it shows is as old as its time out of view. */
+  onResume(): void;
 }
 
 export const eventsUrl = (targets: readonly string[]): string =>
@@ -29,7 +38,7 @@ export function followEvents(url: string, listener: StreamListener): () => void 
   // EventSource gives up for good on a proxy's 502, and never notices silence, so reconnecting is done here.
   const reconnectLater = (): void => {
     close();
-    listener.onEvent('lost');
+    listener.onLost();
     timer = window.setTimeout(open, retryMs * (1 + Math.random() / 2));
     retryMs = Math.min(MAX_RETRY_MS, retryMs * 2);
   };
@@ -43,25 +52,32 @@ export function followEvents(url: string, listener: StreamListener): () => void 
     if (document.hidden) return;
     stream = new EventSource(url);
     stream.onerror = reconnectLater;
-    for (const event of ['change', 'heartbeat'] as const) {
-      stream.addEventListener(event, () => {
+    const handlers = {
+      change: listener.onChange,
+      heartbeat: listener.onHeartbeat,
+      answer: listener.onAnswer,
+    };
+    for (const [event, handle] of Object.entries(handlers)) {
+      stream.addEventListener(event, ({ data }: MessageEvent<string>) => {
         retryMs = FIRST_RETRY_MS;
         restartSilenceTimer();
-        listener.onEvent(event);
+        handle(JSON.parse(data));
       });
     }
-    stream.addEventListener('answer', ({ data }: MessageEvent<string>) =>
-      listener.onAnswer(JSON.parse(data) as AnswerEvent),
-    );
     restartSilenceTimer();
     // Berth ends a stream in the end, which would look like an outage.
     renewal = window.setTimeout(open, LONGEST_WATCH_MS * (0.7 + Math.random() / 5));
   };
 
+  const onVisibilityChange = (): void => {
+    if (!document.hidden) listener.onResume();
+    open();
+  };
+
   open();
-  document.addEventListener('visibilitychange', open);
+  document.addEventListener('visibilitychange', onVisibilityChange);
   return () => {
-    document.removeEventListener('visibilitychange', open);
+    document.removeEventListener('visibilitychange', onVisibilityChange);
     close();
   };
 }

@@ -3,8 +3,8 @@ import type { EndpointName } from '@/lib/api/endpoints';
 import { SECOND } from '@/lib/domain/time';
 import type { ApiResult } from './api-result';
 
-/** A past hardly changes, and Berth builds it again only this often. */
-const PAST_MAX_AGE_MS = 30 * SECOND;
+/** A past hardly changes. */
+const PAST_MAX_AGE_MS = 45 * SECOND;
 
 /** How a query is kept current. */
 export interface QueryMeta extends Record<string, unknown> {

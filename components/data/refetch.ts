@@ -23,6 +23,13 @@ export class Refetcher {
     void this.refetch((query) => this.isTooOld(query));
   }
 
+  /** Fetches the costly answers that are older than `ageMs`. With no age, one that is on its way is asked for afresh. */
+  refetchUnwatched(ageMs = -Infinity): void {
+    const predicate = (query: Query): boolean =>
+      Number.isFinite(maxAgeOf(query)) && Date.now() - query.state.dataUpdatedAt > ageMs;
+    void this.client.invalidateQueries({ predicate }, { cancelRefetch: ageMs === -Infinity });
+  }
+
   /** For when the stream brings no answers. Calls that come during a refetch cause one more. */
   async refetchAll(): Promise<void> {
     this.requested = true;

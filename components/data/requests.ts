@@ -42,7 +42,7 @@ export const requests = {
   config: { endpoint: 'config', path: '/config' },
   lookup: { endpoint: 'lookup', path: '/lookup', maxAgeMs: 10 * SECOND },
   /** The smallest answer there is. It gives Berth's clock when the page is not rewound. */
-  present: { endpoint: 'queues', path: '/queues', query: { limit: 0, at: null }, maxAgeMs: 30 * SECOND },
+  present: { endpoint: 'queues', path: '/queues', query: { limit: 0, at: null } },
   job: (id: string): ApiRequest<'job'> => ({ endpoint: 'job', path: jobPath(id), pollsWhenHidden: true }),
   jobLanes: (id: string): ApiRequest<'jobLanes'> => ({ endpoint: 'jobLanes', path: `${jobPath(id)}/lanes` }),
   pull: (address: PullAddress): ApiRequest<'pull'> => ({

@@ -23,7 +23,7 @@ export function EditsCard({ edits }: { edits: readonly Edit[] }): ReactNode {
   const steps = stepsOf(edits);
   if (steps.length === 0) return null;
   return (
-    <Card title="Make the change" note="The YAML for the plan above, and where it goes.">
+    <Card title="Make the change" note="The YAML for what Berth recommends, and where it goes.">
       <ol>
         {steps.map(({ title, edits: ofStep }, index) => (
           <li

@@ -1,6 +1,9 @@
+import { writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type TestCluster, clusterToolsMissing, startCluster } from '../support/apiserver';
 import { oldConfigFile } from '../support/berth';
-import { savedProw } from '../support/saved-prow';
+import { prowJob } from '../support/deck-jobs';
+import { at, configWith, savedProw, threeJobs } from '../support/saved-prow';
 import { expect, open, openTab, rowsOf, test } from './fixtures';
 
 test.describe('on a cluster', () => {
@@ -39,6 +42,39 @@ test.describe('on a cluster', () => {
     await create('two-more', 'gpu');
     await expect(rowsOf(page, 'Oldest first')).toHaveText([/job-two/, /job-two-more/]);
   });
+});
+
+test('an open report drops a repository as soon as the config hides it', async ({ page, serve }) => {
+  const refs = { org: 'acme', repo: 'zebra', pulls: [{ number: 1, author: 'dev', sha: 'a1' }] };
+  const run = prowJob('run', { spec: { refs }, status: { state: 'pending', pendingTime: at('11:00') } });
+  const { flags, configPath } = savedProw([run, ...threeJobs]);
+  await open(page, `${(await serve(flags)).url}/reports?by=repo`);
+  await expect(page.getByRole('main')).toContainText('acme/zebra');
+  writeFileSync(configPath, configWith({ gpu: 1 }, 'deck: { hidden_repos: [acme/zebra] }\n'));
+  await expect(page.getByRole('main')).not.toContainText('acme/zebra', { timeout: 40_000 });
+  await expect(page.getByRole('main')).toContainText('hidden jobs');
+});
+
+test('a tab that comes back into view claims nothing until it has heard, and then fetches what may be old', async ({
+  page,
+  serve,
+}) => {
+  const setHidden = (hidden) =>
+    page.evaluate((value) => {
+      Object.defineProperty(document, 'hidden', { value, configurable: true });
+      document.dispatchEvent(new Event('visibilitychange'));
+    }, hidden);
+  await open(page, `${(await serve(savedProw().flags)).url}/queues/gpu?tab=plan`);
+  await setHidden(true);
+  let letThrough;
+  const heard = new Promise((resolve) => (letThrough = resolve));
+  await page.route(/\/events/, (route) => heard.then(() => route.continue()));
+  // A what-if may be five seconds old.
+  await sleep(5500);
+  await setHidden(false);
+  await expect(page.getByTestId('liveness')).toHaveText('connecting');
+  await Promise.all([page.waitForRequest(/what-if/, { timeout: 40_000 }), letThrough()]);
+  await expect(page.getByTestId('liveness')).toHaveText('snapshot');
 });
 
 test('a page whose time is refused shows the present, and so watches it', async ({ page, serve }) => {

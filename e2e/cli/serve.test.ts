@@ -31,7 +31,7 @@ describe('a running server', () => {
     ['/queues/gpu?focus=first', 200, 'job-holder. Running for 10m'],
     ['/queues/gpu?tab=history', 200, 'Slot-hours by job'],
     ['/queues/gpu?hours=6', 200, 'Slot-hours by job'],
-    ['/queues/gpu?tab=plan', 200, 'gpu: 1'],
+    ['/queues/gpu?tab=plan&capacity=4', 200, 'gpu: 4'],
     ['/queues/gpu?capacity=2', 200, '1 of 2 waiting jobs would start at once'],
     ['/queues/gpu?maintenance=3h', 200, 'No forecast for'],
     ['/queues/gpu?tab=config', 200, 'to list the jobs that name this queue'],

@@ -9,9 +9,14 @@ export const LONGEST_WATCH_MS = 15 * 60_000;
 /** A watched answer is sent again at least this often, even under a crowd. */
 export const LONGEST_REFRESH_MS = 45_000;
 
-/** The data of a `change` or `heartbeat` event. It says nothing about any job. */
+/** The data of a `change` event. It says nothing about any job. */
 export const ChangeEvent = z.object({ ready: z.boolean(), stale: z.boolean() });
 export type ChangeEvent = z.infer<typeof ChangeEvent>;
+
+export interface HeartbeatEvent extends ChangeEvent {
+  /** Differs once the config or the health of the data has changed, after which no fetched answer can be trusted. */
+  readonly revision: string;
+}
 
 /** The data of an `answer` event. It has the whole `body`, or a `delta` from the last one, or neither if that is the same. */
 export interface AnswerEvent {

@@ -15,12 +15,15 @@ export interface InstanceChange {
   readonly lines: readonly LineRef[];
   /** True for a change that any answer may show, such as one of the config or of a feed's health. */
   readonly general: boolean;
+  /** True if the config, or the health of the jobs or of the store, has changed. That is a general change too. */
+  readonly revised: boolean;
 }
 
 export const forecastChange = ({ lines, holders, verdicts }: Group): InstanceChange => ({
   jobs: lines.length > 0 ? [] : [...holders, ...verdicts().map(({ job }) => job)],
   lines,
   general: false,
+  revised: false,
 });
 
 /** These are the same objects until they change. */
@@ -30,10 +33,13 @@ const sharedFactsOf = (snapshot: Snapshot): unknown[] => [
   snapshot.store,
 ];
 
-const healthOf = ({ source, configError, check, live, admission }: Snapshot): unknown[] => [
+const healthOf = ({ source, configError, check }: Snapshot): unknown[] => [
   { ...source, observedAt: null },
   configError,
   check.error,
+];
+
+const liveFactsOf = ({ live, admission }: Snapshot): unknown[] => [
   [live.plank.alive, live.plank.error],
   live.pods?.clusterNames().map((name) => ({ ...live.pods?.healthOf(name), observedAt: null })),
   isAtGlobalLimit(admission),
@@ -44,6 +50,7 @@ export class ChangeCollector {
   private jobs: Job[] = [];
   private lines: LineRef[] = [];
   private general = false;
+  private revised = false;
   private previous: Snapshot | null = null;
 
   add(snapshot: Snapshot, transitions: readonly Transition[], pods: PodChanges | undefined): void {
@@ -54,10 +61,11 @@ export class ChangeCollector {
     }
     const { previous } = this;
     const facts = previous && sharedFactsOf(previous);
-    this.general ||=
+    this.revised ||=
       !previous ||
       sharedFactsOf(snapshot).some((fact, at) => fact !== facts?.[at]) ||
       !isDeepStrictEqual(healthOf(previous), healthOf(snapshot));
+    this.general ||= previous !== null && !isDeepStrictEqual(liveFactsOf(previous), liveFactsOf(snapshot));
     this.previous = snapshot;
   }
 
@@ -76,8 +84,9 @@ export class ChangeCollector {
   }
 
   take(): InstanceChange {
-    const change = { jobs: this.jobs, lines: this.lines, general: this.general || !this.previous };
-    [this.jobs, this.lines, this.general] = [[], [], false];
+    const { jobs, lines, revised } = this;
+    const change = { jobs, lines, revised, general: this.general || revised || !this.previous };
+    [this.jobs, this.lines, this.general, this.revised] = [[], [], false, false];
     return change;
   }
 }

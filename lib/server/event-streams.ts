@@ -1,6 +1,12 @@
+import { randomUUID } from 'node:crypto';
 import type { ServerResponse } from 'node:http';
 import { ApiError } from '@/lib/api/api-error';
-import { type ChangeEvent, HEARTBEAT_MS, LONGEST_WATCH_MS } from '@/lib/api/change-event';
+import {
+  type ChangeEvent,
+  HEARTBEAT_MS,
+  type HeartbeatEvent,
+  LONGEST_WATCH_MS,
+} from '@/lib/api/change-event';
 import { EventStream } from './event-stream';
 
 export const MAX_STREAMS = 4000;
@@ -25,6 +31,7 @@ export class EventStreams {
   private readonly heartbeat = setInterval(() => this.changed(), HEARTBEAT_MS);
   private scheduled: NodeJS.Timeout | undefined;
   private sentAt = -Infinity;
+  private revision = randomUUID();
 
   constructor(private readonly currentEvent: () => ChangeEvent) {}
 
@@ -55,7 +62,7 @@ export class EventStreams {
     if (!watch) return stream.send('change', this.eventData());
 
     // Each stream has its own timer, so that a crowd's heartbeats do not all come at once.
-    const beat = (): void => stream.send('heartbeat', this.eventData());
+    const beat = (): void => this.beat(stream);
     const timers = [setInterval(beat, HEARTBEAT_MS), setTimeout(() => stream.end(), LONGEST_WATCH_MS)];
     beat();
     const stop = watch.start(stream);
@@ -70,12 +77,23 @@ export class EventStreams {
     this.scheduled ??= setTimeout(() => this.broadcast(), Math.max(0, this.sentAt + gap - performance.now()));
   }
 
+  /** Tells pages at once that the answers which they have fetched are out of date. */
+  revised(): void {
+    this.revision = randomUUID();
+    for (const stream of this.watching) this.beat(stream);
+  }
+
   close(): void {
     clearInterval(this.heartbeat);
     clearTimeout(this.scheduled);
     for (const stream of [...this.plain, ...this.watching]) stream.end();
     this.plain.clear();
     this.watching.clear();
+  }
+
+  private beat(stream: EventStream): void {
+    const event: HeartbeatEvent = { ...this.currentEvent(), revision: this.revision };
+    stream.send('heartbeat', JSON.stringify(event));
   }
 
   private eventData(): string {

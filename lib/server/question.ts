@@ -79,6 +79,7 @@ export async function questionAt(target: string): Promise<Question> {
   if (target.startsWith('/')) await parser.request(target, undefined, parsed);
   if (parsed.question) return parsed.question;
   throw (
-    parsed.error ?? new ApiError('bad-request', 'watch must be the path of a route, such as /queues/gpu.')
+    parsed.error ??
+    new ApiError('bad-request', 'watch must be the path of a route without /api/v1, such as /queues/gpu.')
   );
 }

@@ -54,6 +54,7 @@ export async function startServer(instance: Instance, options: ServerOptions): P
   const unsubscribe = instance.subscribe((change) => {
     streams.changed();
     watches.changed(change);
+    if (change.revised) streams.revised();
   });
   const app = createApp({
     instance,
