@@ -76,7 +76,7 @@ test('shows forecasts, history, rewind and what-if from a real cluster', async (
   await expect(rowsOf(page, 'Waiting')).toHaveText([/in under \d+ min/]);
   await expect(rowsOf(page, 'Waiting').locator('time').first()).toHaveAttribute('title', /from 4 runs/);
   await openTab(page, 'History');
-  await expect(card(page, 'History')).toContainText(/Started5.*push 0.0 h in 5 runs/);
+  await expect(card(page, 'History')).toContainText(/Started5.*push <0.1 h in 5 runs/);
   await openTab(page, 'Plan');
   await card(page, 'What if').getByRole('spinbutton').fill('2');
   await expect(card(page, 'What if')).toContainText('1 of 1 waiting job would start at once');
