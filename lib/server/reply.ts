@@ -1,8 +1,9 @@
 import { promisify } from 'node:util';
-import { gzip } from 'node:zlib';
+import { constants, gzip } from 'node:zlib';
 import type { Context } from 'hono';
 import { accepts } from 'hono/accepts';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import PQueue from 'p-queue';
 import { ApiError, STATUS_OF } from '@/lib/api/api-error';
 import { oncePer } from '@/lib/domain/collections';
 import { HistoryUnavailable } from '@/lib/history/store-connection';
@@ -39,8 +40,18 @@ export function errorReply(thrown: unknown, onFault: (error: unknown) => void): 
 export const acceptsGzip = (context: Context): boolean =>
   accepts(context, { header: 'Accept-Encoding', supports: ['gzip'], default: 'identity' }) === 'gzip';
 
+const LARGE_BYTES = 500_000;
+const largeBodies = new PQueue({ concurrency: 1 });
+
+/** Large bodies are compressed lightly and in turn, or they would fill the thread pool that the small ones need. */
+function compress(body: Uint8Array): Promise<Buffer> {
+  if (body.length < LARGE_BYTES) return promisify(gzip)(body);
+  const options = { level: constants.Z_BEST_SPEED, chunkSize: LARGE_BYTES };
+  return largeBodies.add(() => promisify(gzip)(body, options)) as Promise<Buffer>;
+}
+
 /** Compressing an answer for each viewer would cost far more than making it. */
-const gzipped = oncePer(async ({ body }: Reply) => new Uint8Array(await promisify(gzip)(body)));
+const gzipped = oncePer(async ({ body }: Reply) => new Uint8Array(await compress(body)));
 
 export async function send(context: Context, reply: Reply): Promise<Response> {
   const { headers, body } = reply;
