@@ -56,8 +56,8 @@ spec:
                 command: [sleep, '5']
           resources:
             requests:
-              cpu: 100m
-              memory: 512Mi
+              cpu: 250m
+              memory: 1Gi
             limits:
               memory: 2Gi
           securityContext:
