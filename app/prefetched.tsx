@@ -30,7 +30,7 @@ interface Props<Name extends EndpointName> {
   readonly children: ReactNode;
 }
 
-/** Renders a page on the server from the same answer that the browser then keeps fetching. */
+/** Renders a page on the server from the same answer that the browser then keeps current. */
 export async function Prefetched<Name extends EndpointName>({
   request,
   further,
