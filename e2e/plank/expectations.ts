@@ -17,13 +17,15 @@ const withReason = ({ waiting }: Status, ...reasons: Reason[]) =>
   waiting.filter(({ reason }) => reasons.includes(reason!));
 const freeToStart = (status: Status) => idsOf(withReason(status, 'ready', 'stalled'));
 
-/** Berth's first answer that has the same running and waiting jobs as the cluster. */
+/** Berth's first answer that has the cluster's active jobs, each in the state that it has there. */
 export function currentStatus(prow: TestProw): Promise<Status> {
   return vi.waitFor(async () => {
     const status = await prow.status();
     // A Berth that a busy machine has kept waiting is stale for a moment, and then calls no job stalled.
     expect(status.source).toMatchObject({ stale: false, error: null });
-    expect({ running: idsOf(status.running), waiting: idsOf(status.waiting) }).toEqual(await prow.jobs.ids());
+    // Ids alone would not do, as Berth also lists a job that it still sees as `scheduling` among the waiting.
+    const states = [...status.running, ...status.waiting].map(({ id, state }) => [id, state]);
+    expect(Object.fromEntries(states)).toEqual(await prow.jobs.activeStates());
     return status;
   }, WAIT);
 }

@@ -17,6 +17,8 @@ export interface Run {
 /** How long to wait for something that must happen. It allows for a very busy machine. */
 export const WAIT = { timeout: 90_000, interval: 500 };
 
+const ACTIVE_STATES = ['scheduling', 'triggered', 'pending'];
+
 /** Does to one namespace what hook, Horologium and the kubelet would. */
 export function prowJobsIn(cluster: TestCluster, namespace: string) {
   const path = jobsPath(namespace);
@@ -86,6 +88,11 @@ export function prowJobsIn(cluster: TestCluster, namespace: string) {
       cluster.request('PATCH', `${path}/${id}`, {
         metadata: { annotations: { touched: String(Date.now()) } },
       }),
+    /** The state of each job that waits or runs, by id. */
+    async activeStates() {
+      const active = (await list()).filter(({ status }) => ACTIVE_STATES.includes(status.state));
+      return Object.fromEntries(active.map(({ metadata, status }) => [metadata.name, status.state]));
+    },
     async ids() {
       const items = await list();
       const inState = (state: string): string[] =>
