@@ -2,11 +2,11 @@ import { expect, it, onTestFinished, vi } from 'vitest';
 import { scratchDir } from '../e2e/support/berth';
 import { runStage } from './test-stage';
 
-async function run(script: string, countsOf?) {
+async function run(script: string, read?) {
   const log = vi.spyOn(console, 'log').mockImplementation(() => {});
   onTestFinished(() => log.mockRestore());
   const command = (report) => [process.execPath, '-e', script, report];
-  const result = await runStage({ name: 'lint', command, countsOf }, scratchDir());
+  const result = await runStage({ name: 'lint', command, read }, scratchDir());
   return { ...result, lines: log.mock.calls.flat() };
 }
 

@@ -4,15 +4,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Report } from './test-reports';
 
 /** A server that a stage has left behind would hold its output open for ever. */
 const LAST_OUTPUT_WAIT_MS = 5000;
-
-export interface Counts {
-  readonly passed: number;
-  readonly failed: number;
-  readonly skipped: number;
-}
 
 export interface Stage {
   /** One word. It leads each line of the stage's output, as stages run side by side. */
@@ -20,16 +15,16 @@ export interface Stage {
   /** The program and its arguments, given the path for its JSON report. */
   readonly command: (report: string) => readonly string[];
   /** A stage that writes no report counts as one test. */
-  readonly countsOf?: (report: string) => Counts;
+  readonly read?: (report: string) => Report;
 }
 
-export interface StageResult extends Counts {
+export interface StageResult extends Report {
   readonly name: string;
   readonly seconds: number;
 }
 
 /** Runs a stage to its end. Its temporary files go in `scratch`. */
-export async function runStage({ name, command, countsOf }: Stage, scratch: string): Promise<StageResult> {
+export async function runStage({ name, command, read }: Stage, scratch: string): Promise<StageResult> {
   const print = (line: string): void => console.log(`[${name}] ${line}`);
   const report = join(scratch, `${name}.json`);
   const [program = '', ...args] = command(report);
@@ -46,9 +41,9 @@ export async function runStage({ name, command, countsOf }: Stage, scratch: stri
 
   const succeeded = status === 0;
   const counts =
-    countsOf && existsSync(report)
-      ? countsOf(readFileSync(report, 'utf8'))
-      : { passed: Number(succeeded), failed: 0, skipped: 0 };
+    read && existsSync(report)
+      ? read(readFileSync(report, 'utf8'))
+      : { passed: Number(succeeded), failed: 0, skipped: 0, failures: [] };
   // A run can fail outside any test, as in a hook.
   const failed = succeeded ? counts.failed : Math.max(1, counts.failed);
   print(failed > 0 ? 'FAILED.' : 'Passed.');

@@ -3,11 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { findPlank, findTool } from '../e2e/support/tools';
 import { installMissingTools } from '../e2e/support/tools-install';
-import { type Counts, type Stage, type StageResult, runStage } from './test-stage';
+import { type Counts, playwrightReport, vitestReport } from './test-reports';
+import { type Stage, type StageResult, runStage } from './test-stage';
 
 // Runs every check, and ends with one line that counts them all.
 
 const NPX = ['npx', '--no', '--'];
+const MOST_FAILURES_LISTED = 10;
 
 const check = (name: string, ...command: string[]): Stage => ({ name, command: () => [...NPX, ...command] });
 
@@ -17,20 +19,12 @@ const vitest = (name: string, project: string, ...filters: string[]): Stage => (
     ...[...NPX, 'vitest', 'run', `--project=${project}`, ...filters],
     ...['--reporter=default', '--reporter=json', `--outputFile=${report}`],
   ],
-  countsOf(text) {
-    const counts = JSON.parse(text) as Record<`num${'Passed' | 'Failed' | 'Pending'}Tests`, number>;
-    return { passed: counts.numPassedTests, failed: counts.numFailedTests, skipped: counts.numPendingTests };
-  },
+  read: vitestReport,
 });
 
 const BROWSER: Stage = {
   ...check('browser', 'playwright', 'test', '--reporter=list,json'),
-  countsOf(text) {
-    const { stats } = JSON.parse(text) as {
-      stats: Record<'expected' | 'unexpected' | 'flaky' | 'skipped', number>;
-    };
-    return { passed: stats.expected, failed: stats.unexpected + stats.flaky, skipped: stats.skipped };
-  },
+  read: playwrightReport,
 };
 
 /** These mostly wait for real time to pass, and have deadlines. */
@@ -63,7 +57,7 @@ async function runInTurn(stages: readonly Stage[]): Promise<void> {
 await Promise.all([runInTurn(WAITING), runInTurn(BUSY)]);
 // The browser tests run alone. They need two cores, and one of them rebuilds .next/, which the type check reads.
 if (findTool('chromium')) await runInTurn([BROWSER]);
-else results.push({ name: BROWSER.name, passed: 0, failed: 0, skipped: 1, seconds: 0 });
+else results.push({ name: BROWSER.name, passed: 0, failed: 0, skipped: 1, failures: [], seconds: 0 });
 rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
 
 const total = (count: keyof Counts): number => results.reduce((sum, result) => sum + result[count], 0);
@@ -92,6 +86,9 @@ if (process.env.CI && (missing.length > 0 || tally.skipped > excused)) {
   tally.failed += tally.skipped;
   tally.skipped = 0;
 }
+// A stage's own account of a failure is far up in the log, and some CI systems keep only the end.
+for (const line of results.flatMap((result) => result.failures).slice(0, MOST_FAILURES_LISTED))
+  console.log(`✗ ${line}`);
 if (failures.length > 0) console.log(`FAILED: ${failures.join('; ')}`);
 console.log(
   `${tally.passed} passed, ${tally.failed} failed${tally.skipped > 0 ? `, ${tally.skipped} skipped` : ''}`,
