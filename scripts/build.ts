@@ -22,7 +22,7 @@ async function buildCommand(): Promise<void> {
     entryPoints: {
       berth: 'lib/cli/main.ts',
       'history-worker': 'lib/cli/history-worker.ts',
-      'replica-worker': 'lib/cli/replica-worker.ts',
+      'simulation-worker': 'lib/cli/simulation-worker.ts',
     },
     // A native driver cannot be bundled, so it is the package's one dependency.
     external: ['libsql', 'pg-native'],

@@ -23,7 +23,7 @@ const backlog = async () =>
 const rewinds = (count, signal?) =>
   Array.from({ length: count }, (_, nth) => fetch(`${berth.url}/api/v1/status?at=${nth + 1}s`, { signal }));
 
-it('calls a hidden job the same in the status, which the replica makes, and on the main thread', async () => {
+it('calls a hidden job the same in the status, which the simulation thread makes, and on the main thread', async () => {
   const { waiting, limits } = await berth.json('/api/v1/status');
   const { id } = waiting.find((job) => job.hidden);
   expect(await berth.json(`/api/v1/jobs/${id}`)).toMatchObject({ id, hidden: true });

@@ -6,7 +6,7 @@ import { VisibleProw } from '@/lib/visibility/visible-prow';
 import { type OpenedFeeds, openFeeds } from './feeds';
 import type { Flags } from './flags';
 import { historyChoice, historyOptions } from './open-history';
-import type { ReplicaSetup, ReplicaThread } from './replica-thread';
+import type { SimulationSetup, SimulationThread } from './simulation-thread';
 import { audienceOf, settingsOf } from './settings';
 import { demoLines, screenOf, textOf } from './terminal';
 
@@ -18,21 +18,21 @@ export interface Opening {
   /** Given by the one command that writes the history. It hears why there will be none. */
   readonly onNoHistory?: (reason: string) => void;
   /** Given by the one command that runs for long enough to be worth a second thread. */
-  readonly startReplica?: (setup: ReplicaSetup) => ReplicaThread;
+  readonly startCopy?: (setup: SimulationSetup) => SimulationThread;
   /** Stands in for the feeds that the flags name. */
   readonly feeds?: OpenedFeeds;
 }
 
 export async function openInstance(
   flags: Flags,
-  { onFault, onNoHistory, startReplica, feeds: given }: Opening,
+  { onFault, onNoHistory, startCopy, feeds: given }: Opening,
 ): Promise<Instance> {
   // Bad flags are refused before anything is read.
   audienceOf(flags);
   const choice = historyChoice(flags);
   const opened = given ?? (await openFeeds(flags));
   const { source, config, check, live = {}, deckUrl, inputs } = opened;
-  const replica = startReplica?.({
+  const copy = startCopy?.({
     flags,
     inputs,
     deckUrl,
@@ -44,9 +44,9 @@ export async function openInstance(
     config,
     check,
     live,
-    replica,
+    copy,
     settings: settingsOf({ flags, inputs, deckUrl }),
-    history: historyOptions(flags, choice, opened, onNoHistory, (store) => replica?.useStore(store)),
+    history: historyOptions(flags, choice, opened, onNoHistory, (store) => copy?.useStore(store)),
     at: flags.at,
     onFault,
   });

@@ -13,4 +13,4 @@ const workerFile = (name: string): string => join(import.meta.dirname, `${name}.
 
 export const HISTORY_WORKER = workerFile('history-worker');
 
-export const REPLICA_WORKER = workerFile('replica-worker');
+export const SIMULATION_WORKER = workerFile('simulation-worker');

@@ -2,13 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import type { Logger } from 'pino';
 import { IN_MEMORY } from '@/lib/history/location';
-import type { Health, Instance } from '@/lib/instance/instance';
+import type { Health } from '@/lib/instance/health';
+import type { Instance } from '@/lib/instance/instance';
 import { startServer } from '@/lib/server/server';
 import type { Flags } from './flags';
 import { captureConsole, createLogger } from './logger';
 import { openInstance } from './open-instance';
 import { PAGES } from './package-paths';
-import { ReplicaThread } from './replica-thread';
+import { SimulationThread } from './simulation-thread';
 import { untilSignal } from './until-signal';
 
 const LAST_WRITE_WAIT_MS = 1500;
@@ -58,17 +59,17 @@ export async function runServe(flags: Flags, version: string): Promise<void> {
   captureConsole(log);
   const onFault = (err: unknown): void => log.error({ event: 'fault', err }, 'Berth hit a fault of its own');
   const starting = (async () => {
-    let replica: ReplicaThread | undefined;
+    let simulationThread: SimulationThread | undefined;
     const instance = await openInstance(flags, {
       onFault,
-      startReplica: (setup) => (replica = new ReplicaThread(setup, onFault)),
+      startCopy: (setup) => (simulationThread = new SimulationThread(setup, onFault)),
       onNoHistory: (reason) => log.warn({ event: 'history-off' }, reason),
     });
     const server = await startServer(instance, {
       host: flags.host,
       port: flags.port,
       pages: PAGES,
-      replica,
+      simulationThread,
       version,
       onFault,
     });

@@ -13,7 +13,7 @@ export function audienceOf({ showHidden, hiddenOnly, tenantId: tenants = [] }: F
   return { kind: showHidden ? 'show-hidden' : hiddenOnly ? 'hidden-only' : 'public' };
 }
 
-/** All that the settings are made from. It is plain data, so that the replica's thread can make the same. */
+/** All that the settings are made from. It is plain data, so that the simulation thread can make the same. */
 export interface SettingsInputs {
   readonly flags: Flags;
   readonly inputs: CheckInputs | null;

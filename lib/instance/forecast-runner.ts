@@ -56,7 +56,7 @@ export interface RemoteForecasts {
   forecast(group: GroupAddress): Promise<GroupForecast | null>;
 }
 
-/** Has the replica simulate. Should that fail, forecasts are made on this thread from then on. */
+/** Has the instance's copy simulate. Should that fail, forecasts are made on this thread from then on. */
 export function remoteRunner(remote: RemoteForecasts): ForecastRunner {
   const local = localRunner();
   return {

@@ -35,15 +35,15 @@ export interface HistoryOptions {
   readonly openStore?: (namespace: string) => OpenedStore | null;
   /** Gives the commits that set these queues' capacities, if the config is in a checkout. */
   readonly findCommits?: (queues: readonly string[]) => Promise<LimitEntry[]>;
-  /** For a replica, which reads the store that another instance keeps, and has the store's state from that one. */
-  readonly leader?: {
+  /** For an `InstanceCopy`, which reads the store that another instance keeps, and has the store's state from that one. */
+  readonly original?: {
     readonly store: HistoryStore;
     readonly unsaved: () => UnsavedJobs;
     readonly events: { onMoreRuns(lines: readonly LineRef[]): void; onStoreFailure(cause: string): void };
   };
 }
 
-/** What a replica needs to know of the store. Each part stays the same object until it changes. */
+/** What an `InstanceCopy` needs to know of the store. Each part stays the same object until it changes. */
 export interface SharedHistory {
   readonly status: StoreStatus | null;
   readonly catalog: Catalog | null;
@@ -58,7 +58,7 @@ export interface UnsavedJobs {
   readonly allListed: boolean;
 }
 
-/** More than this are not copied to a replica, which has them already. */
+/** More than this are not sent to an `InstanceCopy`, which has them already. */
 const MOST_UNSAVED_SHARED = 2000;
 
 interface Hooks {
@@ -82,7 +82,7 @@ export class InstanceHistory {
   private readonly memory: MemoryHistory;
   private readonly olderRuns: OlderRuns;
   private present: (Present & { now: number; maxJobAgeMs: number }) | null = null;
-  /** A replica has no recorder. */
+  /** An `InstanceCopy` has no recorder. */
   private opened: { connection: StoreConnection; recorder?: Recorder; informsForecasts: boolean } | null =
     null;
   private followed: SharedHistory | null = null;
@@ -105,7 +105,7 @@ export class InstanceHistory {
     const forForecasts = (): History | null => (this.opened?.informsForecasts ? this.storedHistory() : null);
     this.olderRuns = new OlderRuns(forForecasts, (lines) => {
       hooks.onMoreRuns(lines);
-      options?.leader?.events.onMoreRuns(lines);
+      options?.original?.events.onMoreRuns(lines);
     });
   }
 
@@ -197,19 +197,19 @@ export class InstanceHistory {
   follow(shared: SharedHistory): void {
     const { status, catalog, commits, informsForecasts } = shared;
     const { followed } = this;
-    const leader = this.options?.leader;
+    const original = this.options?.original;
     this.followed = shared;
     this.limitLog.commits = commits;
-    if (!status || !leader) return;
+    if (!status || !original) return;
     const { connection } = (this.opened ??= {
-      connection: this.connect(leader.store, status.label, leader.events.onStoreFailure),
+      connection: this.connect(original.store, status.label, original.events.onStoreFailure),
       informsForecasts,
     });
     const isNews = status !== followed?.status || catalog !== followed.catalog;
     if (isNews && status.state !== 'opening') connection.update(catalog, status.cause);
   }
 
-  /** Hears that the replica could not read the store. The recorder then opens it again. */
+  /** Hears that the `InstanceCopy` could not read the store. The recorder then opens it again. */
   noteFailure(cause: string): void {
     this.opened?.connection.update(null, cause);
   }
@@ -256,7 +256,7 @@ export class InstanceHistory {
   }
 
   private unsaved(): readonly Job[] {
-    const shared = this.options?.leader?.unsaved();
+    const shared = this.options?.original?.unsaved();
     if (!shared) return this.opened?.recorder?.unsaved() ?? [];
     return shared.allListed ? [...shared.jobs, ...this.jobs.all()] : shared.jobs;
   }

@@ -1,21 +1,15 @@
-import { Admission } from '@/lib/admission/admit';
 import { ApiError } from '@/lib/api/api-error';
-import { type TimeSpec, resolveTime } from '@/lib/api/parse-time';
+import type { TimeSpec } from '@/lib/api/parse-time';
 import type { CheckState } from '@/lib/check/report';
-import { lazy } from '@/lib/domain/collections';
-import type { ConfigFeed, ConfigState, Feed } from '@/lib/domain/feed';
-import type { JobSource, SourceKind } from '@/lib/domain/job-source';
-import { type Limits, mapLimits } from '@/lib/domain/limits';
+import type { ConfigFeed, Feed } from '@/lib/domain/feed';
+import type { JobSource } from '@/lib/domain/job-source';
 import type { LineRef } from '@/lib/domain/line';
 import type { LiveFeeds } from '@/lib/domain/live-feeds';
-import type { PodsState } from '@/lib/domain/pod';
-import type { ProwConfig } from '@/lib/domain/prow-config';
-import { HOUR, MINUTE, SECOND, toTimestamp } from '@/lib/domain/time';
-import { recentRunsIn } from '@/lib/history/finished-runs';
-import type { StoreStatus } from '@/lib/history/store-connection';
-import { EnforcedConfig } from './enforced-config';
+import { SECOND } from '@/lib/domain/time';
+import { type CopyLink, type FeedReading, updateSender } from './copy-update';
 import { ForecastCache } from './forecast-cache';
 import { remoteRunner } from './forecast-runner';
+import { type Health, type Identity, configErrorOf, whyNotReady } from './health';
 import { ChangeCollector, type InstanceChange, forecastChange } from './instance-change';
 import {
   type HistoryOptions,
@@ -23,14 +17,11 @@ import {
   type SharedHistory,
   type UnsavedJobs,
 } from './instance-history';
-import { JobStore, type StoredJobs } from './job-store';
-import { followConfig, liveFieldsOf, liveWarnings } from './live-facts';
-import { withWarning } from './past-snapshot';
+import { JobStore } from './job-store';
 import { podChangeFinder } from './pod-changes';
-import { type FeedReading, type ReplicaLink, updateSender } from './replica-update';
 import type { Settings, Snapshot } from './snapshot';
-import { PAST_LIFETIME, SnapshotsAt } from './snapshots-at';
-import { warningsOf } from './warnings';
+import { type FeedStates, SnapshotMaker } from './snapshot-maker';
+import { SnapshotsAt } from './snapshots-at';
 
 /** A burst of changes makes one snapshot. */
 const BATCH_MS = 100;
@@ -44,38 +35,13 @@ export interface InstanceOptions {
   readonly live?: LiveFeeds;
   readonly settings: Settings;
   readonly history?: HistoryOptions;
-  /** Is told all that the feeds say, and makes the forecasts. */
-  readonly replica?: ReplicaLink;
+  /** The `InstanceCopy` on another thread. It is told all that the feeds say, and makes the forecasts. */
+  readonly copy?: CopyLink;
   /** Holds the clock at this time. */
   readonly at?: TimeSpec;
   readonly clock?: () => number;
   /** Hears of a fault in Berth itself, in the background. */
   readonly onFault: (error: unknown) => void;
-}
-
-export interface Health {
-  readonly ready: boolean;
-  /** True once the config has been checked, or the check has failed. */
-  readonly checked: boolean;
-  readonly stale: boolean;
-  readonly sourceError: string | null;
-  /** For the operator's eyes only: it may name a hidden repository. */
-  readonly configError: string | null;
-  readonly store: StoreStatus | null;
-}
-
-/** What a page's header needs, even before the first snapshot. */
-export interface Identity {
-  readonly name: string | null;
-  readonly kind: SourceKind;
-  readonly label: string;
-  readonly clockHeld: boolean;
-  readonly branding: ProwConfig['branding'] | null;
-}
-
-interface Made extends Pick<StoredJobs, 'transitions' | 'changes'> {
-  readonly snapshot: Snapshot;
-  readonly pods: PodsState | undefined;
 }
 
 /** One Prow. It follows the feeds, applies their changes, and holds the snapshot that every reader shares. */
@@ -84,27 +50,24 @@ export class Instance {
   private readonly store: JobStore = new JobStore(({ before, after }, now) =>
     this.history.observeJob(before, after, now),
   );
-  private readonly recentRuns = recentRunsIn(this.store.jobs);
-  private readonly enforced: EnforcedConfig;
   private readonly history: InstanceHistory;
   private readonly forecasts: ForecastCache;
+  private readonly snapshotMaker: SnapshotMaker;
   private readonly otherTimes: SnapshotsAt;
   private readonly listeners = new Set<(change: InstanceChange) => void>();
   private readonly changes = new ChangeCollector();
   private readonly findPodChanges = podChangeFinder();
-  private readonly tellReplica: ((reading: FeedReading) => void) | undefined;
+  private readonly tellCopy: ((reading: FeedReading) => void) | undefined;
   private present: Snapshot | null = null;
   private publishedAt = -Infinity;
-  private heldAt: number | null = null;
   private batchTimer: NodeJS.Timeout | undefined;
   private batchedAt = -Infinity;
   private frozen = false;
   private historyOpened: Promise<void> | null = null;
 
   constructor(private readonly options: InstanceOptions) {
-    const { source, clock = Date.now, onFault, replica } = options;
+    const { source, settings, live = {}, clock = Date.now, onFault, copy } = options;
     this.clock = clock;
-    this.enforced = new EnforcedConfig(source.kind === 'kubernetes' || source.kind === 'deck');
     const onMoreRuns = (lines: readonly LineRef[]): void => {
       this.forecasts.outdate();
       this.changes.addRunsOf(lines);
@@ -116,10 +79,12 @@ export class Instance {
       onChange: () => this.scheduleGeneralChange(),
       onMoreRuns,
     });
-    const runner = replica && remoteRunner(replica);
+    const runner = copy && remoteRunner(copy);
     this.forecasts = new ForecastCache((group) => this.notify(forecastChange(group)), onFault, runner);
-    this.tellReplica = replica && updateSender(replica);
-    replica?.listen({ onMoreRuns, onStoreFailure: (cause) => this.history.noteFailure(cause) });
+    this.tellCopy = copy && updateSender(copy);
+    copy?.listen({ onMoreRuns, onStoreFailure: (cause) => this.history.noteFailure(cause) });
+    const { store, history, forecasts } = this;
+    this.snapshotMaker = new SnapshotMaker({ kind: source.kind, settings, live, store, history, forecasts });
     this.otherTimes = new SnapshotsAt(clock, onFault);
   }
 
@@ -165,13 +130,13 @@ export class Instance {
     if (!this.frozen) this.publish();
   }
 
-  /** For a replica: makes the next snapshot at once, with the store as the instance that it follows has it. */
+  /** For an `InstanceCopy`: makes the next snapshot at once, with the store as the instance that it follows has it. */
   follow(history: SharedHistory): void {
     this.history.follow(history);
     this.publishBatch();
   }
 
-  /** For a replica's answers about the past. */
+  /** For an `InstanceCopy`'s answers about the past. */
   unsavedJobs(): UnsavedJobs {
     return this.history.shareUnsaved();
   }
@@ -183,14 +148,14 @@ export class Instance {
   }
 
   health(): Health {
-    const { stale, error } = this.options.source.status();
+    const status = this.options.source.status();
     const check = this.present?.check;
     return {
       ready: this.present !== null,
       checked: Boolean(check?.report ?? check?.error),
-      stale,
-      sourceError: error,
-      configError: this.configError()?.message ?? null,
+      stale: status.stale,
+      sourceError: status.error,
+      configError: configErrorOf(this.options.config.read(), status)?.message ?? null,
       store: this.history.status,
     };
   }
@@ -221,31 +186,13 @@ export class Instance {
   async whenReady(): Promise<Snapshot> {
     this.refresh();
     if (this.present?.store?.state === 'opening') await (this.historyOpened ??= this.openHistory(false));
-    if (!this.present) throw new ApiError('not-ready', this.whyNotReady());
+    if (!this.present) throw new ApiError('not-ready', whyNotReady(this.readFeeds()));
     return this.present;
   }
 
   /** The snapshot of the present, or of `at`. Throws an ApiError rather than give an empty one too early. */
   async snapshot(at?: TimeSpec): Promise<Snapshot> {
-    const present = await this.whenReady();
-    const latest = Math.max(present.now, this.heldAt ?? -Infinity);
-    const saved = present.source.kind === 'file';
-    // An age counts back from a clock that ticks slowly, or each request would ask for a new past.
-    const base = this.heldAt ?? (saved ? present.now : present.now - (present.now % PAST_LIFETIME));
-    const asked = at ? resolveTime(at, base) : (this.heldAt ?? present.now);
-    const time = Math.min(asked, latest);
-    const snapshot = time === present.now ? present : await this.otherTimes.get(present, time);
-    if (saved && asked > latest)
-      return withWarning(
-        snapshot,
-        `The saved list ends at ${toTimestamp(latest)}, so the clock stops there.`,
-      );
-    // A browser's clock may be a little ahead.
-    if (asked <= latest + MINUTE) return snapshot;
-    throw new ApiError(
-      'bad-request',
-      'The time given as ?at= is in the future. Berth can rewind, but only forecasts look ahead.',
-    );
+    return this.otherTimes.resolve(await this.whenReady(), at);
   }
 
   private refresh(): void {
@@ -276,24 +223,19 @@ export class Instance {
     this.notify(this.changes.take());
   }
 
-  /** Makes the next snapshot, notes what it changes, and has the replica make the same. */
+  /** Makes the next snapshot, notes what it changes, and has the copy make the same. */
   private publish(): void {
-    const { source, config, check, live = {} } = this.options;
-    const states = {
-      wallTime: this.clock(),
-      status: source.status(),
-      config: config.read(),
-      check: check.read(),
-    };
-    const made = this.makeSnapshot(states);
+    const { at, live = {} } = this.options;
+    const states = this.readFeeds();
+    const made = this.snapshotMaker.make(states);
     const pods = made?.pods && this.findPodChanges(made.pods);
     if (made) {
       this.present = made.snapshot;
       this.publishedAt = states.wallTime;
-      if (this.options.at) this.heldAt ??= resolveTime(this.options.at, made.snapshot.now);
+      if (at) this.otherTimes.holdClock(at, made.snapshot.now);
       this.changes.add(made.snapshot, made.transitions, pods);
     }
-    this.tellReplica?.({
+    this.tellCopy?.({
       ...states,
       changes: made?.changes ?? [],
       pods,
@@ -303,110 +245,12 @@ export class Instance {
     });
   }
 
-  /** It costs as much as the changes since the last one, since verdicts come on demand. Null until there is a full view. */
-  private makeSnapshot({
-    wallTime,
-    status,
-    config: configState,
-    check,
-  }: Pick<FeedReading, 'wallTime' | 'status' | 'config' | 'check'>): Made | null {
-    const { source, settings, live = {} } = this.options;
-    const saved = source.kind === 'file';
-    const now = saved ? (status.observedAt ?? wallTime) : Math.max(wallTime, status.observedAt ?? 0);
-
-    // 1. Work out which config Plank enforces.
-    const enforced = this.enforced.update(configState, check, wallTime);
-    if (!enforced) return null;
-    const limits = saved ? onSavedClock(enforced.limits, wallTime, now) : enforced.limits;
-    // The config beside a saved list says nothing of when its limits took effect.
-    if (saved)
-      this.history.limitLog.restart(
-        mapLimits(limits, ({ value }) => ({ value, changedAt: null })),
-        now,
-      );
-    else this.history.observeLimits(enforced, configState, now);
-
-    followConfig(live, limits.namespace, check.report);
-
-    // 2. Apply the jobs' changes to the indexes, and recount the lines that they touch.
-    const stored = this.store.apply(limits.namespace, now);
-    if (!stored) return null;
-
-    // 3. Put the two together for Plank's rule.
-    const complete = !status.stale && !status.partial && !enforced.unconfirmed;
-    const past = this.history.advance({
-      now,
-      maxJobAgeMs: enforced.config.maxJobAgeMs,
-      namespace: limits.namespace,
-      deckUrl: enforced.config.deckUrl,
-      hiddenRepos: enforced.config.hiddenRepos,
-      observedAt: status.observedAt ?? now,
-      stale: status.stale,
-      partial: status.partial,
-      live: !saved,
-    });
-    const warnings = [
-      ...status.warnings,
-      ...warningsOf(enforced, this.store.misplaced),
-      ...liveWarnings(live, check.report, saved),
-    ];
-    const present = {
-      now,
-      knownUntil: now,
-      past: false,
-      source: { ...status, warnings, kind: source.kind },
-      config: enforced.config,
-      rejectedConfig: enforced.rejected,
-      configError: this.configError(),
-      limitsInDoubt: enforced.unconfirmed,
-      check,
-      admission: new Admission(stored.lines, limits, now, { ...stored.evidence, complete }),
-      jobs: this.store.jobs,
-      presentJobs: this.store.jobs,
-      ...past,
-      otherRuns: lazy(() => this.recentRuns(now)),
-      podRunningTimeoutMs: enforced.config.podRunningTimeoutMs,
-      forecasts: this.forecasts,
-      settings,
-    };
-    const pods = live.pods?.read();
-    return { ...stored, pods, snapshot: { ...present, ...liveFieldsOf(live, pods, present) } };
-  }
-
-  /** An outage that takes the jobs and the config together is one fault, and the source's status reports it. */
-  private configError(): ConfigState['error'] {
-    const { error, unreachable } = this.options.config.read();
-    return unreachable && this.options.source.status().error !== null ? null : error;
-  }
-
-  private whyNotReady(): string {
-    const { config, error } = this.options.config.read();
-    // With no config, nothing says which repositories are hidden, so only an error in the main file may be told.
-    const { report } = this.options.check.read();
-    const isPublic = error?.files.every((file) => report?.subjectsOfFile(file).length === 0);
-    const configCause = isPublic
-      ? error?.message
-      : error && "The config fails to load. Berth's log says why.";
-    return (
-      this.options.source.status().error ??
-      (config ? null : configCause) ??
-      'Berth is loading its first view of the jobs.'
-    );
+  private readFeeds(): FeedStates {
+    const { source, config, check } = this.options;
+    return { wallTime: this.clock(), status: source.status(), config: config.read(), check: check.read() };
   }
 
   private notify(change: InstanceChange): void {
     for (const listener of this.listeners) listener(change);
   }
-}
-
-/** A saved list's clock stands still, so a change of limit is dated by how long ago Berth saw it. */
-function onSavedClock(limits: Limits, wallTime: number, now: number): Limits {
-  if ([limits.global, ...limits.queues.values()].every(({ changedAt }) => changedAt === null)) return limits;
-  // Each new age makes forecasts run again, so it grows by the minute and stops after an hour.
-  const age = (changedAt: number): number =>
-    Math.min(HOUR, Math.floor((wallTime - changedAt) / MINUTE) * MINUTE);
-  return mapLimits(limits, ({ value, changedAt }) => ({
-    value,
-    changedAt: changedAt && now - age(changedAt),
-  }));
 }

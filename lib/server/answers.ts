@@ -24,7 +24,7 @@ const MOST_REPLIES_KEPT = 50;
 /** With this many viewers, a costly answer could be asked for without a break. */
 const CROWD = 20;
 
-/** The thread that holds the instance's replica. */
+/** The thread that holds the instance's copy. */
 export interface RemoteAnswers {
   /** False once it has failed. */
   readonly alive: boolean;
@@ -80,7 +80,7 @@ export class Answers {
 
   private answerFrom(snapshot: Snapshot, question: Question, wait?: Partial<ForecastWait>): Promise<Reply> {
     const usual = waitFor(question, this.options.forecastWait ?? USUAL_WAIT);
-    // A replica that is behind with costly answers would only be waited for in vain.
+    // A thread that is behind with costly answers would only be waited for in vain.
     const hurried = this.costly.isBehind && !costOf(question) && { maxMs: usual.replacementMs };
     return answer(new VisibleProw(snapshot, { ...usual, ...wait, ...hurried }), question);
   }
@@ -101,7 +101,7 @@ export class Answers {
   private async answerCostly(question: Question, signal: AbortSignal): Promise<Reply> {
     const { remote } = this.options;
     if (!remote?.alive) return this.askHere(question, { signal });
-    // The replica's clock moves only with this one's.
+    // The copy's clock moves only with this one's.
     await this.instance.whenReady();
     const unsaved = costOf(question) === 'past' ? this.instance.unsavedJobs() : undefined;
     return remote.answer(question, unsaved, signal).catch((error: unknown) => {

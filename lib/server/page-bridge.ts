@@ -1,4 +1,4 @@
-import type { Identity } from '@/lib/instance/instance';
+import type { Identity } from '@/lib/instance/health';
 
 /** All that pages may ask of the server. */
 export interface PageBridge {

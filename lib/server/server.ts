@@ -24,7 +24,7 @@ export interface ServerOptions {
   readonly port: number;
   readonly pages: PagesLocation;
   /** Works out the costly answers. */
-  readonly replica?: RemoteAnswers;
+  readonly simulationThread?: RemoteAnswers;
   readonly version: string;
   readonly onFault: (error: unknown) => void;
 }
@@ -43,7 +43,11 @@ const LISTEN_FAILURES: Readonly<Record<string, string>> = {
 
 export async function startServer(instance: Instance, options: ServerOptions): Promise<RunningServer> {
   const { host, port, version, onFault } = options;
-  const answers = new Answers(instance, { onFault, remote: options.replica, viewers: () => streams.size });
+  const answers = new Answers(instance, {
+    onFault,
+    remote: options.simulationThread,
+    viewers: () => streams.size,
+  });
   const api = createApi(answers, onFault);
   const pages = await startPages(instance, api, options.pages);
   const streams: EventStreams = new EventStreams(() => {

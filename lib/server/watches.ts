@@ -19,7 +19,7 @@ const CROWD = 100;
 const PICTURES: ReadonlySet<Question['route']> = new Set(['lanes', 'limitLanes', 'jobLanes']);
 /** Any change touches an answer about the whole Prow, so those take turns, and each turn is this long. */
 const TURN_MS = 30;
-/** A long list is made in the replica's time, and leaves it twice as long for other work. */
+/** A long list is made on the simulation thread, and leaves that twice as long for other work. */
 const LIST_TURN_FACTOR = 3;
 /** Writing to a viewer takes a little time too. */
 const GAP_PER_VIEWER_MS = 0.4;

@@ -31,7 +31,7 @@ function manualFeed<State>(initial: State): ManualFeed<State> {
 }
 
 export interface Setup
-  extends Pick<InstanceOptions, 'at' | 'history' | 'live' | 'replica'>, Pick<ConfigState, 'modifiedAt'> {
+  extends Pick<InstanceOptions, 'at' | 'history' | 'live' | 'copy'>, Pick<ConfigState, 'modifiedAt'> {
   /** Null for a source that has not listed its jobs yet. */
   readonly jobs: readonly Job[] | null;
   readonly config?: ProwConfig;
@@ -103,7 +103,7 @@ export function instanceOf(setup: Setup): TestInstance {
     at,
     history: setup.history,
     live: setup.live,
-    replica: setup.replica,
+    copy: setup.copy,
     clock: () => now,
     onFault,
   });

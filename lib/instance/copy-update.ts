@@ -3,20 +3,17 @@ import type { CheckState } from '@/lib/check/report';
 import { chunksOf } from '@/lib/domain/collections';
 import type { ConfigState } from '@/lib/domain/feed';
 import type { Job } from '@/lib/domain/job';
-import type { JobChange, SourceStatus } from '@/lib/domain/job-source';
+import type { JobChange } from '@/lib/domain/job-source';
 import type { LineRef } from '@/lib/domain/line';
 import type { PlankState, PoolState } from '@/lib/domain/live-feeds';
 import type { RemoteForecasts } from './forecast-runner';
 import type { SharedHistory } from './instance-history';
 import type { PodChanges } from './pod-changes';
+import type { FeedStates } from './snapshot-maker';
 
 /** What an instance read from its feeds for one snapshot. */
-export interface FeedReading {
-  readonly wallTime: number;
-  readonly status: SourceStatus;
+export interface FeedReading extends FeedStates {
   readonly changes: readonly JobChange[];
-  readonly config: ConfigState;
-  readonly check: CheckState;
   readonly pods?: PodChanges;
   readonly plank?: PlankState;
   readonly boskos?: ReadonlyMap<string, PoolState>;
@@ -35,7 +32,7 @@ export interface LargeParts {
 }
 
 /** A reading as plain data for another thread. A whole list of jobs goes ahead of it, in parts. */
-export type ReplicaUpdate =
+export type CopyUpdate =
   | { readonly listed: readonly Job[] }
   | (Pick<FeedReading, 'wallTime' | 'status' | 'changes' | 'pods' | 'plank' | 'boskos'> & {
       readonly config: Omit<ConfigState, 'config' | 'modifiedAt'>;
@@ -43,23 +40,23 @@ export type ReplicaUpdate =
       readonly large: Partial<LargeParts>;
     });
 
-/** What a replica tells the instance that it follows. */
-export interface ReplicaEvents {
+/** What a copy tells the instance that it follows. */
+export interface CopyEvents {
   /** The forecasts of these lines have more runs to go by. */
   onMoreRuns(lines: readonly LineRef[]): void;
   onStoreFailure(cause: string): void;
 }
 
-/** An instance's link to its replica on another thread. */
-export interface ReplicaLink extends RemoteForecasts {
-  listen(events: ReplicaEvents): void;
-  send(update: ReplicaUpdate): void;
+/** An instance's link to its copy on another thread. */
+export interface CopyLink extends RemoteForecasts {
+  listen(events: CopyEvents): void;
+  send(update: CopyUpdate): void;
 }
 
 const JOBS_PER_UPDATE = 1000;
 
-/** Gives a function that turns each reading into updates for the replica. */
-export function updateSender(link: Pick<ReplicaLink, 'send'>): (reading: FeedReading) => void {
+/** Gives a function that turns each reading into updates for the copy. */
+export function updateSender(link: Pick<CopyLink, 'send'>): (reading: FeedReading) => void {
   const sent = new Map<string, unknown>();
   return ({ config: { config: prowConfig, modifiedAt, ...config }, check, history, changes, ...rest }) => {
     const { status: storeStatus, ...ofStore } = history;

@@ -5,27 +5,27 @@ import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
 import { messageOf } from '@/lib/domain/input-error';
 import type { RemoteForecasts } from '@/lib/instance/forecast-runner';
 import type { UnsavedJobs } from '@/lib/instance/instance-history';
-import type { ReplicaOptions } from '@/lib/instance/replica';
-import type { ReplicaEvents, ReplicaLink, ReplicaUpdate } from '@/lib/instance/replica-update';
+import type { CopyOptions } from '@/lib/instance/instance-copy';
+import type { CopyEvents, CopyLink, CopyUpdate } from '@/lib/instance/copy-update';
 import type { RemoteAnswers } from '@/lib/server/answers';
 import type { Question } from '@/lib/server/question';
 import type { Reply } from '@/lib/server/reply';
-import { REPLICA_WORKER } from './package-paths';
+import { SIMULATION_WORKER } from './package-paths';
 import type { SettingsInputs } from './settings';
 import type { ThreadedStore } from './store-thread';
 import { ThreadCalls, startWorker } from './threads';
 
-export type ReplicaSetup = SettingsInputs & Pick<ReplicaOptions, 'source' | 'liveFeeds'>;
+export type SimulationSetup = SettingsInputs & Pick<CopyOptions, 'source' | 'liveFeeds'>;
 
-/** What the replica's thread exposes. */
-export interface ReplicaApi extends Pick<RemoteForecasts, 'forecast'> {
-  apply(update: ReplicaUpdate): void;
+/** What the simulation thread exposes. */
+export interface SimulationApi extends Pick<RemoteForecasts, 'forecast'> {
+  apply(update: CopyUpdate): void;
   answer(ticket: number, question: Question, unsaved: UnsavedJobs | undefined): Promise<Reply>;
   cancel(ticket: number): void;
 }
 
 /** What the main thread exposes to it. */
-export interface MainApi extends ReplicaEvents {
+export interface MainApi extends CopyEvents {
   onFault(error: unknown): void;
   openStorePort(): Promise<MessagePort>;
 }
@@ -33,16 +33,16 @@ export interface MainApi extends ReplicaEvents {
 /** A smaller young generation than Node's default saves tens of megabytes, at little cost in time. */
 const resourceLimits = { maxYoungGenerationSizeMb: 24, maxOldGenerationSizeMb: 4096 };
 
-/** The thread that makes forecasts and costly answers, from a replica of the instance. */
-export class ReplicaThread implements ReplicaLink, RemoteAnswers {
+/** The thread that makes forecasts and costly answers, from a copy of the instance. */
+export class SimulationThread implements CopyLink, RemoteAnswers {
   private store: ThreadedStore | undefined;
   private readonly worker: Worker;
-  private readonly calls: ThreadCalls<ReplicaApi>;
-  private events: ReplicaEvents | undefined;
+  private readonly calls: ThreadCalls<SimulationApi>;
+  private events: CopyEvents | undefined;
   private tickets = 0;
 
   constructor(
-    setup: ReplicaSetup,
+    setup: SimulationSetup,
     private readonly onFault: (error: unknown) => void,
   ) {
     const { port1, port2: mainPort } = new MessageChannel();
@@ -57,7 +57,7 @@ export class ReplicaThread implements ReplicaLink, RemoteAnswers {
     };
     expose(main, nodeEndpoint(port1));
     const workerData = { setup, mainPort };
-    this.worker = startWorker(REPLICA_WORKER, { workerData, transferList: [mainPort], resourceLimits });
+    this.worker = startWorker(SIMULATION_WORKER, { workerData, transferList: [mainPort], resourceLimits });
     this.calls = new ThreadCalls(this.worker);
     void once(this.worker, 'exit')
       .then(() => 'it has stopped', messageOf)
@@ -68,17 +68,17 @@ export class ReplicaThread implements ReplicaLink, RemoteAnswers {
     return this.calls.alive;
   }
 
-  /** Lets the replica read the store that the instance has opened. */
+  /** Lets the copy read the store that the instance has opened. */
   useStore(store: ThreadedStore): void {
     this.store = store;
   }
 
-  listen(events: ReplicaEvents): void {
+  listen(events: CopyEvents): void {
     this.events = events;
   }
 
-  send(update: ReplicaUpdate): void {
-    // A replica that has missed an update would give wrong answers.
+  send(update: CopyUpdate): void {
+    // A copy that has missed an update would give wrong answers.
     this.calls
       .call((remote) => remote.apply(update))
       .catch((error: unknown) => this.giveUp(messageOf(error)));

@@ -13,17 +13,17 @@ import type { GroupAddress } from './forecast-runner';
 import { Instance, type InstanceOptions } from './instance';
 import type { UnsavedJobs } from './instance-history';
 import { podStateBuilder } from './pod-changes';
-import type { LargeParts, ReplicaEvents, ReplicaUpdate } from './replica-update';
+import type { LargeParts, CopyEvents, CopyUpdate } from './copy-update';
 
-export interface ReplicaOptions extends Pick<InstanceOptions, 'settings' | 'at' | 'onFault'> {
+export interface CopyOptions extends Pick<InstanceOptions, 'settings' | 'at' | 'onFault'> {
   readonly source: Pick<JobSource, 'kind' | 'label'>;
   readonly liveFeeds: readonly (keyof LiveFeeds)[];
   /** The store that the instance has opened, if it turns out to have one. */
   readonly store: HistoryStore;
-  readonly events: ReplicaEvents;
+  readonly events: CopyEvents;
 }
 
-type Reading = Exclude<ReplicaUpdate, { listed: unknown }>;
+type Reading = Exclude<CopyUpdate, { listed: unknown }>;
 
 const feedOf = <State>(read: () => State): Feed<State> & ConfiguredFeed<State, unknown> => ({
   start: () => {},
@@ -36,7 +36,7 @@ const feedOf = <State>(read: () => State): Feed<State> & ConfiguredFeed<State, u
  * A second instance, for another thread. Its feeds and its clock repeat what the first one read, so its snapshots are
  * the same as the first one's, and Prow is asked nothing twice.
  */
-export class Replica {
+export class InstanceCopy {
   private reading!: Reading;
   private large!: LargeParts;
   private report: CheckState['report'] = null;
@@ -49,9 +49,9 @@ export class Replica {
   private historyOpened: Promise<void> | null = null;
   private instance: Instance | null = null;
 
-  constructor(private readonly options: ReplicaOptions) {}
+  constructor(private readonly options: CopyOptions) {}
 
-  apply(update: ReplicaUpdate): void {
+  apply(update: CopyUpdate): void {
     if ('listed' in update) return void this.listed.push(...update.listed.map(compactJob));
     const { large, checkError, pods, changes } = update;
     this.reading = update;
@@ -111,7 +111,7 @@ export class Replica {
       }),
       check: feedOf(() => this.check),
       live: Object.fromEntries(liveFeeds.map((name) => [name, live[name]])),
-      history: { leader: { store, events, unsaved: () => this.unsaved } },
+      history: { original: { store, events, unsaved: () => this.unsaved } },
       clock: () => this.reading.wallTime,
     });
     instance.start();

@@ -1,18 +1,18 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { expose, transfer, wrap } from 'comlink';
 import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
-import { Replica } from '@/lib/instance/replica';
+import { InstanceCopy } from '@/lib/instance/instance-copy';
 import { Answers } from '@/lib/server/answers';
-import type { MainApi, ReplicaApi, ReplicaSetup } from './replica-thread';
+import type { MainApi, SimulationApi, SimulationSetup } from './simulation-thread';
 import { settingsOf } from './settings';
 import { storeOnPort } from './store-thread';
 
-// The replica's own thread. Forecasts, rewinds and long lists are worked out here, so that they hold up no live page.
+// The simulation thread. Forecasts, rewinds and long lists are worked out here, so that they hold up no live page.
 
-const { setup, mainPort } = workerData as { setup: ReplicaSetup; mainPort: MessagePort };
+const { setup, mainPort } = workerData as { setup: SimulationSetup; mainPort: MessagePort };
 const main = wrap<MainApi>(nodeEndpoint(mainPort));
 const onFault = (error: unknown): void => void main.onFault(error);
-const replica = new Replica({
+const copy = new InstanceCopy({
   source: setup.source,
   liveFeeds: setup.liveFeeds,
   settings: settingsOf(setup),
@@ -27,13 +27,13 @@ const replica = new Replica({
 const cancels = new Map<number, AbortController>();
 let answers: Answers | undefined;
 
-const api: ReplicaApi = {
-  apply: (update) => replica.apply(update),
-  forecast: (group) => replica.forecast(group),
+const api: SimulationApi = {
+  apply: (update) => copy.apply(update),
+  forecast: (group) => copy.forecast(group),
   async answer(ticket, question, unsaved) {
     const cancel = new AbortController();
     cancels.set(ticket, cancel);
-    const instance = await replica.ready(unsaved);
+    const instance = await copy.ready(unsaved);
     answers ??= new Answers(instance, { onFault });
     const reply = await answers.askHere(question, { signal: cancel.signal });
     cancels.delete(ticket);

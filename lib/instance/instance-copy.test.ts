@@ -6,7 +6,7 @@ import { createApi } from '@/lib/server/api';
 import { NOW, pastRuns, prowConfig, pullRefs, runningJob, waitingJob } from '@/lib/testing/builders';
 import { instanceOf } from '@/lib/testing/test-instance';
 import { UNTIL_DONE } from './forecast-cache';
-import { Replica } from './replica';
+import { InstanceCopy } from './instance-copy';
 
 const onFault = (error) => expect.fail(error);
 const config = prowConfig({ gpu: 1 });
@@ -26,9 +26,9 @@ const TARGETS = Object.values(ENDPOINTS).map(({ path }) => {
   return `${path.replace(/\{(\w+)\}/g, (_, key) => names[key])}?capacity=2&q=e2e&maintenance=9h&p90=15m&jobs=*`;
 });
 
-/** An instance and its replica, between which everything is copied as it is between threads. */
+/** An instance and its copy, between which everything is cloned as it is between threads. */
 function linked() {
-  const replica = new Replica({
+  const copy = new InstanceCopy({
     source: { kind: 'kubernetes', label: 'test' },
     liveFeeds: [],
     settings: {
@@ -46,13 +46,13 @@ function linked() {
     alive: true,
     asked: 0,
     listen: () => {},
-    send: (update) => replica.apply(structuredClone(update)),
-    forecast: async (group) => (link.asked++, structuredClone(await replica.forecast(group))),
+    send: (update) => copy.apply(structuredClone(update)),
+    forecast: async (group) => (link.asked++, structuredClone(await copy.forecast(group))),
   };
-  const main = instanceOf({ config, jobs, replica: link });
-  onTestFinished(async () => (await replica.ready()).stop());
+  const main = instanceOf({ config, jobs, copy: link });
+  onTestFinished(async () => (await copy.ready()).stop());
   const get = async (target) => {
-    const answers = new Answers(await replica.ready(), { onFault, forecastWait: UNTIL_DONE });
+    const answers = new Answers(await copy.ready(), { onFault, forecastWait: UNTIL_DONE });
     return (await createApi(answers, onFault).request(target)).json();
   };
   return { main, link, get };
@@ -81,7 +81,7 @@ const change = fc.oneof(
     .map((gpu) => ({ config: { config: prowConfig({ gpu }, { hiddenRepos: gpu === 2 ? ['acme'] : [] }) } })),
 );
 
-it('gives the answer to every route that an instance with no replica would, on either thread', async () => {
+it('gives the answer to every route that an instance with no copy would, on either thread', async () => {
   await fc.assert(
     fc.asyncProperty(fc.array(change, { minLength: 2, maxLength: 4 }), async (changes) => {
       const [alone, { main, get }] = [instanceOf({ config, jobs }), linked()];
@@ -96,7 +96,7 @@ it('gives the answer to every route that an instance with no replica would, on e
   );
 }, 120_000);
 
-it('asks the replica once for a line that has not changed, and forecasts by itself once the replica has failed', async () => {
+it('asks the copy once for a line that has not changed, and forecasts by itself once the copy has failed', async () => {
   const { main, link } = linked();
   const { forecast } = await main.get('/jobs/a');
   await Promise.all(['/queues/gpu', '/jobs/a/lanes', '/pr/acme/api/1'].map(main.get));
