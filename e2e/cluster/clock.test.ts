@@ -103,6 +103,15 @@ describe("a Deck's clock", () => {
     expect(stderr).toContain("about 20m ahead of Berth's clock");
     expect(stderr).not.toContain('job-a');
   });
+
+  it("is warned of in the server's log", async () => {
+    const deck = await deckWith(createdIn(20 * MINUTE));
+    const berth = await serveBerth(['--from-deck', deck.url]);
+    onTestFinished(async () => void (await berth.stop()));
+    await expect
+      .poll(() => berth.output.stderr)
+      .toMatch(/"event":"warning".*about 20m ahead of Berth's clock/);
+  });
 });
 
 it('doubts no clock for a saved list', async () => {

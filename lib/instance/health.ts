@@ -15,6 +15,8 @@ export interface Health {
   /** For the operator's eyes only: it may name a hidden repository. */
   readonly configError: string | null;
   readonly store: StoreStatus | null;
+  /** The doubts about the data that every answer carries. */
+  readonly warnings: readonly string[];
 }
 
 /** What a page's header needs. */

@@ -157,6 +157,7 @@ export class Instance {
       sourceError: status.error,
       configError: configErrorOf(this.options.config.read(), status)?.message ?? null,
       store: this.history.status,
+      warnings: this.present?.source.warnings ?? [],
     };
   }
 
