@@ -3,7 +3,9 @@ import type { WaitGoal } from '@/lib/api/wait';
 import { DAY, SECOND, formatDuration } from '@/lib/domain/time';
 import { printable } from '@/lib/domain/words';
 import type { Instance } from '@/lib/instance/instance';
-import { type WaitProgress, type WaitTarget, waitProgress, waitTarget } from '@/lib/views/wait';
+import { resolveOrRecall } from '@/lib/views/parts/recall';
+import { type WaitProgress, type WaitTarget, waitTarget } from '@/lib/views/wait';
+import { progressWithStored } from '@/lib/views/wait-stored';
 import { VisibleProw } from '@/lib/visibility/visible-prow';
 import type { Flags } from './flags';
 import { readyInstance } from './open-instance';
@@ -72,7 +74,8 @@ async function follow(
   const print = progressPrinter(performance.now());
   let settledAt: number | null = null;
   for (;;) {
-    const progress = await waitProgress(new VisibleProw(await instance.snapshot()), target, goal);
+    const snapshot = await instance.snapshot();
+    const progress = await progressWithStored(() => new VisibleProw(snapshot), target, goal);
     const now = performance.now();
     settledAt = progress.outcome === 'pending' ? null : (settledAt ?? now);
     const graceMs = progress.unlessReplaced && !clockHeld ? REPLACEMENT_WAIT_MS[kind] : 0;
@@ -106,7 +109,9 @@ export async function runWait(ref: string, flags: Flags): Promise<number> {
     process.stderr.write('berth: Timed out before Berth had a full view of the jobs.\n');
     return EXIT_CODES.pending;
   }
-  const target = waitTarget(new VisibleProw(await instance.snapshot()), ref, goal);
+  const prow = new VisibleProw(await instance.snapshot());
+  if (goal !== 'idle') await resolveOrRecall(prow, ref);
+  const target = waitTarget(prow, ref, goal);
   const progress = await follow(instance, target, goal, deadline);
   if (isTerminal(process.stderr)) process.stderr.write(CLEAR_LINE);
   printAnswer(progress, flags.output, { ...progress, unlessReplaced: undefined }, (screen) =>
