@@ -60,6 +60,7 @@ async function fromFiles(paths: readonly string[], flags: Flags, withStore: With
       config,
       now,
       keptSince: now - DEFAULT_KEEP,
+      onCheck: (files) => bar?.update({ jobs: `checked ${count(files, 'file')}` }),
       onProgress: (files, jobs) => bar?.update(files, { jobs: count(jobs, 'job') }),
       onFailure: (path, cause) => {
         if (failed++ < MOST_FAILURES_LISTED) failures.push({ path, cause });

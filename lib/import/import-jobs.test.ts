@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { scratchDir } from '@/e2e/support/berth';
 import { prowJob } from '@/e2e/support/deck-jobs';
 import { DAY, HOUR, MINUTE, toTimestamp } from '@/lib/domain/time';
@@ -45,6 +45,7 @@ function history(files, config = null) {
         now: NOW,
         keptSince: START,
         onFailure: (name, cause) => failures.push(`${name.replace(`${dir}/`, '')}: ${cause}`),
+        onCheck: () => {},
         onProgress: () => {},
       });
       return { ...result, failures: failures.sort() };
@@ -191,6 +192,46 @@ it("takes a Prow's own jobs from before its Deck moved, wherever they come in th
   await add('now.json');
   expect((await add('retired.json', 'logs')).failures).toEqual([]);
   expect(await runs()).toHaveLength(253);
+});
+
+describe('jobs that link to two Decks in the same period', () => {
+  const second = (hours) => run(`second-${hours}`, hours, { host: 'second.example.org' });
+  // The second Deck's jobs come after more than a batch of the first one's.
+  const [ours, theirs] = [hourly(0, 250), [second(10), second(20)]];
+  const files = {
+    ...bucket('logs/a', ours),
+    ...bucket('logs/z', theirs),
+    'joined.json': list(ours) + list(theirs),
+    'ours.json': list([run('now', 600)]),
+    'both.json': list([run('now', 600), second(601), run('later', 602)]),
+  };
+  const named = Object.keys(files).filter((path) => path.startsWith('logs/'));
+  const refusal = expect.stringMatching(/mix two Prows.* deck.example.org and to second.example.org/);
+
+  it.each([
+    ['a folder', ['logs']],
+    ['files that are named one by one', named],
+    ['lists that are joined in one file', ['joined.json']],
+  ])('are refused in %s, by a new history and by one that knows only one Deck', async (_, paths) => {
+    const { add, runs, spans } = history(files);
+    expect((await add(...paths)).failures).toEqual([refusal]);
+    expect([await runs(), await spans()]).toEqual([[], []]);
+    await add('ours.json');
+    expect((await add(...paths)).failures).toEqual([refusal]);
+    expect(await runs()).toEqual(['now success']);
+  });
+
+  it("are taken once a list shows both Decks to be one Prow's", async () => {
+    const { add, runs } = history(files);
+    expect((await add('logs', 'both.json')).failures).toEqual([]);
+    expect(await runs()).toHaveLength(256);
+  });
+
+  it('are taken if they were only running while Deck moved', async () => {
+    const { add, runs } = history(bucket('logs', [run('a', 0), run('b', 1.2), second(1), second(2)]));
+    expect((await add('logs')).failures).toEqual([]);
+    expect(await runs()).toHaveLength(4);
+  });
 });
 
 it("uses the config's namespace, and stores its hidden repositories", async () => {

@@ -6,6 +6,7 @@ import type { TimeWindow } from '@/lib/domain/run-interval';
 import { type Owner, ownerOf } from '@/lib/history/owner';
 import type { Span } from '@/lib/history/spans';
 import type { HistoryStore, Sighting } from '@/lib/history/store';
+import { type DeckUse, DeckTimes } from './deck-times';
 import { FileTimes } from './file-times';
 import { type Input, nameOf } from './inputs';
 import { listedWindow } from './listed-window';
@@ -19,6 +20,8 @@ export interface JobImportOptions {
   readonly keptSince: number;
   /** Hears of each file or folder that is left out. The cause is a clause. */
   readonly onFailure: (name: string, cause: string) => void;
+  /** Hears how many files of a folder have been looked through, before any of them is stored. */
+  readonly onCheck: (files: number) => void;
   /** `files` has a fraction while a long list is being stored. */
   readonly onProgress: (files: number, jobs: number) => void;
 }
@@ -37,6 +40,9 @@ export interface JobImport {
 }
 
 type Groups = () => AsyncIterable<ReadFile[]> | Iterable<ReadFile[]>;
+
+/** No link has this host, so only a store that knows no host yet accepts it. */
+const NO_HOST = '*';
 
 const jobsIn = (group: readonly ReadFile[]): Job[] =>
   group.flatMap((file) => ('jobs' in file ? file.jobs : []));
@@ -78,13 +84,15 @@ class JobImporter {
     return { namespace: this.namespace, ...this.counts, window: this.window };
   }
 
-  /** Gives the reason if the input is another Prow's, of which nothing is then stored. */
+  /** Gives the reason if the input has another Prow's jobs. Nothing of it is then stored. */
   private async importInput(input: Input): Promise<string | null> {
     if (input.single && !this.singles.has(input))
       for await (const group of readInGroups(input)) this.singles.set(input, [group]);
     const groups: Groups = () => this.singles.get(input) ?? readInGroups(input);
     const proof = await this.proofOfOwner(groups);
     if (typeof proof === 'string') return proof;
+    const mixture = proof && (await this.mixtureIn(groups, proof.namespace));
+    if (mixture) return mixture;
     const hosts = new Set<string>();
     for await (const group of groups()) {
       const own = this.ownJobs(jobsIn(group));
@@ -122,6 +130,31 @@ class JobImporter {
     if (!withoutHosts && otherNamespace !== null)
       refusal ??= `its jobs are in the namespace "${otherNamespace}", and the history is for "${this.namespace}"`;
     return refusal ? `${refusal}. Give another Prow a --history of its own` : withoutHosts;
+  }
+
+  /** Gives the reason if the jobs link to two Decks at one time, unless a list or the store shows both to be one Prow's. */
+  private async mixtureIn(groups: Groups, namespace: string): Promise<string | null> {
+    const decks = new DeckTimes(namespace);
+    let files = 0;
+    let isOneList = false;
+    for await (const group of groups()) {
+      decks.add(this.ownJobs(jobsIn(group)));
+      files += group.length;
+      isOneList ||= group.some((file) => 'jobs' in file && file.isOneList);
+      this.options.onCheck(files);
+    }
+    const pairs = files === 1 && isOneList ? [] : decks.usedTogether();
+    if (pairs.length === 0) return null;
+    const knowsHosts = !(await this.accepts({ namespace, hosts: [NO_HOST], uids: [] }));
+    const isKnown = async ({ owner }: DeckUse): Promise<boolean> => knowsHosts && this.accepts(owner);
+    for (const [one, other] of pairs) {
+      if ((await isKnown(one)) && (await isKnown(other))) continue;
+      return (
+        `it seems to mix two Prows, as its jobs link to ${one.host} and to ${other.host} in the same period. ` +
+        'Give each Prow a --history of its own. If both Decks are of one Prow, also import a saved list that has jobs of both'
+      );
+    }
+    return null;
   }
 
   private async accepts(owner: Owner): Promise<boolean> {
