@@ -67,10 +67,13 @@ async function runsThen(
 ): Promise<Pick<Snapshot, 'finishedRuns' | 'otherRuns'>> {
   const recent = finishedRunsIn(jobs);
   const lines = [...new Map(active.flatMap(linesOf).map((line) => [lineKey(line), line])).values()];
-  const wanted = lines.map((line) => ({ line, most: enoughRunsOf(line).most / 4 }));
+  // The store would give back the runs that the source still holds, which is most of the cost of a recent past.
+  const wanted = lines
+    .map((line) => ({ line, most: enoughRunsOf(line).most / 4 }))
+    .filter(({ line, most }) => recent(line).length < most);
   const stored = await history.latestStored(wanted, forecastWindow(time));
   const byLine = new Map(
-    lines.map((line, at) => [lineKey(line), lazy(() => toppedUp(line, recent(line), stored[at] ?? []))]),
+    wanted.map(({ line }, at) => [lineKey(line), lazy(() => toppedUp(line, recent(line), stored[at] ?? []))]),
   );
   const otherRuns = lazy(() => {
     const runs = [...stored.flat(), ...recentRunsIn(jobs)(time)].filter(({ state }) => state !== END_UNKNOWN);
