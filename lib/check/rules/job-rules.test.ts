@@ -264,6 +264,12 @@ describe('against what is deployed', () => {
     ['a capacity changes', { ...arm(), ...member }, { ...arm(5), ...member }, []],
     ['a job joins a live queue', arm(), { ...arm(), ...member }, ['rehearsal-takes-slot arm']],
     ['a job joins an unlimited queue', arm(-1), { ...arm(-1), ...member }, []],
+    [
+      "the change mends the file of a queue's job",
+      { ...arm(), [MORE_JOBS]: `${JSON.stringify(member[MORE_JOBS])}: [` },
+      { ...arm(), ...member },
+      [],
+    ],
     ['the change mends a broken base', { [MORE_JOBS]: '[' }, {}, []],
   ])('%s', async (_, base, changes, expected) => expect(await compared(base, changes)).toEqual(expected));
 
