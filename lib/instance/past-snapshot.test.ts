@@ -97,6 +97,13 @@ describe('the limit of that time', () => {
     });
   });
 
+  it('is not blamed for a long wait while it is unknown', async () => {
+    const jobs = [run('held-up', 900, 100, 70), run('behind', 890, 70, 60)];
+    const { attention } = await instanceOf({ jobs, config: prowConfig({ gpu: 1 }) }).get('/status?at=3h');
+    expect(attention).toMatchObject([{ kind: 'long-wait', cause: expect.stringContaining('not on record') }]);
+    expect(JSON.stringify(attention)).not.toMatch(/capacity|Abort/);
+  });
+
   it.each([
     ['paused', prowConfig({ gpu: 0 })],
     ['undefined', prowConfig()],

@@ -157,8 +157,18 @@ function longWaitWords(prow: VisibleProw, { line, usualMs }: Problem & { kind: '
     usualMs === null ? '' : ` Nine in ten jobs here have started within ${formatDuration(usualMs)}.`;
   const inQueue = line.kind === 'queue';
   const limit = inQueue ? `Its capacity is ${line.capacity}` : 'They wait under its own max_concurrency';
+  const title = `${line.name ?? 'A hidden job'} has a long wait: ${backlogOf(prow, line)}`;
+  const [first] = line.waiting();
+  if (first && prow.verdictOf(first)?.reason === 'limit-unknown') {
+    return {
+      title,
+      cause:
+        'Its first job did not start, and the limits of that time are not on record. It may have been paused.',
+      fix: 'Run berth import --from-git to add the past limits to the history.',
+    };
+  }
   return {
-    title: `${line.name ?? 'A hidden job'} has a long wait: ${backlogOf(prow, line)}`,
+    title,
     cause: `${limit}, with ${line.runningCount} running.${usual}`,
     fix: unlessRejected(
       prow,
