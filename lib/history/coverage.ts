@@ -50,11 +50,16 @@ export function lineWindow(runs: readonly Job[], { from, to, sweptBefore }: Cove
   const longestRun = spared.reduce((longest, job) => Math.max(longest, runTimeOf(job) ?? 0), 0);
   // An early job that had to wait shows when the last of the removed jobs had started.
   const firstSpared = spared.reduce((first, job) => Math.min(first, job.createdAt), Infinity);
+  // One that started at once shows that none of them still waited, so later waits were behind jobs that are listed.
+  const firstPrompt = spared.reduce(
+    (first, { createdAt, startedAt }) =>
+      (startedAt as number) - createdAt <= PLANK_RECHECK ? Math.min(first, createdAt) : first,
+    Infinity,
+  );
   let lastStart = sweptBefore;
   for (const { createdAt, startedAt } of spared) {
     const early = createdAt === firstSpared || createdAt <= sweptBefore + longestRun;
-    if (early && (startedAt as number) - createdAt > PLANK_RECHECK)
-      lastStart = Math.max(lastStart, startedAt as number);
+    if (early && createdAt < firstPrompt) lastStart = Math.max(lastStart, startedAt as number);
   }
   const whole = lastStart + longestRun;
   // One very long wait or run must not leave nothing to show.

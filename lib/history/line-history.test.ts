@@ -53,6 +53,11 @@ describe('the window', () => {
       [job('a', [1435, 1345, 1315]), job('b', [900, 900, 860])],
       1305,
     ],
+    [
+      'takes no wait behind listed jobs for a backlog that sinker removed',
+      [job('a', [9e4, 9e4, 9e4 - 30], presubmit), job('b', [600, 600, 540]), job('c', [600, 540, 480])],
+      1380,
+    ],
     ['is whole in a young cluster', [job('a', [300, 200, 100])], 300],
     [
       'is whole where sinker removes nothing',
