@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Libsql from 'libsql';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
@@ -77,6 +77,33 @@ describe.skipIf(clusterToolsMissing)('history beside a real cluster', () => {
     let other;
     const fail = () => (other = new Libsql(file, { timeout: 20_000 })).exec('begin immediate');
     await expectToCatchUp(sqlite, file, { fail, recover: () => other.exec('rollback') }, /has it locked/);
+  });
+
+  it.each([
+    ['deleted', (file) => ['', '-wal', '-shm'].forEach((suffix) => rmSync(file + suffix))],
+    ['moved', (file) => renameSync(file, `${file}.old`)],
+  ])('starts anew when its file is %s, and claims no time whose jobs went with it', async (_, lose) => {
+    const { namespace, create, flags } = await newProw();
+    const file = newFile();
+    const berth = await serve([...flags, '--history', file]);
+    const watched = () =>
+      sqlite.rows(file, "select * from berth_spans where kind = 'watched'").catch(() => []);
+    await create('swept', { state: 'success' });
+    await expect.poll(storedIds(sqlite, file), POLL).toEqual(['a', 'swept']);
+    await cluster.deleteJob('swept', namespace);
+    // Once Berth has this job, it has seen the deletion too.
+    await create('b');
+    await expect.poll(storedIds(sqlite, file), POLL).toEqual(['a', 'b', 'swept']);
+    await expect.poll(watched, POLL).toSatisfy(([span]) => span?.to_at - span?.from_at >= 1000);
+    const [lost] = await watched();
+
+    lose(file);
+    await create('c');
+    await eventually(() => berth.output.stderr.includes('moved, replaced or deleted'));
+    await expect.poll(historyState(berth), POLL).toBe('current');
+    await expect.poll(storedIds(sqlite, file), POLL).toEqual(['a', 'b', 'c']);
+    await expect.poll(watched, POLL).toHaveLength(1);
+    expect((await watched())[0].from_at).toBeGreaterThanOrEqual(lost.to_at);
   });
 
   // The limit on the size of files refuses writes as a full disk does, and needs no root.
@@ -325,6 +352,9 @@ describe('history beside a saved list', () => {
     [['changes', '--history', 'postgres://berth:12/s3cr3t@127.0.0.1/berth'], /Percent-encode the password/],
     [['changes', '--history', 'a.db', '--history', 'postgres://berth:s3cr3t@127.0.0.1/berth'], /given twice/],
     [['postgres://berth:s3cr3t@127.0.0.1/berth'], /is not a command/],
+    [['serve', '--history', 'real.db'], /needs the Prow that it belongs to/],
+    [['why', 'e2e', '--history', 'real.db'], /needs the Prow that it belongs to/],
+    [['report', '--demo', '--history', 'real.db'], /--demo has a history of its own/],
     [['serve', '--keep', '90'], /a duration of at least 1h/],
   ])('refuses %j clearly', async (flags, message) => {
     const { code, stderr } = await runBerth(flags);

@@ -1,5 +1,7 @@
 import { SingleBar } from 'cli-progress';
-import { type ConfigPaths, loadConfig } from '@/lib/config/load';
+import type { CheckInputs } from '@/lib/check/inputs';
+import { runCheck } from '@/lib/check/run';
+import { loadConfig } from '@/lib/config/load';
 import { InputError, messageOf } from '@/lib/domain/input-error';
 import { DAY, MINUTE, toTimestamp } from '@/lib/domain/time';
 import { count, printable } from '@/lib/domain/words';
@@ -8,6 +10,7 @@ import type { HistoryStore } from '@/lib/history/store';
 import { importJobs } from '@/lib/import/import-jobs';
 import { countFiles, inputsAt } from '@/lib/import/inputs';
 import { readGitHistory } from '@/lib/import/read-git-history';
+import { withSubjects } from './commit-subjects';
 import { configInputs } from './config-inputs';
 import type { Flags } from './flags';
 import { DEFAULT_KEEP, historyChoice } from './open-history';
@@ -104,8 +107,9 @@ async function fromFiles(paths: readonly string[], flags: Flags, withStore: With
   };
 }
 
-async function fromGit(paths: ConfigPaths, withStore: WithStore): Promise<Outcome> {
-  const { entries, settings, commits, unloadable, shallow } = await readGitHistory(paths);
+async function fromGit(inputs: CheckInputs, withStore: WithStore): Promise<Outcome> {
+  const { entries, settings, commits, unloadable, shallow } = await readGitHistory(inputs);
+  const report = inputs.jobConfigPath === undefined ? null : await runCheck(inputs);
   const from = entries.reduce((first, { at }) => Math.min(first, at), Infinity);
   const changes = entries.filter(({ origin }) => origin === 'git');
   const alreadyThere = await withStore(async (store) => {
@@ -113,7 +117,11 @@ async function fromGit(paths: ConfigPaths, withStore: WithStore): Promise<Outcom
     const known = (await store.catalog()).entries.filter(({ origin }) => origin === 'git');
     const keys = new Set(known.map(({ queue, commit }) => JSON.stringify([queue, commit])));
     const spans = [{ kind: 'git', partial: false, from, to: Date.now() } as const];
-    await store.write({ entries, spans, hiddenRepos: settings.hiddenRepos });
+    await store.write({
+      entries: withSubjects(entries, report),
+      spans,
+      moreHiddenRepos: settings.hiddenRepos,
+    });
     return changes.filter(({ queue, commit }) => keys.has(JSON.stringify([queue, commit]))).length;
   });
   const stored = changes.length - alreadyThere;

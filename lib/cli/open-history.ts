@@ -8,6 +8,7 @@ import { DAY, SECOND } from '@/lib/domain/time';
 import { IN_MEMORY, type StoreLocation, parseLocation } from '@/lib/history/location';
 import { findCommits } from '@/lib/import/find-commits';
 import type { HistoryOptions, OpenedStore } from '@/lib/instance/instance-history';
+import { withSubjects } from './commit-subjects';
 import type { OpenedFeeds } from './feeds';
 import type { Flags } from './flags';
 import { type ThreadedStore, type WorkerSetup, threadedStore } from './store-thread';
@@ -64,6 +65,14 @@ export function historyOptions(
   onNoHistory?: (reason: string) => void,
   onStore?: (store: ThreadedStore) => void,
 ): HistoryOptions {
+  // Its jobs would be mixed with a real Prow's, and its config would decide which of those are hidden.
+  if (feeds.source.kind === 'demo' && typeof choice === 'object') {
+    throw new InputError(
+      flags.demo
+        ? '--demo has a history of its own. Leave out --history.'
+        : '--history needs the Prow that it belongs to. Add --from-deck, --prowjobs or the config flags of a cluster.',
+    );
+  }
   const writable = onNoHistory !== undefined;
   const start = (setup: WorkerSetup): OpenedStore['store'] => {
     const threaded = threadedStore(setup);
@@ -100,5 +109,9 @@ export function historyOptions(
   const inputs = feeds.source.kind === 'demo' ? null : feeds.inputs;
   if (!inputs) return { openStore };
   const timeoutMs = writable ? COMMIT_SEARCH.server : COMMIT_SEARCH.command;
-  return { openStore, findCommits: (queues) => findCommits(inputs, queues, timeoutMs) };
+  return {
+    openStore,
+    findCommits: async (queues) =>
+      withSubjects(await findCommits(inputs, queues, timeoutMs), feeds.check.read().report),
+  };
 }

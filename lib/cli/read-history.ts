@@ -1,4 +1,4 @@
-import { findingsOfConfig } from '@/lib/check/run';
+import { findingsOfConfig, runCheck } from '@/lib/check/run';
 import { mergeConfig } from '@/lib/config/merge';
 import { watchConfig } from '@/lib/config/watch';
 import type { Feed } from '@/lib/domain/feed';
@@ -38,10 +38,13 @@ async function feedsOfStore(flags: Flags, location: StoreLocation): Promise<Open
   const empty = mergeConfig({ path: 'config', bytes: Buffer.from('plank: {}') }, []);
   const config: ProwConfig = {
     ...empty,
-    namespace: namespace ?? empty.namespace,
+    // Another Prow's config must not decide what is hidden, and the store refuses one of another namespace.
+    namespace: given?.namespace ?? namespace ?? empty.namespace,
     hiddenRepos: given?.hiddenRepos ?? hiddenRepos ?? [],
     tenantRules: given?.tenantRules ?? [],
   };
+  // The job tree says which repositories and jobs a commit must not name.
+  const report = inputs ? await runCheck(inputs) : findingsOfConfig(config);
   const warnings = given || hiddenRepos ? [] : [NO_CONFIG];
   const status = { observedAt: Date.now(), stale: false, partial: false, error: null, warnings };
   const source: JobSource = {
@@ -54,7 +57,7 @@ async function feedsOfStore(flags: Flags, location: StoreLocation): Promise<Open
   return {
     source,
     config: fixedFeed({ config, error: null }),
-    check: fixedFeed({ report: findingsOfConfig(config), error: null }),
+    check: fixedFeed({ report, error: null }),
     deckUrl: flags.deckUrl ?? null,
     inputs: null,
   };

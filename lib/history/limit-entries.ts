@@ -24,7 +24,7 @@ export interface LimitEntry {
   readonly message: string | null;
   /** The file that defines the queue, which says whose it is. */
   readonly file: string | null;
-  /** For each job on record that the message names, what decides who may see it. */
+  /** For each job or repository that the commit is known to be about, what decides who may see it. */
   readonly mentions?: readonly Subject[];
 }
 

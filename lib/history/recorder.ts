@@ -57,6 +57,8 @@ export class Recorder {
   private spans: Span[] = [];
   private watching: Span | null = null;
   private needsListedSpan = false;
+  /** The last span that was written. A store that lacks it is not the one that was written to. */
+  private savedSpan: Span | null = null;
   private saved = { observations: 0, commits: 0 };
   /** False until the store has been given all that the source has, and again after it could not be read. */
   private inStep = false;
@@ -172,6 +174,7 @@ export class Recorder {
   private async readCatalog(cause: string | null): Promise<void> {
     const { connection, clock, jobs } = this.options;
     const catalog = await connection.read((store) => store.catalog());
+    if (!this.isKeptIn(catalog.spans)) this.startAgain();
     if (!this.writable || !this.inStep) {
       const until = Math.max(0, ...catalog.spans.filter(coversJobs).map(({ to }) => to));
       const open = await connection.read((store) => store.openRuns());
@@ -181,6 +184,26 @@ export class Recorder {
     this.checkedAt = clock();
     // An equal catalog stays the same object, and so does all that was worked out from it.
     connection.update(isDeepStrictEqual(catalog, connection.catalog) ? connection.catalog : catalog, cause);
+  }
+
+  private isKeptIn(stored: readonly Span[]): boolean {
+    if (!this.savedSpan) return true;
+    const { kind, from, to } = this.savedSpan;
+    const since = Math.max(from, this.options.present().observedAt - (this.options.keepMs ?? Infinity));
+    // The store rounds the ends, and keeps no span that has no length.
+    const [first, last] = [Math.ceil(since), Math.floor(to)];
+    return (
+      last <= first || stored.some((span) => span.kind === kind && span.from <= first && span.to >= last)
+    );
+  }
+
+  /** The store has lost what it was given, so its record can claim only the time that the source still holds. */
+  private startAgain(): void {
+    const { watching } = this;
+    this.watching = watching && { ...watching, from: watching.to };
+    this.needsListedSpan = true;
+    [this.spans, this.savedSpan, this.inStep] = [[], null, false];
+    this.saved = { observations: 0, commits: 0 };
   }
 
   /** Each time that Berth begins to watch, the source's list also reaches back a while. */
@@ -243,6 +266,7 @@ export class Recorder {
     });
     this.spans = this.spans.slice(ended);
     this.saved = saved;
+    this.savedSpan = spans.findLast(({ from, to }) => to - from >= SECOND) ?? this.savedSpan;
     await this.readCatalog(null);
   }
 }

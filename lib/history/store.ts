@@ -25,6 +25,8 @@ export interface Batch {
   readonly entries?: readonly LimitEntry[];
   /** `deck.hidden_repos`, for those who read the store with no config. */
   readonly hiddenRepos?: readonly string[];
+  /** Adds to those. An import's config may be an old one, so it never reveals a repository. */
+  readonly moreHiddenRepos?: readonly string[];
 }
 
 /** The small part of a store, which readers keep in memory. */

@@ -193,7 +193,7 @@ class JobImporter {
     const batches = chunksOf(sightings, BATCH_SIZE);
     for (const [index, batch] of batches.entries()) {
       // The hidden repositories go with each batch, so that no run is ever stored without them.
-      const stored = await store.write({ sightings: batch, hiddenRepos: config?.hiddenRepos });
+      const stored = await store.write({ sightings: batch, moreHiddenRepos: config?.hiddenRepos });
       counts.stored += stored;
       counts.alreadyThere += batch.length - stored;
       const done = filesBefore + ((counts.files - filesBefore) * (index + 1)) / batches.length;

@@ -5,7 +5,7 @@ import type { Subject } from '@/lib/domain/visibility';
 import { type LimitEntry, type LimitObservation, entriesFrom } from '../limit-entries';
 import type { Owner } from '../owner';
 import type { Span } from '../spans';
-import { readMeta, writeMeta } from './meta';
+import { addToMeta, readMeta, writeMeta } from './meta';
 import { columnText, runKey, toJob } from './run-rows';
 import type { Queries } from './tables';
 
@@ -37,9 +37,7 @@ export async function checkOwner(queries: Queries, owner: Owner): Promise<void> 
 export async function claim(queries: Queries, owner: Owner): Promise<void> {
   await checkOwner(queries, owner);
   await writeMeta(queries, 'namespace', owner.namespace);
-  await writeMeta(queries, 'hosts', [
-    ...new Set([...((await readMeta(queries, 'hosts')) ?? []), ...owner.hosts]),
-  ]);
+  await addToMeta(queries, 'hosts', owner.hosts);
 }
 
 export async function readSpans(queries: Queries): Promise<Span[]> {
@@ -91,7 +89,10 @@ export async function trimSpans(queries: Queries, time: number): Promise<void> {
     await writeSpan(queries, { kind, partial: partial === 1, from: time, to: to_at });
 }
 
+const commitKey = (commit: string | null, file: string | null): string => `${commit} ${maybeText(file)}`;
+
 export async function readEntries(queries: Queries): Promise<LimitEntry[]> {
+  const subjects = (await readMeta(queries, 'commitSubjects')) ?? {};
   const rows = await queries
     .selectFrom('berth_limit_changes')
     .selectAll()
@@ -110,6 +111,7 @@ export async function readEntries(queries: Queries): Promise<LimitEntry[]> {
     author: row.author,
     message: row.message,
     file: row.file,
+    mentions: subjects[commitKey(row.commit_id, row.file)],
   }));
 }
 
@@ -136,6 +138,16 @@ export async function writeEntries(queries: Queries, entries: readonly LimitEntr
       .onConflict((conflict) => conflict.doNothing())
       .execute();
   }
+  await writeCommitSubjects(queries, entries);
+}
+
+async function writeCommitSubjects(queries: Queries, entries: readonly LimitEntry[]): Promise<void> {
+  const known = entries.flatMap(({ commit, file, mentions }) =>
+    mentions?.length ? [[commitKey(commit, file), mentions] as const] : [],
+  );
+  if (known.length === 0) return;
+  const before = await readMeta(queries, 'commitSubjects');
+  await writeMeta(queries, 'commitSubjects', { ...before, ...Object.fromEntries(known) });
 }
 
 export async function writeObservation(queries: Queries, observation: LimitObservation): Promise<void> {

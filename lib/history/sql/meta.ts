@@ -1,3 +1,4 @@
+import type { Subject } from '@/lib/domain/visibility';
 import type { Queries } from './tables';
 
 interface Meta {
@@ -5,6 +6,8 @@ interface Meta {
   namespace: string;
   hosts: readonly string[];
   hiddenRepos: readonly string[];
+  /** What the job tree said that a commit is about, by commit and file. Commits about nothing restricted are left out. */
+  commitSubjects: Record<string, readonly Subject[]>;
 }
 
 export async function readMeta<Key extends keyof Meta>(
@@ -30,4 +33,12 @@ export async function writeMeta<Key extends keyof Meta>(
     .values({ key, value })
     .onConflict((conflict) => conflict.column('key').doUpdateSet({ value }))
     .execute();
+}
+
+export async function addToMeta(
+  queries: Queries,
+  key: 'hosts' | 'hiddenRepos',
+  more: readonly string[],
+): Promise<void> {
+  await writeMeta(queries, key, [...new Set([...((await readMeta(queries, key)) ?? []), ...more])]);
 }

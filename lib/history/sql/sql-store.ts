@@ -13,7 +13,7 @@ import type { Batch, Catalog, HistoryStore, LatestRuns, Lookup } from '../store'
 import * as catalog from './catalog';
 import * as summaries from './day-summaries';
 import { causeOf } from './failure';
-import { readMeta, writeMeta } from './meta';
+import { addToMeta, readMeta, writeMeta } from './meta';
 import { SCHEMA_VERSION, migrate, refuseNewer, versionOf } from './migrations';
 import * as runs from './read-runs';
 import { DAMAGED, openSqlite } from './sqlite';
@@ -72,6 +72,7 @@ export class SqlStore implements HistoryStore {
     observations = [],
     entries = [],
     hiddenRepos,
+    moreHiddenRepos,
   }: Batch): Promise<number> {
     return this.writing(async (queries) => {
       const changed = await writeRuns(queries, sightings);
@@ -80,6 +81,7 @@ export class SqlStore implements HistoryStore {
       await catalog.writeEntries(queries, entries);
       for (const span of spans) await catalog.writeSpan(queries, span);
       if (hiddenRepos) await writeMeta(queries, 'hiddenRepos', hiddenRepos);
+      if (moreHiddenRepos) await addToMeta(queries, 'hiddenRepos', moreHiddenRepos);
       return changed.length;
     });
   }
@@ -110,10 +112,10 @@ export class SqlStore implements HistoryStore {
     return this.reading(async (queries) => {
       refuseNewer((await readMeta(queries, 'version')) ?? 0);
       const entries = [];
-      for (const entry of await catalog.readEntries(queries))
-        entries.push(
-          entry.message ? { ...entry, mentions: await this.mentionsIn(queries, entry.message) } : entry,
-        );
+      for (const entry of await catalog.readEntries(queries)) {
+        const ofRuns = entry.message ? await this.mentionsIn(queries, entry.message) : null;
+        entries.push(ofRuns ? { ...entry, mentions: [...(entry.mentions ?? []), ...ofRuns] } : entry);
+      }
       return {
         spans: await catalog.readSpans(queries),
         entries,
@@ -204,7 +206,9 @@ export class SqlStore implements HistoryStore {
   private async using<Result>(work: (database: Database) => Promise<Result>): Promise<Result> {
     const opening = (this.database ??= this.open());
     try {
-      return await work(await opening);
+      const database = await opening;
+      database.assertInPlace?.();
+      return await work(database);
     } catch (error) {
       const cause = causeOf(error, this.options.location);
       this.wasDamaged ||= cause === DAMAGED;

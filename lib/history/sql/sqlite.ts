@@ -1,4 +1,4 @@
-import { chmodSync, closeSync, existsSync, mkdirSync, openSync, statSync } from 'node:fs';
+import { chmodSync, closeSync, existsSync, mkdirSync, openSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Kysely, type SqliteDatabase, SqliteDialect, sql } from 'kysely';
 import Libsql from 'libsql';
@@ -19,6 +19,8 @@ export interface SqliteOptions {
 
 export const DAMAGED =
   'the file is damaged, or is not a SQLite database. It has been left as it is. Restore a backup, or move it away.';
+
+const sideFilesOf = (path: string): string[] => [`${path}-wal`, `${path}-shm`];
 
 function createFile(path: string): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
@@ -57,6 +59,8 @@ export function openSqlite({ kind, address }: StoreLocation, options: SqliteOpti
   }
   if (onDisk && !statSync(address).isFile()) throw new InputError('it is a folder or a device, not a file.');
   const connection = new Libsql(address);
+  const inode = (): number | undefined => (onDisk ? statSync(address, { throwIfNoEntry: false })?.ino : 0);
+  const opened = inode();
   connection.exec(`pragma busy_timeout = ${options.lockWaitMs}; pragma foreign_keys = on`);
   if (!options.writable) connection.exec('pragma query_only = on');
 
@@ -68,13 +72,26 @@ export function openSqlite({ kind, address }: StoreLocation, options: SqliteOpti
       if (result?.quick_check !== 'ok') throw new InputError(DAMAGED);
     }
     if (mode & 0o077 && uid === process.getuid?.()) {
-      for (const file of [address, `${address}-wal`, `${address}-shm`].filter(existsSync))
-        chmodSync(file, 0o600);
+      for (const file of [address, ...sideFilesOf(address)].filter(existsSync)) chmodSync(file, 0o600);
     }
     // With a write-ahead log, readers never wait for a writer, and a crash loses only an unfinished write.
     connection.exec(
       'pragma journal_mode = wal; pragma synchronous = normal; pragma journal_size_limit = 16777216',
     );
+  }
+
+  function finishWriting(): void {
+    connection.exec('pragma busy_timeout = 0; pragma wal_checkpoint(truncate)');
+  }
+
+  function assertInPlace(): void {
+    if (inode() === opened) return;
+    if (options.writable) {
+      // The side files still lie at the old path, where they must not be taken for those of the next file.
+      finishWriting();
+      if (!existsSync(address)) for (const file of sideFilesOf(address)) rmSync(file, { force: true });
+    }
+    throw new InputError('the file has been moved, replaced or deleted.');
   }
 
   const dialect = new SqliteDialect({ database: withStatementCache(connection) });
@@ -83,6 +100,7 @@ export function openSqlite({ kind, address }: StoreLocation, options: SqliteOpti
     beginWrite: ['begin immediate'],
     tables,
     prepareToWrite,
-    finishWriting: () => connection.exec('pragma busy_timeout = 0; pragma wal_checkpoint(truncate)'),
+    finishWriting,
+    assertInPlace,
   };
 }

@@ -71,4 +71,6 @@ export interface Database {
   readonly prepareToWrite: () => Promise<void>;
   /** Leaves a store that has been written whole in itself, so that it can be copied. */
   readonly finishWriting: () => void;
+  /** Throws if the file that is open is no longer the one at its path. */
+  readonly assertInPlace?: () => void;
 }
