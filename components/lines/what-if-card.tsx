@@ -4,7 +4,7 @@ import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { LineDetail } from '@/lib/api/answers';
 import { clearText, percent, replayText, seconds, wouldStartText } from '@/lib/api/format';
-import type { WhatIf } from '@/lib/api/history';
+import type { ReplayFigures, WhatIf } from '@/lib/api/history';
 import { SKIPPED_PERIODICS } from '@/lib/domain/estimate';
 import { CapacityCurve } from '../charts/capacity-curve';
 import { requests } from '../data/requests';
@@ -64,6 +64,28 @@ function Backlog({ answer }: { answer: WhatIf }): ReactNode {
   );
 }
 
+function Figures({ figures }: { figures: ReplayFigures }): ReactNode {
+  const { waitSeconds, utilisation, neverStarted } = figures;
+  return (
+    <dl className="grid grid-cols-2 gap-4 sm:grid-cols-4">
+      <Stat label="Wait, p50">{seconds(waitSeconds.p50)}</Stat>
+      <Stat label="Wait, p90" note={waitSeconds.max !== null && `longest ${seconds(waitSeconds.max)}`}>
+        {seconds(waitSeconds.p90)}
+      </Stat>
+      <Stat label="Utilisation">{percent(utilisation)}</Stat>
+      <Stat
+        label="Not started"
+        note={
+          neverStarted > 0 &&
+          `aborted or still waiting, after up to ${seconds(figures.neverStartedWaitSeconds)}`
+        }
+      >
+        {neverStarted}
+      </Stat>
+    </dl>
+  );
+}
+
 function ReplayResults({
   answer,
   onPick,
@@ -71,27 +93,21 @@ function ReplayResults({
   answer: WhatIf;
   onPick: (capacity: number) => void;
 }): ReactNode {
-  const { jobs, waitSeconds, utilisation, neverStarted } = answer;
+  const { jobs, asConfigured } = answer;
   if (jobs === 0)
     return <p className="text-muted">No job has run here lately, so there is nothing to replay.</p>;
   return (
     <div className="flex min-w-0 flex-col gap-4">
-      <dl className="grid grid-cols-2 gap-4 sm:grid-cols-4">
-        <Stat label="Wait, p50">{seconds(waitSeconds.p50)}</Stat>
-        <Stat label="Wait, p90" note={waitSeconds.max !== null && `longest ${seconds(waitSeconds.max)}`}>
-          {seconds(waitSeconds.p90)}
-        </Stat>
-        <Stat label="Utilisation">{percent(utilisation)}</Stat>
-        <Stat
-          label="Not started"
-          note={
-            neverStarted > 0 &&
-            `aborted or still waiting, after up to ${seconds(answer.neverStartedWaitSeconds)}`
-          }
-        >
-          {neverStarted}
-        </Stat>
-      </dl>
+      <Figures figures={answer} />
+      {asConfigured && (
+        <div role="group" aria-label="As configured" className="border-divider border-y py-3">
+          <p className="text-muted mb-2 text-[13px]">
+            <span className="text-foreground font-semibold">As configured</span>, with the{' '}
+            {answer.job === null ? 'capacity' : 'limit'} that it really had at each moment
+          </p>
+          <Figures figures={asConfigured} />
+        </div>
+      )}
       <CapacityCurve answer={answer} onPick={onPick} />
       <p className="text-muted text-xs">
         {[replayText(answer), ...answer.notes, SKIPPED_PERIODICS].join(' ')}

@@ -16,3 +16,10 @@ test('the Plan tab draws one readable curve, in which the size can be tried', as
   await expect(whatIf.getByRole('spinbutton')).toHaveValue(needed);
   await expect(whatIf.getByText(`gpu: ${needed}`)).toBeInViewport();
 });
+
+test('the Plan tab shows a past pause in the replay as configured', async ({ page, demo }) => {
+  await open(page, `${demo.url}/queues/aws-quota?tab=plan`);
+  const whatIf = card(page, 'What if');
+  await expect(whatIf.getByRole('group', { name: 'As configured' })).toContainText('longest 4h00m');
+  await expect(whatIf).toContainText('had the capacities 5 and 12 and was paused for 4h00m');
+});

@@ -214,6 +214,22 @@ it('berth replay plays the traffic at another capacity', async () => {
   );
 });
 
+it('berth replay adds a row as configured if the limit changed', async () => {
+  const run = (name, limit, created, started, ended) =>
+    prowJob(name, {
+      metadata: { creationTimestamp: at(created) },
+      spec: { job: 'publish', job_queue_name: '', max_concurrency: limit },
+      status: { state: 'success', pendingTime: at(started), completionTime: at(ended) },
+    });
+  const saved = savedProw([
+    run('a', 1, '10:00', '10:00', '10:30'),
+    run('b', 1, '10:10', '10:30', '11:00'),
+    run('c', 2, '11:10', '11:10', '11:20'),
+  ]);
+  const { stdout } = await runBerth(['replay', '--job', 'publish', '--capacity', '2', ...saved.flags]);
+  expect(stdout).toMatch(/^ +2 +0s +0s +0s .* now, tried$[^]*^ +varied +0s +20m +20m .* as configured$/m);
+});
+
 it('berth check fails on an undefined queue', async () => {
   const saved = savedProw([], undefined, {
     'jobs/a.yaml': 'periodics:\n- name: nightly\n  job_queue_name: gpus\n',

@@ -156,12 +156,13 @@ for (const database of bothDatabases()) {
       // Of two slots for 59 minutes, two runs held one for 30 minutes each, and one for 24.
       expect(history.utilisation).toBeCloseTo(84 / 118, 3);
 
-      // A job's own limit could not have got it past the pause, and a replay of the queue says that it has none.
+      // A job's own limit could not have got it past the pause, and only the queue's replay as configured has it.
       expect(await get('/limits/secret-job/replay?capacity=5')).toMatchObject({
         waitSeconds: { max: 3 * 3600 + PLANK_RECHECK / 1000 },
       });
       expect(await get('/queues/gpu/replay?capacity=5')).toMatchObject({
         waitSeconds: { max: 0 },
+        asConfigured: { waitSeconds: { max: 3 * 3600 + PLANK_RECHECK / 1000 } },
         notes: [expect.stringContaining('gaps of 6d20h'), expect.stringContaining('was paused for 3h01m')],
       });
 

@@ -3,7 +3,7 @@ import { CONFIG_RELOAD } from '@/lib/domain/limits';
 import { MINUTE, SECOND, formatDuration } from '@/lib/domain/time';
 import { count } from '@/lib/domain/words';
 import type { JobDetail } from './answers';
-import type { ReplayPoint, WhatIf } from './history';
+import type { ReplayFigures, WhatIf } from './history';
 import type { Forecast, JobRef, JobRow, LineRow, Place, Pull, Range } from './rows';
 
 // Wording that the pages and the terminal share.
@@ -127,7 +127,7 @@ export function replayText({ jobs, window, complete, guessedRuns, past }: WhatIf
 }
 
 /** A replay's waits leave most of these jobs out, so this goes wherever those are shown. */
-export const neverStartedText = ({ neverStarted, neverStartedWaitSeconds }: ReplayPoint): string =>
+export const neverStartedText = ({ neverStarted, neverStartedWaitSeconds }: ReplayFigures): string =>
   neverStarted === 0 ? '0' : `${neverStarted}, waiting up to ${seconds(neverStartedWaitSeconds)}`;
 
 export function clearText({ capacity, drainSeconds, noDrain, past }: WhatIf): string {

@@ -81,9 +81,14 @@ export const ReplayPoint = z.object({
 });
 export type ReplayPoint = z.infer<typeof ReplayPoint>;
 
+/** The replay at the capacity of each moment, pauses included. Null if the capacity never changed in the window. */
+export const AsConfigured = z.nullable(z.omit(ReplayPoint, { capacity: true }));
+export type ReplayFigures = Omit<ReplayPoint, 'capacity'>;
+
 export const Replay = z.extend(Context, {
   ...ofLine,
   ...ReplayPoint.shape,
+  asConfigured: AsConfigured,
   window: Window,
   /** What the figures leave out, such as a lease pool that is smaller than the capacity. */
   caveats: z.array(z.string()),

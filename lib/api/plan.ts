@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { ReplayPoint, Spread } from './history';
+import { AsConfigured, ReplayPoint, Spread } from './history';
 import { Context, Place, maybeNumber, maybeText, maybeTimestamp, paging, timestamp } from './rows';
 
 export const DEFAULT_SCHEDULE_HOURS = 24;
@@ -39,6 +39,7 @@ export const Size = z.extend(Context, {
   job: maybeText,
   ...ReplayPoint.shape,
   capacity: maybeNumber,
+  asConfigured: AsConfigured,
   window: Window,
   targetSeconds: z.number(),
   currentCapacity: maybeNumber,

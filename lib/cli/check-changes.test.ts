@@ -5,6 +5,9 @@ import { scratchDir } from '@/e2e/support/berth';
 import { SIX_AT_ONCE, compare, member, minutes, queue, raw, run, tree } from '@/e2e/support/config-change';
 import { startDeck } from '@/e2e/support/deck';
 import { JOBS, MAIN, presubmits } from '@/lib/check/fixtures/release';
+import { parseLocation } from '@/lib/history/location';
+import { SqlStore } from '@/lib/history/sql/sql-store';
+import { NOW, minutesAgo } from '@/lib/testing/builders';
 import { bursts, historyFile, ranAt } from '@/lib/testing/planning';
 
 it('finds nothing in an unchanged tree, however overloaded it is', async () =>
@@ -214,4 +217,53 @@ describe('with a Deck', () => {
     expect((await against(tree(2, undefined, periodics), raw(SIX_AT_ONCE))).changes).toMatchObject([
       { after: { jobs: 72 }, caveats: expect.arrayContaining([expect.stringContaining('hidden ones')]) },
     ]));
+});
+
+describe('with a pause on record', () => {
+  /** The last day's jobs, and a pause of the queue from 20 to 10 hours ago. */
+  async function pausedHistory(paused, jobs) {
+    const path = join(scratchDir(), 'history.db');
+    const store = new SqlStore({ location: parseLocation(path), writable: true, lockWaitMs: 0 });
+    const change = (hours, from, to) => ({
+      ...{ queue: paused, at: minutesAgo(60 * hours), from, to, origin: 'git' as const },
+      ...{ commit: `commit-${hours}`, author: null, message: null, file: null },
+    });
+    await store.write({
+      sightings: jobs.map((job) => ({ job, seenAt: NOW, last: true })),
+      entries: [change(30, null, 9), change(20, 9, 0), change(10, 0, 9)],
+      spans: (['listed', 'git'] as const).map((kind) => ({
+        kind,
+        from: minutesAgo(1440),
+        to: NOW,
+        partial: false,
+      })),
+    });
+    await store.close();
+    return path;
+  }
+  const heldUntilResumed = (job) =>
+    job.createdAt < minutesAgo(1200) || job.createdAt >= minutesAgo(600)
+      ? job
+      : { ...job, startedAt: minutesAgo(600), completedAt: minutesAgo(570) };
+
+  it('says that the record lacks the periodics that were skipped', async () => {
+    const jobs = [1300, 1100, 300].map((ago) => ranAt('e2e', ago, 30, { queue, type: 'periodic' }));
+    const history = await pausedHistory(queue, jobs.map(heldUntilResumed));
+    const { changes } = await compare(tree(9), tree(1), undefined, { history });
+    expect(changes[0].caveats).toContainEqual(
+      expect.stringContaining('queue gpu was paused for 10h00m. Prow skips'),
+    );
+  });
+
+  it('does not let the waits of that pause hide what a new queue costs', async () => {
+    const history = await pausedHistory('old', bursts('e2e', 3, { queue: 'old' }).map(heldUntilResumed));
+    const { changes, codes } = await compare(tree(null, [{ name: 'e2e' }]), tree(1), undefined, { history });
+    expect(changes).toMatchObject([
+      {
+        recordedP90Seconds: 0,
+        caveats: expect.arrayContaining([expect.stringContaining('leaves out 15 runs')]),
+      },
+    ]);
+    expect(codes).toContain('waits-grow');
+  });
 });

@@ -1,24 +1,39 @@
+import { capacityText } from '@/lib/api/change-text';
 import { neverStartedText, percent, placeName, seconds } from '@/lib/api/format';
-import type { ReplayPoint } from '@/lib/api/history';
+import type { ReplayFigures, ReplayPoint } from '@/lib/api/history';
 import type { Edit } from '@/lib/api/plan';
 import { stepsOf, unknownFileText } from '@/lib/api/plan-text';
 import { printable } from '@/lib/domain/words';
 import { type Column, type Screen, paragraph, table } from './terminal';
 
+/** The replay as configured has no one capacity. */
+type Row = ReplayFigures & { readonly capacity?: number };
+
+interface Answer {
+  readonly capacity: number | null;
+  readonly currentCapacity: number | null;
+  readonly asConfigured: ReplayFigures | null;
+}
+
+const capacityCell = ({ capacity }: Row): string =>
+  capacity === undefined ? 'varied' : capacityText(capacity);
+
 /** The waits at each capacity. The row of the answer's own is bold, and ends with `label`. */
 export function curveTable(
   screen: Screen,
   points: readonly ReplayPoint[],
-  { capacity: marked, currentCapacity }: { capacity: number | null; currentCapacity: number | null },
+  { capacity: marked, currentCapacity, asConfigured }: Answer,
   label: string,
 ): string[] {
-  const noteOf = ({ capacity }: ReplayPoint): string =>
-    [capacity === currentCapacity && 'now', capacity === marked && label].filter(Boolean).join(', ');
-  const column = (
-    title: string,
-    text: (point: ReplayPoint) => string,
-    optional = false,
-  ): Column<ReplayPoint> => ({
+  const noteOf = ({ capacity }: Row): string =>
+    [
+      capacity === undefined && 'as configured',
+      capacity === currentCapacity && 'now',
+      capacity === marked && label,
+    ]
+      .filter(Boolean)
+      .join(', ');
+  const column = (title: string, text: (point: Row) => string, optional = false): Column<Row> => ({
     title,
     text,
     optional,
@@ -26,7 +41,7 @@ export function curveTable(
     paint: (point) => (point.capacity === marked ? screen.colors.bold : String),
   });
   const columns = [
-    column('CAPACITY', (point) => (point.capacity < 0 ? 'unlimited' : String(point.capacity))),
+    column('CAPACITY', capacityCell),
     column('WAIT P50', ({ waitSeconds }) => seconds(waitSeconds.p50)),
     column('P90', ({ waitSeconds }) => seconds(waitSeconds.p90)),
     column('LONGEST', ({ waitSeconds }) => seconds(waitSeconds.max), true),
@@ -34,7 +49,7 @@ export function curveTable(
     column('NOT STARTED', neverStartedText),
     column('', noteOf),
   ];
-  return table(screen, columns, points);
+  return table(screen, columns, asConfigured ? [...points, asConfigured] : points);
 }
 
 export const yamlLines = (yaml: string, indent: string): string[] =>

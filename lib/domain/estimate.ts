@@ -1,7 +1,7 @@
 import type { Spread } from './quantiles';
 import type { TimeWindow } from './run-interval';
 import { DAY, MINUTE, formatDuration, toTimestamp } from './time';
-import { count } from './words';
+import { count, listOf } from './words';
 
 /** Recorded traffic, played again under other limits. */
 export interface Replay {
@@ -37,6 +37,34 @@ export interface TrafficRecord {
   readonly partial: boolean;
   readonly fromFiles: boolean;
 }
+
+/** How long a queue was paused, or had fewer slots than it last had, in the window of a record. */
+export interface Shortfall {
+  readonly queue: string;
+  readonly pausedMs: number;
+  readonly smallerMs: number;
+  /** The runs that waited in that time. */
+  readonly heldRuns: number;
+  /** Whether periodics waited, and it lasted long enough for their skipped runs to matter. */
+  readonly skipsPeriodics: boolean;
+}
+
+export function shortfallText({ queue, pausedMs, smallerMs }: Shortfall): string {
+  const parts = [
+    pausedMs > 0 && `was paused for ${formatDuration(pausedMs)}`,
+    smallerMs > 0 && `had fewer slots for ${formatDuration(smallerMs)}`,
+  ];
+  return `In the replayed time, queue ${queue} ${listOf(parts.filter((part) => part !== false))}`;
+}
+
+/** Runs that were never created are in no replay, whatever capacity it tries. */
+export const doubtsAboutDemand = (shortfalls: readonly Shortfall[]): string[] =>
+  shortfalls
+    .filter(({ skipsPeriodics }) => skipsPeriodics)
+    .map(
+      (shortfall) =>
+        `${shortfallText(shortfall)}. Prow skips a periodic while its last run waits, so the real load may be higher than the record shows.`,
+    );
 
 /** With fewer runs than this, the p90 is one of the two longest waits. */
 const FEW_RUNS = 20;

@@ -16,11 +16,16 @@ export interface ReplayInput extends TrafficInput {
   readonly capacity: number;
   readonly now: number;
   readonly finishedRuns: FinishedRuns;
-  /** For a job's line, the capacities that its runs' queues had over time. They take the place of `capacityOf`. */
+  /** The capacities that queues had over time. They take the place of `capacityOf`, but not of a tried capacity. */
   readonly capacitySteps?: ReadonlyMap<string, readonly { from: number; capacity: number | null }[]>;
 }
 
 export type { Replay };
+
+/** In place of a capacity: a queue follows its `capacitySteps`, and each run keeps its own `max_concurrency`. */
+export const AS_CONFIGURED = 'as-configured';
+
+type Capacity = number | typeof AS_CONFIGURED;
 
 /** What one job does in a replay, whatever the capacity. */
 interface ReplayedJob {
@@ -39,7 +44,7 @@ interface ReplayedJob {
 export const replay = (input: ReplayInput): Replay => prepareReplay(input)(input.capacity);
 
 /** Does once what does not depend on the capacity. */
-export function prepareReplay(input: Omit<ReplayInput, 'capacity'>): (capacity: number) => Replay {
+export function prepareReplay(input: Omit<ReplayInput, 'capacity'>): (capacity: Capacity) => Replay {
   const traffic = trafficOf(input);
   const { jobs, window } = traffic;
   const entries = replayedJobsOf(traffic, input);
@@ -51,6 +56,9 @@ export function prepareReplay(input: Omit<ReplayInput, 'capacity'>): (capacity: 
   }
   events.sort((a, b) => a.time - b.time);
   const { line, capacityOf = () => NO_LIMIT } = input;
+  const eventsOfTrial = events.filter(
+    ({ action, index }) => action !== 'resize' || line.kind === 'job' || jobs[index]?.queue !== line.name,
+  );
   const measured = entries.filter(({ job, replayed }) => replayed && isOfLine(job, line));
   const inherited = measured.filter(({ job }) => job.createdAt < window.from).length;
 
@@ -74,10 +82,18 @@ export function prepareReplay(input: Omit<ReplayInput, 'capacity'>): (capacity: 
       }
       return end;
     };
-    const tried = triedLimit(line, capacity, capacityOf);
-    const gates = new IncrementalAdmission(jobs.map(tried.applyTo), tried.capacityOf);
+    const tried = capacity === AS_CONFIGURED ? null : triedLimit(line, capacity, capacityOf);
+    const gates = new IncrementalAdmission(
+      tried ? jobs.map(tried.applyTo) : jobs,
+      tried?.capacityOf ?? capacityOf,
+    );
     const tieBreak = (index: number): number => index / jobs.length;
-    const finished = playForward(gates, { events, begin, tieBreak, maxChecks: 2 * checksFor(jobs.length) });
+    const finished = playForward(gates, {
+      events: tried ? eventsOfTrial : events,
+      begin,
+      tieBreak,
+      maxChecks: 2 * checksFor(jobs.length),
+    });
     let neverStartedWaitMs: number | null = null;
     const otherWaits: number[] = [];
     for (const { job } of unstarted) {
@@ -90,7 +106,7 @@ export function prepareReplay(input: Omit<ReplayInput, 'capacity'>): (capacity: 
     }
     return {
       jobs: measured.length,
-      utilisation: utilisationOf(heldMs, capacity, window),
+      utilisation: capacity === AS_CONFIGURED ? null : utilisationOf(heldMs, capacity, window),
       meanRunning: utilisationOf(heldMs, 1, window) ?? 0,
       waitMs: spreadOf(waits),
       p90WithUnstartedMs: spreadOf([...waits, ...otherWaits])?.p90 ?? null,

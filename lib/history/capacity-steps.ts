@@ -3,7 +3,7 @@ import { type Limit, NO_LIMIT } from '@/lib/domain/limits';
 import { type TimeWindow, endOf } from '@/lib/domain/run-interval';
 import type { LimitRecord } from './limit-record';
 import type { Interval, JobLimitStep } from './line-summary';
-import { gapsIn, overlap } from './spans';
+import { gapsIn, lengthOf, overlap } from './spans';
 
 /** A line's capacity for a time. It is negative for no limit, and null where the queue was not defined. */
 export interface CapacityStep extends TimeWindow {
@@ -69,6 +69,14 @@ export function jobCapacities(
   }));
   return stepsFrom([{ from, capacity: starts[0]?.capacity ?? present, recorded: true }, ...starts], to);
 }
+
+/** The slot time on offer, outside the gaps. It is infinite if there was ever no limit. */
+export const slotTimeOf = (steps: readonly CapacityStep[], gaps: readonly TimeWindow[]): number =>
+  steps.reduce(
+    (sum, step) =>
+      sum + ((step.capacity ?? 0) < 0 ? Infinity : (step.capacity ?? 0) * lengthOf(gapsIn(step, gaps))),
+    0,
+  );
 
 /** The share of the slot time on offer that was used. Gaps, and times with no limit, count on neither side. */
 export function utilisationOver(

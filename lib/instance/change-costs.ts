@@ -1,7 +1,7 @@
 import { isOverloaded, waitsGrow } from '@/lib/check/change-text';
 import type { CostedChange, QueueChange } from '@/lib/check/queue-change';
 import { groupBy } from '@/lib/domain/collections';
-import { type Replay, doubtsAbout } from '@/lib/domain/estimate';
+import { type Replay, doubtsAbout, doubtsAboutDemand } from '@/lib/domain/estimate';
 import { NO_LIMIT } from '@/lib/domain/limits';
 import { spreadOf } from '@/lib/domain/quantiles';
 import { endOf, peakOverlaps, runTimeOf, waitOf } from '@/lib/domain/run-interval';
@@ -11,6 +11,7 @@ import { LONGEST_PERIOD } from '@/lib/forecast/full-period';
 import { type PlannedTraffic, plannedReplayer } from '@/lib/forecast/replay-plan';
 import { MAX_ARRIVALS } from '@/lib/forecast/replay-traffic';
 import type { History } from '@/lib/history/history';
+import { shortfallsOf } from '@/lib/history/shortfalls';
 import { lengthOf } from '@/lib/history/spans';
 import { namesOf, playedNames, trafficOfChange } from './change-traffic';
 
@@ -60,14 +61,26 @@ async function withCost(change: QueueChange, history: History, namespace: string
   const noRuns = 'No run of this queue, or of a job that joins it, is on record.';
   if (!shown)
     return withoutCost(change, unplayed > 0 && traffic.after.scheduled.length > 0 ? notPlayed : noRuns);
-  const recordedP90Ms = before ? null : (spreadOf(joining.flatMap((job) => waitOf(job) ?? []))?.p90 ?? null);
+  const limits = history.limitRecord();
+  // Waits that a past pause made long would hide that the new queue makes them long for good.
+  const { unaffected } = shortfallsOf(limits, joining, record.window);
+  const recordedP90Ms = before
+    ? null
+    : (spreadOf(unaffected.flatMap((job) => waitOf(job) ?? []))?.p90 ?? null);
   const caveats = [
     ...doubtsAbout({ ...shown, from: Math.max(shown.from, record.window.from) }, record),
+    // A lengthened replay plays every periodic by its schedule.
+    ...(lengthened
+      ? []
+      : doubtsAboutDemand(shortfallsOf(limits, traffic.asRecorded, record.window).shortfalls)),
     lengthened &&
       `The record of ${formatDuration(lengthOf([record.window]))} does not hold a whole period of each changed schedule. The replay is longer, with every periodic on its schedule and the other runs repeated.`,
     hasEarlierRuns && "The runs of the queue's jobs from before they joined it are counted too.",
     recordedP90Ms !== null &&
       'The wait before is what the joining jobs really had outside this queue, without any wait for a lease in their pods.',
+    !before &&
+      unaffected.length < joining.length &&
+      `The wait before leaves out ${count(joining.length - unaffected.length, 'run')} that waited while another queue was paused or had fewer slots.`,
     played.size > 0 &&
       `${count(played.size, 'periodic is', 'periodics are')} played by schedule, at the usual run time${borrowed > 0 ? `, which for ${borrowed} with no run on record is that of the queue's other jobs` : ''}.`,
     unplayed > 0 && `${notPlayed} The waits leave that work out.`,

@@ -34,6 +34,8 @@ export interface ChangeTraffic {
   readonly lengthened: boolean;
   /** The recorded runs of the jobs that join. */
   readonly joining: readonly Job[];
+  /** Those, and the runs of the queue and its members, each in the queue that it really waited in. */
+  readonly asRecorded: readonly Job[];
   /** Whether some runs are of members from before they joined. */
   readonly hasEarlierRuns: boolean;
   /** The new and changed schedules, which the side after has to play. */
@@ -124,7 +126,8 @@ export async function trafficOfChange(
   const { window } = record;
   const joining = runs.filter(({ name }) => !wholeNames.has(name));
   const earlier = runs.filter((job) => wholeNames.has(job.name) && job.queue !== queue);
-  const recorded = withJoining(await runsOfQueue(history, queue, window), earlier, { queue, namespace });
+  const own = await runsOfQueue(history, queue, window);
+  const recorded = withJoining(own, earlier, { queue, namespace });
   const hasLeft = ({ name }: Job): boolean =>
     namesBefore.has(definedName(name)) && !namesAfter.has(definedName(name));
   const recordedAfter = withNewLimits(
@@ -203,6 +206,7 @@ export async function trafficOfChange(
     record,
     lengthened,
     joining,
+    asRecorded: [...own.filter((job) => job.queue === queue), ...runs.filter((job) => job.queue !== queue)],
     hasEarlierRuns: earlier.length > 0,
     changed: changedAfter.filter((one) => firesOnMoreDaysThan(0, one)),
     unknownJoiners: namesOf(unknown.filter(({ name }) => joiningNames.has(name))).size,

@@ -1,11 +1,10 @@
-import type { ReplayPoint } from '@/lib/api/history';
+import type { ReplayFigures, ReplayPoint } from '@/lib/api/history';
 import type { Replay } from '@/lib/domain/estimate';
 import { inSeconds, rounded, spreadInSeconds } from './parts/units';
 
-export function pointOf(replay: Replay, capacity: number): ReplayPoint {
+export function figuresOf(replay: Replay): ReplayFigures {
   const { jobs, utilisation, waitMs, neverStarted, neverStartedWaitMs, guessedRuns, complete } = replay;
   return {
-    capacity,
     jobs,
     // Jobs that were running when the window began can overfill a lower capacity for a while.
     utilisation: utilisation === null ? null : rounded(Math.min(1, utilisation)),
@@ -16,3 +15,8 @@ export function pointOf(replay: Replay, capacity: number): ReplayPoint {
     complete,
   };
 }
+
+export const pointOf = (replay: Replay, capacity: number): ReplayPoint => ({
+  capacity,
+  ...figuresOf(replay),
+});

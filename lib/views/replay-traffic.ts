@@ -5,7 +5,10 @@ import type { Replayer } from '@/lib/visibility/visible-history';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 
 /** What a line's replay, what-if and size all play, so that they agree. */
-export interface LineTraffic extends Pick<Replayer, 'window' | 'capacities' | 'peakRunning' | 'replayAt'> {
+export interface LineTraffic extends Pick<
+  Replayer,
+  'window' | 'capacities' | 'peakRunning' | 'replayAt' | 'asConfigured'
+> {
   readonly record: Omit<Replayer['record'], 'coveredMs'>;
   /** How many of the runs are from before their jobs joined the queue. */
   readonly earlierRuns: number;
@@ -23,7 +26,15 @@ async function withEarlierRuns(prow: VisibleProw, queue: string, own: Replayer):
     own.window.to,
   );
   return earlierRuns > 0 && earlierRuns > SHARE_WORTH_COUNTING * own.replayAt(NO_LIMIT).jobs
-    ? { window: record.window, capacities: [], record, replayAt, peakRunning, earlierRuns }
+    ? {
+        window: record.window,
+        capacities: [],
+        asConfigured: null,
+        record,
+        replayAt,
+        peakRunning,
+        earlierRuns,
+      }
     : { ...own, earlierRuns: 0 };
 }
 

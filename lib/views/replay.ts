@@ -8,7 +8,7 @@ import { count, listOf } from '@/lib/domain/words';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { contextOf } from './parts/context';
 import { aboutLine, findLine } from './parts/find-line';
-import { pointOf } from './replay-point';
+import { figuresOf, pointOf } from './replay-point';
 import { type LineTraffic, trafficOf } from './replay-traffic';
 
 /** A replay knows only Plank's limits, so it promises too much where a lease pool is smaller than the capacity. */
@@ -28,11 +28,10 @@ function poolCaveats(prow: VisibleProw, queue: string, capacity: number): string
 export const earlierRunsText = (runs: number): string =>
   `This counts ${count(runs, 'run')} from before their jobs joined the queue.`;
 
-export function notesOnRecord({
-  record,
-  capacities,
-  earlierRuns,
-}: Pick<LineTraffic, 'record' | 'capacities' | 'earlierRuns'>): string[] {
+export function notesOnRecord(
+  { kind }: LineLink,
+  { record, capacities, earlierRuns }: Pick<LineTraffic, 'record' | 'capacities' | 'earlierRuns'>,
+): string[] {
   const totalOf = (spans: readonly TimeWindow[]): string =>
     formatDuration(spans.reduce((sum, { from, to }) => sum + to - from, 0));
   const pauses = capacities.filter(({ capacity, recorded }) => capacity === 0 && recorded);
@@ -42,7 +41,7 @@ export function notesOnRecord({
     ),
   );
   const really = [
-    others.size > 1 && `had the capacities ${listOf([...others])}`,
+    others.size > 1 && `had the ${kind === 'job' ? 'limits' : 'capacities'} ${listOf([...others])}`,
     pauses.length > 0 && `was paused for ${totalOf(pauses)}`,
   ];
   const notes = [
@@ -50,7 +49,7 @@ export function notesOnRecord({
     record.gaps.length > 0 &&
       `The record has gaps of ${totalOf(record.gaps)} in all, whose jobs are not in the replay.`,
     really.some(Boolean) &&
-      `In that time the queue really ${listOf(really.filter((part) => part !== false))}. The replay keeps to one capacity throughout.`,
+      `In the replayed time, the ${kind} really ${listOf(really.filter((part) => part !== false))}. A tried ${kind === 'job' ? 'limit' : 'capacity'} holds throughout.`,
   ];
   return notes.filter((note) => note !== false);
 }
@@ -73,8 +72,9 @@ export async function replayView(
     ...contextOf(prow),
     ...aboutLine(ref),
     ...pointOf(replay, capacity),
+    asConfigured: traffic.asConfigured && figuresOf(traffic.asConfigured),
     window: { from: toTimestamp(replay.from), to: toTimestamp(traffic.window.to) },
     caveats: ref.kind === 'queue' && !poolsKnown ? poolCaveats(prow, ref.name, capacity) : [],
-    notes: notesOnRecord(traffic),
+    notes: notesOnRecord(ref, traffic),
   };
 }

@@ -1,7 +1,7 @@
 import { percent } from '@/lib/api/format';
 import type { Size } from '@/lib/api/plan';
 import type { LineLink } from '@/lib/api/rows';
-import { type Replay, doubtsAbout } from '@/lib/domain/estimate';
+import { type Replay, doubtsAbout, doubtsAboutDemand, shortfallText } from '@/lib/domain/estimate';
 import { NO_LIMIT } from '@/lib/domain/limits';
 import { PLANK_RECHECK } from '@/lib/domain/run-interval';
 import { formatDuration } from '@/lib/domain/time';
@@ -17,6 +17,8 @@ export interface Sizing {
   /** Null if even no limit misses the target. */
   readonly capacity: number | null;
   readonly currentCapacity: number | null;
+  /** The replay at the capacity of each moment, if that changed. */
+  readonly asConfigured: Replay | null;
 }
 
 const NAMED_LIMITS = 3;
@@ -55,8 +57,22 @@ function limitsText({ heldByOwnLimit }: TrafficFacts): string {
   return listOf([...named, ...(more > 0 ? [`${more} more`] : [])]);
 }
 
+/** A job's replay keeps its queues as they were, so no limit of its own undoes these waits. */
+function shareHeldByPastQueue({ line, traffic }: Sizing): number {
+  const held = line.kind === 'job' ? traffic.shortfalls.reduce((sum, { heldRuns }) => sum + heldRuns, 0) : 0;
+  return held / Math.max(1, traffic.replayAt(NO_LIMIT).jobs);
+}
+
+const heldRunsText = ({ shortfalls }: TrafficFacts): string =>
+  shortfalls
+    .map((one) => `${shortfallText(one)}, which held back ${count(one.heldRuns, 'run')} of this job.`)
+    .join(' ');
+
+const failsByPastQueue = (sizing: Sizing): boolean =>
+  obstacleOf(sizing) === 'queue' && shareHeldByPastQueue(sizing) > 1 / 10;
+
 export function verdictOf(sizing: Sizing): Pick<Size, 'headline' | 'explanation'> {
-  const { line, traffic, targetMs, capacity, currentCapacity } = sizing;
+  const { line, traffic, targetMs, capacity, currentCapacity, asConfigured } = sizing;
   const { replayAt } = traffic;
   const setting = line.kind === 'job' ? 'max_concurrency' : 'capacity';
   const goal = `nine in ten jobs within ${formatDuration(targetMs)}`;
@@ -87,7 +103,18 @@ export function verdictOf(sizing: Sizing): Pick<Size, 'headline' | 'explanation'
       explanation: [
         `The p90 wait is then ${p90Text(replayAt(capacity))}, and the slots are ${percent(Math.min(1, replayAt(capacity).utilisation ?? 0))} utilised.`,
         ...others,
+        ...(asConfigured
+          ? [
+              `With the ${line.kind === 'job' ? 'limits' : 'capacities'} that it really had, it is ${p90Text(asConfigured)}.`,
+            ]
+          : []),
       ].join(' '),
+    };
+  }
+  if (failsByPastQueue(sizing)) {
+    return {
+      headline: 'The record cannot size it: its queue was paused or had fewer slots',
+      explanation: `${atBest}. ${heldRunsText(traffic)} Ask again once it has run more at the queue's usual capacity.`,
     };
   }
   switch (obstacleOf(sizing)) {
@@ -148,6 +175,10 @@ export function caveatsOf(sizing: Sizing): string[] {
   const smaller = capacity !== null && capacity > 1 ? traffic.replayAt(capacity - 1) : null;
   return [
     ...doubtsAbout(replay, traffic.record),
+    ...doubtsAboutDemand(traffic.shortfalls),
+    shareHeldByPastQueue(sizing) > 1 / 50 &&
+      !failsByPastQueue(sizing) &&
+      `${heldRunsText(traffic)} Those waits count at every limit.`,
     smaller !== null &&
       startersMeet(smaller, targetMs) &&
       `With one slot fewer, the jobs that start would meet the target, but ${smaller.neverStarted} would be aborted first or still wait. Those count as late.`,

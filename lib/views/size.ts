@@ -19,7 +19,7 @@ import { pageOf } from './parts/paging';
 import { recallLimit } from './parts/recall';
 import { capacityEdit, jobEdits } from './plan-edits';
 import { earlierRunsText, notesOnRecord } from './replay';
-import { pointOf } from './replay-point';
+import { figuresOf, pointOf } from './replay-point';
 import { type LineTraffic, trafficOf } from './replay-traffic';
 import { curveCapacities, meetsTarget, smallestCapacity } from './size-search';
 import { type Sizing, caveatsOf, limitingPool, obstacleOf, verdictOf } from './size-text';
@@ -129,7 +129,7 @@ async function answerOf(
   chosen: ChosenTraffic | null,
   capacities: LineTraffic['capacities'] = [],
 ): Promise<Size> {
-  const { line, traffic, targetMs, currentCapacity } = given;
+  const { line, traffic, targetMs, currentCapacity, asConfigured } = given;
   const { replayAt, record, pools, peakRunning } = traffic;
   const meets = (capacity: number): boolean => meetsTarget(replayAt(capacity), targetMs);
   // Jobs that have never run have no run time, so any capacity would seem enough.
@@ -154,6 +154,7 @@ async function answerOf(
     ...aboutLine(line),
     ...pointOf(replay, capacity ?? NO_LIMIT),
     capacity,
+    asConfigured: asConfigured && figuresOf(asConfigured),
     window: { from: toTimestamp(replay.from), to: toTimestamp(record.window.to) },
     targetSeconds: targetMs / SECOND,
     currentCapacity,
@@ -170,7 +171,7 @@ async function answerOf(
     joining: chosen ? chosen.joining.length + chosen.hiddenJobs + chosen.undefinedJobs.length : 0,
     basis: `This rests on a replay of ${runsInWindow(replay, record)}. ${SKIPPED_PERIODICS}`,
     caveats: [...sideEffects(sizing, chosen), ...caveatsOf(sizing), ...(chosen ? choiceCaveats(chosen) : [])],
-    notes: notesOnRecord({ record, capacities, earlierRuns: chosen?.earlierRuns ?? 0 }),
+    notes: notesOnRecord(line, { record, capacities, earlierRuns: chosen?.earlierRuns ?? 0 }),
     edits: editsOf(prow, sizing, chosen),
   };
 }
@@ -186,7 +187,7 @@ export async function chosenSizeView(prow: VisibleProw, request: SizeRequest, as
   const currentCapacity = prow.queue(name)?.capacity ?? null;
   return answerOf(
     prow,
-    { line: { kind: 'queue', name }, traffic, targetMs: request.p90, currentCapacity },
+    { line: { kind: 'queue', name }, traffic, targetMs: request.p90, currentCapacity, asConfigured: null },
     traffic,
   );
 }
@@ -196,8 +197,8 @@ export async function sizeView(prow: VisibleProw, ref: LineLink, request: SizeRe
   if (request.jobs || request.pool) return chosenSizeView(prow, request, ref.name);
   const { plans } = prow.config;
   const currentCapacity = ref.kind === 'job' && (line.capacity ?? 0) <= 0 ? NO_LIMIT : line.capacity;
-  const question = { line: ref, targetMs: request.p90, currentCapacity };
-  const { replayAt, window, record, capacities, earlierRuns } = await trafficOf(prow, line);
+  const { replayAt, asConfigured, window, record, capacities, earlierRuns } = await trafficOf(prow, line);
+  const question = { line: ref, targetMs: request.p90, currentCapacity, asConfigured };
   if (earlierRuns > 0) {
     const withMembers = await plans.trafficWith(ref.name, NO_CHOICE, window.to);
     return answerOf(prow, { ...question, traffic: withMembers }, withMembers);

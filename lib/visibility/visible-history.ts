@@ -1,11 +1,11 @@
 import { oncePer } from '@/lib/domain/collections';
-import type { Job } from '@/lib/domain/job';
+import { type Job, byAge } from '@/lib/domain/job';
 import { lineKey, linesOf } from '@/lib/domain/line';
 import { type Spread, spreadOf } from '@/lib/domain/quantiles';
 import { type TimeWindow, endOf, heldSince, waitOf } from '@/lib/domain/run-interval';
 import { MINUTE, SECOND } from '@/lib/domain/time';
 import { clockStep } from '@/lib/forecast/forecast';
-import { type Replay, prepareReplay } from '@/lib/forecast/replay';
+import { AS_CONFIGURED, type Replay, prepareReplay } from '@/lib/forecast/replay';
 import { capacitiesOf } from '@/lib/forecast/simulation-input';
 import { MAX_ARRIVALS } from '@/lib/forecast/replay-traffic';
 import {
@@ -14,11 +14,12 @@ import {
   jobCapacities,
   queueCapacities,
   sinceCreation,
+  slotTimeOf,
   utilisationOver,
 } from '@/lib/history/capacity-steps';
 import type { History } from '@/lib/history/history';
 import { type Hold, type Occupancy, holdersDuring, holdsOf, occupancy } from '@/lib/history/line-history';
-import { type LineSummary, type Usage, coarsened } from '@/lib/history/line-summary';
+import { type JobLimitStep, type LineSummary, type Usage, coarsened } from '@/lib/history/line-summary';
 import type { Report, ReportQuestion } from '@/lib/history/report';
 import { gapsIn, lengthOf, overlap } from '@/lib/history/spans';
 import type { Snapshot } from '@/lib/instance/snapshot';
@@ -74,6 +75,9 @@ function lastStartOf(jobs: readonly Pick<Job, 'startedAt'>[]): number | null {
   return last === -Infinity ? null : last;
 }
 
+const limitStepsOf = (runs: readonly Job[], { from }: TimeWindow): JobLimitStep[] =>
+  runs.toSorted(byAge).map((job) => ({ from: Math.max(from, job.createdAt), limit: job.maxConcurrency }));
+
 /** A line with fewer finished runs has its results made again at each change, since one run moves them visibly. */
 const SHORT_RECORD = 500;
 
@@ -88,10 +92,13 @@ const recentResults = oncePer<History, { step: number; config?: object; byKey: M
 export interface Replayer {
   readonly window: TimeWindow;
   readonly record: RecordDuring;
-  /** What a queue's capacity really was. A replay has one capacity throughout. */
+  /** What the line's capacity really was. */
   readonly capacities: readonly CapacityStep[];
   readonly peakRunning: number;
+  /** With one capacity throughout. */
   readonly replayAt: (capacity: number) => Replay;
+  /** With the capacity of each moment. Null if that never changed. */
+  readonly asConfigured: Replay | null;
 }
 
 /** The source is read this often at most, so a shorter gap is only the time since the last look. */
@@ -219,11 +226,13 @@ export class VisibleHistory {
       const { history, admission, finishedRuns } = this.snapshot;
       const stepsOf = (queue: string, during: TimeWindow): CapacityStep[] =>
         queueCapacities(history.limitRecord(), queue, during, admission.limits.queues.get(queue));
-      const ownSteps = (during: TimeWindow): CapacityStep[] =>
-        line.kind === 'queue' ? stepsOf(realLine(line).name, during) : [];
       const longest = await history.endWithRuns(realLine(line), await this.window(line), MAX_ARRIVALS);
       const own = await this.runs(line, longest);
-      const absences = absencesOf(longest, ownSteps(longest), own);
+      const ownSteps = (during: TimeWindow): CapacityStep[] =>
+        line.kind === 'queue'
+          ? stepsOf(realLine(line).name, during)
+          : jobCapacities(limitStepsOf(own, during), during, line.capacity);
+      const absences = line.kind === 'queue' ? absencesOf(longest, ownSteps(longest), own) : [];
       const window = sinceCreation(longest, absences);
       const record = await this.recordDuring(window, line);
       // A run is also held back by the other line that it waits in, so that line's traffic is played too.
@@ -236,7 +245,7 @@ export class VisibleHistory {
       const others = await Promise.all([...shared.values()].map((other) => history.runsOf(other, window)));
       const jobs = [...new Map([...own, ...others.flat()].map((job) => [job.id, job])).values()];
       const capacitySteps = new Map(
-        [...shared.values()].flatMap(({ kind, name }) =>
+        [realLine(line), ...shared.values()].flatMap(({ kind, name }) =>
           kind === 'queue' ? [[name, stepsOf(name, window)]] : [],
         ),
       );
@@ -264,10 +273,20 @@ export class VisibleHistory {
       const replayAt = (capacity: number): Replay =>
         replays.get(capacity) ??
         (replays.set(capacity, withoutGaps(replay(capacity))).get(capacity) as Replay);
+      const capacities = ownSteps(window);
+      const asConfigured = (): Replay => {
+        const result = replay(AS_CONFIGURED);
+        const played = { from: result.from, to: window.to };
+        const offered = slotTimeOf(ownSteps(played), record.gaps);
+        const heldMs = result.meanRunning * lengthOf([played]);
+        return { ...result, utilisation: offered > 0 && offered < Infinity ? heldMs / offered : null };
+      };
+      const varied = new Set(capacities.flatMap(({ capacity }) => capacity ?? [])).size > 1;
       return {
         window,
         record,
-        capacities: ownSteps(window),
+        capacities,
+        asConfigured: varied ? asConfigured() : null,
         peakRunning: occupancy(own, window, 1)[0]?.running ?? 0,
         replayAt,
       };

@@ -1,12 +1,13 @@
 import type { ConfigLayout, Definition } from '@/lib/check/report';
 import { countBy, groupBy, oncePer } from '@/lib/domain/collections';
-import type { Replay, TrafficRecord } from '@/lib/domain/estimate';
+import type { Replay, Shortfall, TrafficRecord } from '@/lib/domain/estimate';
 import { type Job, isPlankJob } from '@/lib/domain/job';
 import { queueLine } from '@/lib/domain/line';
 import { type TimeWindow, endOf, peakOverlaps, runTimeOf, startOf } from '@/lib/domain/run-interval';
 import { DAY } from '@/lib/domain/time';
 import { plannedReplayer } from '@/lib/forecast/replay-plan';
 import { absencesOf, queueCapacities, sinceCreation } from '@/lib/history/capacity-steps';
+import { shortfallsOf } from '@/lib/history/shortfalls';
 import { definedName, pickRuns, runsOfQueue, withJoining } from '@/lib/instance/planned-runs';
 import type { Snapshot } from '@/lib/instance/snapshot';
 import type { Door } from './door';
@@ -41,6 +42,8 @@ export interface TrafficFacts {
   readonly heldByOwnLimit: readonly { readonly name: string | null; readonly limit: number }[];
   /** The queues that the runs really waited in. */
   readonly queues: readonly string[];
+  /** The times in which those queues held the runs back with a pause, or with fewer slots than they last had. */
+  readonly shortfalls: readonly Shortfall[];
   /** The most that really ran at once. */
   readonly peakRunning: number;
   readonly pools: readonly PoolNeed[];
@@ -150,12 +153,17 @@ export class VisiblePlans {
     );
     const { window } = longest;
     const picked = runs.filter(isChosen);
-    const recorded = withJoining(await runsOfQueue(history, queue, window), runs, { queue, namespace });
+    const own = await runsOfQueue(history, queue, window);
+    const recorded = withJoining(own, runs, { queue, namespace });
     const joining = chosen.filter((definition) => definition.queue !== queue);
     const defined = new Set(chosen.map(({ name }) => name));
     const members = [...this.membersOf(queue), ...joining];
     const inQueue = recorded.filter((job) => job.queue === queue);
     const record = this.whileInUse(queue, longest, inQueue);
+    const asRecorded = [
+      ...own.filter((job) => job.queue === queue),
+      ...runs.filter((job) => job.queue !== queue),
+    ];
     const unlisted = picked.filter(
       (job) => allows(job) && job.queue !== queue && !job.rehearsal && job.createdAt > until - STILL_DEFINED,
     );
@@ -168,6 +176,7 @@ export class VisiblePlans {
     );
     return {
       ...this.factsAbout(inQueue, members, record),
+      shortfalls: shortfallsOf(history.limitRecord(), asRecorded, record.window).shortfalls,
       queues: [...new Set(picked.flatMap((job) => job.queue ?? []))].sort(),
       replayAt: remembering(plannedReplayer({ queue, namespace, record, recorded, scheduled: [] })),
       joining: joining.filter(allows),
@@ -250,6 +259,7 @@ export class VisiblePlans {
           a.limit - b.limit,
       ),
       queues: [...new Set(runs.flatMap(({ queue }) => queue ?? []))].sort(),
+      shortfalls: shortfallsOf(this.snapshot.history.limitRecord(), runs, record.window).shortfalls,
       peakRunning: peakOf(held),
       pools: this.poolsOf(members, new Set(runs.map(({ name }) => name))),
     };
