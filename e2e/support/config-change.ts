@@ -38,7 +38,7 @@ export const raw = (jobs) =>
       },
     }),
   );
-export const saved = (jobs) =>
+const saved = (jobs) =>
   join(scratchDir({ 'jobs.json': JSON.stringify({ items: raw(jobs) }) }), 'jobs.json');
 
 export async function run(after, options) {
