@@ -23,7 +23,7 @@ export function NotifyButton({ notifications: { on, toggle }, active }: Props): 
       onClick={toggle}
     >
       <Icon aria-hidden className="size-3.5" />
-      Notify me
+      Notify me{on && ': on'}
     </button>
   );
 }

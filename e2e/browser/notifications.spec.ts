@@ -23,8 +23,10 @@ async function prepare(page, permission = 'granted') {
 
 async function turnOnAndHide(page) {
   const button = page.getByRole('button', { name: 'Notify me' });
+  await expect(button).toHaveText('Notify me');
   await button.click();
   await expect(button).toHaveAttribute('aria-pressed', 'true');
+  await expect(button).toHaveText('Notify me: on');
   await page.evaluate(() => {
     Object.defineProperties(document, { hidden: { value: true }, visibilityState: { value: 'hidden' } });
     document.dispatchEvent(new Event('visibilitychange', { bubbles: true }));
