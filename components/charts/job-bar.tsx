@@ -1,5 +1,6 @@
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
+import { isHeldUp } from '@/lib/api/live-format';
 import type { JobRow } from '@/lib/api/rows';
 import { MINUTE } from '@/lib/domain/time';
 import { stateStyle } from '../ui/status-color';
@@ -43,7 +44,7 @@ function segmentsOf(job: JobRow, { now, to: last }: TimeScale): Segment[] {
     segments.push({ name, from: reached, to, className });
     reached = to;
   };
-  const running = overdue ? 'status-wrong' : 'status-running';
+  const running = overdue || isHeldUp(job) ? 'status-wrong' : 'status-running';
 
   if (startedAt || reason) extend('waited', startedAt ?? now, `status-waiting ${ELAPSED}`);
   if (!isActive(job)) {

@@ -18,13 +18,14 @@ const ACCESS: Readonly<Record<ClusterStatus, { label: string; color: StatusColor
   'not-configured': { label: 'Not configured', color: 'status-neutral' },
 };
 
+/** A job whose pod has ended or is gone still holds its slot, and soon counts as stuck. */
 const POD_COLORS: Readonly<Record<PodState, StatusColor>> = {
   unschedulable: 'status-wrong',
   'image-pull-failing': 'status-wrong',
   starting: 'status-running',
   testing: 'status-running',
   uploading: 'status-running',
-  finished: 'status-ended',
+  finished: 'status-wrong',
   missing: 'status-wrong',
   unknown: 'status-neutral',
 };

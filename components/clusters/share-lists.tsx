@@ -21,7 +21,7 @@ const filtersOf = ({ name }: Share, { by, within }: Props): Filters | null =>
 
 /** The largest holders of slots. Each bar is its running jobs and then its waiting ones, on one scale. */
 function ShareTable(props: Props): ReactNode {
-  const { by, shares, within } = props;
+  const { by, shares } = props;
   const longest = Math.max(...shares.items.map(({ running, waiting }) => running + waiting));
   const width = (amount: number): { width: string } => ({ width: `${(100 * amount) / longest}%` });
   return (
@@ -61,16 +61,17 @@ function ShareTable(props: Props): ReactNode {
             ))}
           </tr>
         ))}
+        {/* No filter says "all but those above", so these counts have no link. */}
         {shares.others + shares.othersWaiting > 0 && (
           <tr className="*:py-1">
             <th scope="row" className="text-muted text-left font-normal">
               all others
             </th>
             <td className="text-right">
-              <JobCount amount={shares.others} state="running" filters={within} />
+              <JobCount amount={shares.others} state="running" filters={null} />
             </td>
             <td className="text-right">
-              <JobCount amount={shares.othersWaiting} state="waiting" filters={within} />
+              <JobCount amount={shares.othersWaiting} state="waiting" filters={null} />
             </td>
           </tr>
         )}

@@ -40,13 +40,13 @@ export function jobColumn(kind: LineRow['kind'], detail?: (job: JobRow) => React
   };
 }
 
-/** How far a running job has got, and how long it has left. */
+/** How far a running job has got, and how long it has left. A stuck one gets nowhere, and only has an end. */
 export function RunProgress({ job, now }: { job: JobRow; now: string }): ReactNode {
   const { startedAt, finish, noFinish } = job;
   return (
     <div className="text-xs">
       <JobBar job={job} scale={scaleOf([job], now, () => startedAt ?? now)} className="mt-1.5 h-2" />
-      <p className="flex justify-between gap-2 pt-2.5 whitespace-nowrap">
+      <p className="flex flex-wrap justify-between gap-x-2 pt-2.5 whitespace-nowrap">
         <span className="text-muted">
           {startedAt && (
             <>
@@ -56,7 +56,9 @@ export function RunProgress({ job, now }: { job: JobRow; now: string }): ReactNo
           )}
         </span>
         {finish ? (
-          <span className="font-medium">{spanFrom(now, finish)} left</span>
+          <span className="font-medium">
+            {job.pod?.stuck ? `ends in ${spanFrom(now, finish)}` : `${spanFrom(now, finish)} left`}
+          </span>
         ) : (
           <NoForecastHint why={noFinish} />
         )}

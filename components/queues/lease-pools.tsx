@@ -3,7 +3,6 @@ import type { ReactNode } from 'react';
 import type { LeasePool } from '@/lib/api/live';
 import { leaseCountsText } from '@/lib/api/live-format';
 import { count } from '@/lib/domain/words';
-import { Badge } from '../ui/badge';
 
 /** In use by the queue, held outside it, being cleaned, and then the free ones as the empty rest. */
 function LeaseMeter({ pool: { total, inUse, heldOutside, cleaning } }: { pool: LeasePool }): ReactNode {
@@ -53,15 +52,19 @@ export function FreeLeases({ pools }: { pools: readonly LeasePool[] }): ReactNod
     (a, b) => Number(b.isLimit) - Number(a.isLimit) || (a.free ?? -1) - (b.free ?? -1),
   );
   if (!scarcest) return null;
-  const { free, isLimit } = scarcest;
+  const { free, isLimit, heldOutside } = scarcest;
   const title = pools
     .map((pool) => `${pool.type}: ${leaseCountsText(pool)}. ${pool.error ?? pool.message ?? ''}`)
     .join('\n');
   if (isLimit) {
+    // Who holds a lease is a guess, so this has the same doubt as the pool's own sentence.
     return (
-      <Badge color="status-warning" title={title}>
-        Pool is the limit
-      </Badge>
+      <span
+        title={title}
+        className="status-warning text-xs font-semibold whitespace-normal text-(--status-text)"
+      >
+        Pool is {heldOutside ? 'probably ' : ''}the limit
+      </span>
     );
   }
   return (
