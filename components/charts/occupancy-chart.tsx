@@ -1,5 +1,5 @@
 import { scaleLinear } from 'd3-scale';
-import { area, curveStepAfter } from 'd3-shape';
+import { area } from 'd3-shape';
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useState } from 'react';
 import { capacityText } from '@/lib/api/change-text';
 import type { History } from '@/lib/api/history';
@@ -7,6 +7,7 @@ import { toTimestamp } from '@/lib/domain/time';
 import { localTime, useLocalTime } from '../ui/time';
 import { PlotArea, ChartHeading, ChartTable, GridLines, TimeAxis, Tooltip } from './chart-parts';
 import { GAP_FILL, GapBands } from './gap-bands';
+import { stepOutline } from './step-outline';
 
 const LEGEND = [
   ['Running', 'bg-running h-3 rounded-xs'],
@@ -48,9 +49,16 @@ export function OccupancyChart({ history, onPick }: Props): ReactNode {
   const startOf = (index: number): number => (series[index] ? Date.parse(series[index].time) : to);
   const y = scaleLinear([0, tallest], [100, 0]).nice(4);
   const shape = (field: 'running' | 'waiting'): { fill: string; edge: string } => {
-    const values = [...series, ...series.slice(-1)].map((point) => point[field]);
-    const steps = area<number>((_, index) => x(startOf(index)), 100, y).curve(curveStepAfter);
-    return { fill: steps(values) ?? '', edge: steps.lineY1()(values) ?? '' };
+    const corners = stepOutline(
+      series.map((point, index) => ({ from: startOf(index), to: startOf(index + 1), value: point[field] })),
+      gaps.map((gap) => ({ from: Date.parse(gap.from), to: Date.parse(gap.to) })),
+    );
+    const steps = area<(typeof corners)[number]>(
+      (corner) => x(corner?.[0] ?? from),
+      100,
+      (corner) => y(corner?.[1] ?? 0),
+    ).defined((corner) => corner !== null);
+    return { fill: steps(corners) ?? '', edge: steps.lineY1()(corners) ?? '' };
   };
   const [running, waiting] = [shape('running'), shape('waiting')];
 
@@ -124,7 +132,7 @@ export function OccupancyChart({ history, onPick }: Props): ReactNode {
           <PlotArea>
             <path d={waiting.fill} className="fill-waiting/15" />
             <path d={running.fill} className="fill-running/40" />
-            <path d={running.edge} className="stroke-running fill-none stroke-[1.5]" />
+            <path data-testid="running" d={running.edge} className="stroke-running fill-none stroke-[1.5]" />
             <path d={waiting.edge} className="stroke-waiting fill-none stroke-[1.5]" />
             <path
               data-testid="capacity"

@@ -15,6 +15,8 @@ export interface PageState {
   readonly past: boolean;
   /** True in a past whose record may lack jobs, where an empty list does not mean a quiet time. */
   readonly pastInDoubt: boolean;
+  /** True in a past that the record lacks altogether. No line has a state then, and no count is known to be 0. */
+  readonly noRecord: boolean;
   readonly notices: readonly Notice[];
   readonly ignored: readonly IgnoredParameter[];
 }
@@ -38,6 +40,7 @@ export function pageStateOf(inputs: Inputs): PageState {
     status: statusOf(inputs, past),
     past,
     pastInDoubt: past && Boolean(answer?.source.partial),
+    noRecord: Boolean(answer?.source.noRecord),
     notices,
     ignored,
   };

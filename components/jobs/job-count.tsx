@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Filters } from '@/lib/api/parameters';
 import { withQuery } from '@/lib/api/paths';
+import { usePageState } from '../data/page-state';
 import { Link } from '../ui/links';
 
 interface Props {
@@ -16,6 +17,9 @@ interface Props {
 export function JobCount({ amount, state, filters, spelledOut = false }: Props): ReactNode {
   const number = amount.toLocaleString('en-US');
   const text = spelledOut ? `${number} ${state}` : number;
+  const { noRecord } = usePageState();
+  if (amount === 0 && noRecord)
+    return <span className="text-muted">{spelledOut ? `${state} unknown` : 'unknown'}</span>;
   if (amount === 0) return <span className="text-muted">{text}</span>;
   if (!filters) return <span className="font-semibold">{text}</span>;
   return (

@@ -17,6 +17,7 @@ import { useAnswer } from '../data/use-answer';
 import { RehearsalBadge } from '../jobs/job-parts';
 import { Card, CardNote, Stat } from '../ui/card';
 import { Link } from '../ui/links';
+import { Sentence } from '../ui/sentence';
 import { Time } from '../ui/time';
 import { CardBody } from './card-body';
 import { ChangesCard } from './changes-card';
@@ -111,7 +112,7 @@ function HistoryDetails({
       <OccupancyChart history={history} onPick={onPick} />
       {history.caveats.map((caveat) => (
         <p key={caveat} className="text-muted text-[13px]">
-          {caveat}
+          <Sentence>{caveat}</Sentence>
         </p>
       ))}
       {holds.length > 0 && (

@@ -9,7 +9,7 @@ import type { AnswerState } from '../data/use-answer';
 import { CardBody } from '../lines/card-body';
 import { keyOfLine, lineTableColumns } from '../queues/line-table-columns';
 import { Card, CardNote } from '../ui/card';
-import { type Column, DataTable } from '../ui/data-table';
+import { type Column, DataTable, EmptyCell } from '../ui/data-table';
 import { FilterBox } from '../ui/filter-box';
 import { Pager } from '../ui/pager';
 
@@ -22,6 +22,7 @@ const KINDS = [
 
 function Controls({ idle }: { idle: number }): ReactNode {
   const { line, kind, show, choose } = useLineList();
+  const { noRecord } = usePageState();
   const showsIdleByDefault = Boolean(line);
   const showsIdle = show ? show !== 'active' : showsIdleByDefault;
   const toggled = showsIdle !== showsIdleByDefault ? null : showsIdle ? 'active' : 'all';
@@ -52,7 +53,7 @@ function Controls({ idle }: { idle: number }): ReactNode {
           aria-pressed={showsIdle}
           onClick={() => choose({ show: toggled })}
         >
-          Show {idle.toLocaleString('en-US')} idle
+          Show {idle.toLocaleString('en-US')} {noRecord ? 'with no record' : 'idle'}
         </button>
       )}
     </>
@@ -73,7 +74,7 @@ function Lines({ list }: { list: LineList }): ReactNode {
     title: trendSeconds > 0 ? tense(`Last ${period}`, `${period} before`) : 'Trend',
     width: 'w-37',
     phone: 'right',
-    cell: (line) => <Sparkline trend={line.trend} period={period} />,
+    cell: (line) => (trendSeconds > 0 ? <Sparkline trend={line.trend} period={period} /> : <EmptyCell />),
   };
   if (matched === 0) {
     const allIdle = active === 0 && idle > 0;
@@ -98,12 +99,14 @@ function Lines({ list }: { list: LineList }): ReactNode {
 /** Every queue and every job's own limit, with the idle ones folded away. */
 export function LinesCard({ state }: { state: AnswerState<LineList> }): ReactNode {
   const { order } = useLineList();
+  const { noRecord } = usePageState();
   const { answer } = state;
   return (
     <Card
       title={TITLE}
       note={
         answer &&
+        !noRecord &&
         `${answer.active.toLocaleString('en-US')} active${order || answer.active < 2 ? '' : ', busiest first'}`
       }
       actions={<Controls idle={answer?.idle ?? 0} />}

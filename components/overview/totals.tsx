@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { usePageState } from '../data/page-state';
 import { JobCount } from '../jobs/job-count';
 import { Link } from '../ui/links';
 
@@ -11,6 +12,7 @@ interface Props {
 
 /** All jobs in one line. Its dots are also the key to the colours of the trends. */
 export function Totals({ running, waiting, limit }: Props): ReactNode {
+  if (usePageState().noRecord && running + waiting === 0) return null;
   return (
     <p className="flex flex-wrap gap-x-4 sm:gap-x-5 sm:gap-y-1">
       <span>

@@ -5,7 +5,7 @@ import type { Cluster, ClusterList } from '@/lib/api/clusters';
 import { withQuery } from '@/lib/api/paths';
 import { AccessBadge, PodSummary } from '../clusters/pod-summary';
 import { ClusterShares, GlobalShares } from '../clusters/share-lists';
-import { useTense } from '../data/page-state';
+import { usePageState, useTense } from '../data/page-state';
 import { requests } from '../data/requests';
 import { usePaging } from '../data/url-state';
 import { useAnswer } from '../data/use-answer';
@@ -20,6 +20,7 @@ import { Pager } from '../ui/pager';
 
 function GlobalCard({ global }: { global: ClusterList['global'] }): ReactNode {
   const { limit, running, blocked } = global;
+  const countIsKnown = !usePageState().noRecord || running > 0;
   const note = (
     <>
       <JobCount amount={running} state="running" filters={{}} spelledOut />
@@ -33,8 +34,8 @@ function GlobalCard({ global }: { global: ClusterList['global'] }): ReactNode {
     </>
   );
   return (
-    <Card title={limit > 0 ? 'Global limit' : 'All clusters'} note={note}>
-      {limit > 0 && (
+    <Card title={limit > 0 ? 'Global limit' : 'All clusters'} note={countIsKnown && note}>
+      {limit > 0 && countIsKnown && (
         <div aria-hidden className="bg-divider mx-4 mb-3 h-2.5 overflow-hidden rounded-xs">
           <div className="bg-running h-full" style={{ width: `${(100 * running) / limit}%` }} />
         </div>

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 import type { RunningList } from '@/lib/api/answers';
-import { useTense } from '../data/page-state';
+import { useNothingText, useTense } from '../data/page-state';
 import { requests } from '../data/requests';
 import { useJobSort } from '../data/url-state';
 import { useAnswer } from '../data/use-answer';
@@ -31,6 +31,7 @@ const SORT_TITLES: ReadonlyMap<string | null, string> = new Map([
 
 function ListContent({ state, list }: { state: State; list: RunningList }): ReactNode {
   const tense = useTense();
+  const nothing = useNothingText(state);
   const { sort } = useJobSort();
   const { title, columns } = LISTS[state];
   return (
@@ -45,7 +46,7 @@ function ListContent({ state, list }: { state: State; list: RunningList }): Reac
         page={list}
         {...withoutRepeats(columns(list.now), list.items)}
         defaultSort="age"
-        empty={`Nothing ${tense('is', 'was')} ${state}.`}
+        empty={nothing}
         filterable
       />
     </>

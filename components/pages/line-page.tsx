@@ -7,6 +7,7 @@ import type { LineDetail } from '@/lib/api/answers';
 import type { LineLink } from '@/lib/api/rows';
 import { JobHighlight } from '../charts/job-highlight';
 import { requests } from '../data/requests';
+import { useRewind } from '../data/url-state';
 import { useAnswer } from '../data/use-answer';
 import { HistoryCard } from '../lines/history-card';
 import { HoldersCard } from '../lines/holders-card';
@@ -15,6 +16,7 @@ import { LineHeadline, isClosed } from '../lines/line-headline';
 import { LINE_TABS, type LineTab, lineTabOf } from '../lines/line-tabs';
 import { MaintenanceCard } from '../lines/maintenance-card';
 import { MembersCard } from '../lines/members-card';
+import { NoRecordHeadline } from '../lines/no-record-headline';
 import { SettingsCard } from '../lines/settings-card';
 import { WaitingCard } from '../lines/waiting-card';
 import { WhatIfCard } from '../lines/what-if-card';
@@ -94,7 +96,7 @@ function LineContent({ line }: Props): ReactNode {
         </div>
         <RewindMenu context={line} />
       </div>
-      <LineHeadline line={line} />
+      {line.source.noRecord ? <NoRecordHeadline line={line} /> : <LineHeadline line={line} />}
       <Content line={line} />
     </>
   );
@@ -102,11 +104,13 @@ function LineContent({ line }: Props): ReactNode {
 
 /** The page of a queue, or of one job's `max_concurrency`. */
 export function LinePage({ link }: { link: LineLink }): ReactNode {
+  // A limit is known only from its job's runs, and the record of a past may lack those.
+  const noLimit = useRewind().at ? 'No record of this job limit then' : 'Job limit not found';
   return (
     <PageFrame
       state={useAnswer(requests.line(link))}
       title={link.name}
-      notFoundTitle={link.kind === 'queue' ? 'Queue not found' : 'Job limit not found'}
+      notFoundTitle={link.kind === 'queue' ? 'Queue not found' : noLimit}
     >
       {(line) => <LineContent key={line.key} line={line} />}
     </PageFrame>

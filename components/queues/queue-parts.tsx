@@ -3,6 +3,7 @@ import type { Pool } from '@/lib/api/answers';
 import { QUEUE_STATE_LABELS } from '@/lib/api/format';
 import type { LineRow } from '@/lib/api/rows';
 import { count } from '@/lib/domain/words';
+import { usePageState } from '../data/page-state';
 import { Badge } from '../ui/badge';
 import { lineColor } from '../ui/status-color';
 import { heldUpSlots } from './slot-use';
@@ -11,11 +12,13 @@ import { heldUpSlots } from './slot-use';
 const MAX_SQUARES = 6;
 
 export function QueueBadge({ queue }: { queue: LineRow }): ReactNode {
+  if (usePageState().noRecord) return <Badge color="status-neutral">No record</Badge>;
   return <Badge color={lineColor(queue)}>{QUEUE_STATE_LABELS[queue.state]}</Badge>;
 }
 
 export function SlotMeter({ queue: { running, freeSlots, slotUse } }: { queue: LineRow }): ReactNode {
-  if (freeSlots === null) return null;
+  const { noRecord } = usePageState();
+  if (freeSlots === null || noRecord) return null;
   const slots = running + freeSlots;
   const heldUp = heldUpSlots(slotUse);
   if (slots > MAX_SQUARES) {

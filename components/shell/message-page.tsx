@@ -2,6 +2,7 @@ import { type LucideIcon, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CARD_CLASSES } from '../ui/card';
 import { Link } from '../ui/links';
+import { Sentence } from '../ui/sentence';
 import { TabTitle } from './tab-title';
 
 interface Props {
@@ -21,7 +22,9 @@ export function MessagePage({ title, icon: Icon = SearchX, actions, children }: 
       <TabTitle title={title} />
       <Icon aria-hidden className="text-muted size-9" />
       <h1 className="text-xl font-semibold">{title}</h1>
-      <p className="text-muted text-[15px] leading-relaxed">{children}</p>
+      <p className="text-muted text-[15px] leading-relaxed">
+        <Sentence>{children}</Sentence>
+      </p>
       <div className="mt-2 flex flex-wrap justify-center gap-2">
         {actions ?? (
           <>

@@ -1,5 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Sentence } from './sentence';
 import type { StatusColor } from './status-color';
 
 interface Props {
@@ -20,7 +21,12 @@ export function Banner({ color, icon: Icon, title, role = 'note', actions, child
       <p className="flex min-w-0 grow basis-72 gap-2.5">
         <Icon aria-hidden className="mt-0.5 size-4 shrink-0 text-(--status-text)" />
         <span>
-          {title && <strong className="font-semibold text-(--status-text)">{title}</strong>} {children}
+          {title && (
+            <strong className="font-semibold text-(--status-text)">
+              <Sentence>{title}</Sentence>
+            </strong>
+          )}{' '}
+          <Sentence>{children}</Sentence>
         </span>
       </p>
       {actions && <div className="flex flex-wrap gap-1.5">{actions}</div>}

@@ -76,3 +76,29 @@ test('a past with an incomplete record gets no all-clear', async ({ page, serve 
   await expect(page.getByText('This is the past')).toBeVisible();
   await expect(page.getByText(/Nothing need|Nothing was|were idle/)).toHaveCount(0);
 });
+
+test.describe('a time with no record', () => {
+  test.use({ timezoneId: 'Asia/Kolkata' });
+
+  test('does not look like a quiet one on any page', async ({ page, serve }) => {
+    const berth = await serve(flags);
+    const rewound = (path) => open(page, `${berth.url}${path}at=2026-10-01T00:00:00Z`);
+    await rewound('/queues/gpu?');
+    const headline = page.getByTestId('headline');
+    await expect(headline).toHaveText('No record: Berth cannot tell what ran or waited then.');
+    await expect(headline.locator('..')).toHaveClass(/status-neutral/);
+    await expect(page.getByText('No record of that time')).toContainText(/only to Dec 1, (2026, )?16:30\./);
+
+    await rewound('/limits/job-first?');
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText('No record of this job limit then');
+
+    for (const path of ['/running?', '/waiting?', '/clusters?', '/?show=all&']) {
+      await rewound(path);
+      await expect(page.getByText('No record of that time')).toBeVisible();
+      await expect(page.getByRole('main')).not.toContainText(
+        /0 (running|waiting|active)|Nothing was|Open|idle/,
+      );
+    }
+    await expect(rowsOf(page, 'Queues and limits').first()).toContainText(/gpu.*No record.*unknown/);
+  });
+});

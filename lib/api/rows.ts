@@ -19,6 +19,8 @@ export const Context = z.object({
     observedAt: maybeTimestamp,
     stale: z.boolean(),
     partial: z.boolean(),
+    /** True in a past of which Berth has no record, where a count of 0 says nothing. `partial` is then true too. */
+    noRecord: z.boolean(),
     error: maybeText,
   }),
   config: z.object({

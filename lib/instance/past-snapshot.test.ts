@@ -52,10 +52,10 @@ describe('past the end of a saved list', () => {
 it('has no record of a time before the first job', async () => {
   const { get } = instanceOf({ jobs: [run('first', 100, 100, 70)], config });
   expect(await get('/overview?at=3h')).toMatchObject({
-    source: { partial: true },
+    source: { partial: true, noRecord: true },
     warnings: [expect.stringMatching(/^No record of that time/)],
   });
-  expect((await get('/overview?at=90m')).warnings).toEqual([]);
+  expect(await get('/overview?at=90m')).toMatchObject({ source: { noRecord: false }, warnings: [] });
 });
 
 it('reaches through all 30 days of a saved list, though sinker keeps two', async () => {

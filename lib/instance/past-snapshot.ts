@@ -21,6 +21,9 @@ import type { Snapshot } from './snapshot';
 /** How far ahead a start is looked for that shows that a queue was not closed. */
 const LOOK_AHEAD = 7 * DAY;
 
+/** Begins the warning about a time that the record lacks altogether, and not just in part. */
+const NO_RECORD = 'No record of that time';
+
 /** The same Prow as it stood at an earlier time, rebuilt from its history. */
 export async function pastSnapshot(
   present: Snapshot,
@@ -43,7 +46,12 @@ export async function pastSnapshot(
     now: time,
     knownUntil: time,
     past: true,
-    source: { ...source, partial, warnings: [...source.warnings, ...gaps] },
+    source: {
+      ...source,
+      partial,
+      noRecord: gaps.some((gap) => gap.startsWith(NO_RECORD)),
+      warnings: [...source.warnings, ...gaps],
+    },
     limitsInDoubt:
       present.limitsInDoubt || [limits.global, ...limits.queues.values()].some(({ doubt }) => doubt),
     admission: new Admission(lines, limits, time, {
@@ -109,7 +117,7 @@ async function gapsAt({ history, config, now, source, store }: Snapshot, time: n
   if (time < from) {
     const swept = sweptBefore !== null || (!store && time < now - config.maxJobAgeMs);
     const cause = swept ? ` ${sinker}.` : '';
-    return [`No record of that time: the jobs go back only to ${toTimestamp(from)}.${cause}`];
+    return [`${NO_RECORD}: the jobs go back only to ${toTimestamp(from)}.${cause}`];
   }
   const whole = await history.wholeWindow();
   if (time < whole.from) return [`${sinker}, so some that were active at this time may be missing.`];
@@ -118,9 +126,7 @@ async function gapsAt({ history, config, now, source, store }: Snapshot, time: n
   if (around.length === 0) {
     const gap = gapsIn({ from, to: now }, spans).find((one) => one.from <= time && time <= one.to);
     const when = gap ? ` from ${toTimestamp(gap.from)} to ${toTimestamp(gap.to)}` : '';
-    return [
-      `No record of that time: Berth was not watching${when}, so jobs that were active may be missing.`,
-    ];
+    return [`${NO_RECORD}: Berth was not watching${when}, so jobs that were active may be missing.`];
   }
   if (around.every(({ kind }) => kind === 'files'))
     return ['This time is known only from imported prowjob.json files, so some jobs may be missing.'];

@@ -28,7 +28,8 @@ export interface Snapshot {
   /** Earlier than `now` if the clock is set past the end of the data. No alarm rests on the time between. */
   readonly knownUntil: number;
   readonly past: boolean;
-  readonly source: SourceStatus & { readonly kind: SourceKind };
+  /** `noRecord` is true in a past that lies in a gap of the record, or before it. */
+  readonly source: SourceStatus & { readonly kind: SourceKind; readonly noRecord?: boolean };
   readonly config: ProwConfig;
   readonly rejectedConfig: ProwConfig | null;
   readonly configError: ConfigState['error'];

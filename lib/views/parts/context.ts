@@ -33,7 +33,7 @@ function historyOf({ store }: VisibleProw): Context['history'] {
 /** What every answer says about the data behind it. */
 export function contextOf(prow: VisibleProw): Context {
   const { now, past, source, config, limitsInDoubt } = prow;
-  const { kind, observedAt, stale, partial, error } = source;
+  const { kind, observedAt, stale, partial, noRecord = false, error } = source;
   const { namespace, loadError, checkFailure } = config;
   const warnings = [...source.warnings, ...config.costlyMistakes.map(findingText)];
   if (checkFailure) {
@@ -46,7 +46,7 @@ export function contextOf(prow: VisibleProw): Context {
     instance: prow.name,
     now: toTimestamp(now),
     past,
-    source: { kind, observedAt: maybeTimestamp(observedAt), stale, partial, error },
+    source: { kind, observedAt: maybeTimestamp(observedAt), stale, partial, noRecord, error },
     config: {
       namespace,
       error: loadError === 'withheld' ? ERROR_WITHHELD : (loadError?.message ?? null),
