@@ -10,7 +10,7 @@ import { ReportControls } from '../reports/controls';
 import { HeatMapCard } from '../reports/heat-map-card';
 import { QueueLink } from '../reports/key-link';
 import { periodText } from '../reports/periods';
-import { REPORT_REQUEST } from '../reports/request';
+import { type DefaultGroup, reportRequest } from '../reports/request';
 import { RowsCard } from '../reports/rows-card';
 import { CostCard, SlotUsersCard } from '../reports/summary';
 import { TrendCard } from '../reports/trend-card';
@@ -32,7 +32,7 @@ function RecordBanner({ report }: { report: Report }): ReactNode {
   );
 }
 
-function ReportContent({ report }: { report: Report }): ReactNode {
+function ReportContent({ report, defaultGroup }: { report: Report; defaultGroup: DefaultGroup }): ReactNode {
   const { queue, totals, gaps } = report;
   return (
     <>
@@ -43,7 +43,7 @@ function ReportContent({ report }: { report: Report }): ReactNode {
             {queue !== null && <QueueLink name={queue} report={report} />} {periodText(report)} (UTC)
           </p>
         </PageTitle>
-        <ReportControls report={report} />
+        <ReportControls report={report} defaultGroup={defaultGroup} />
       </div>
       <RecordBanner report={report} />
       {totals.jobs === 0 ? (
@@ -69,10 +69,10 @@ function ReportContent({ report }: { report: Report }): ReactNode {
   );
 }
 
-export function ReportsPage(): ReactNode {
+export function ReportsPage({ defaultGroup }: { defaultGroup: DefaultGroup }): ReactNode {
   return (
-    <PageFrame state={useAnswer(REPORT_REQUEST)} title="Reports">
-      {(report) => <ReportContent report={report} />}
+    <PageFrame state={useAnswer(reportRequest(defaultGroup))} title="Reports">
+      {(report) => <ReportContent report={report} defaultGroup={defaultGroup} />}
     </PageFrame>
   );
 }

@@ -8,6 +8,7 @@ import { REPORT_GROUPS, type Report } from '@/lib/api/reports';
 import { capitalised } from '@/lib/domain/words';
 import { useChoices } from './choices';
 import { dayAfter, lastMonth } from './periods';
+import type { DefaultGroup } from './request';
 
 function DayField({ name, label, day }: { name: string; label: string; day: string }): ReactNode {
   return (
@@ -58,7 +59,13 @@ function Choice({ label, children }: { label: string; children: ReactNode }): Re
   );
 }
 
-export function ReportControls({ report }: { report: Report }): ReactNode {
+export function ReportControls({
+  report,
+  defaultGroup,
+}: {
+  report: Report;
+  defaultGroup: DefaultGroup;
+}): ReactNode {
   const { since, until, by, queue, choose } = useChoices();
   const [wantsCustom, setWantsCustom] = useState(false);
   const periods = [
@@ -103,8 +110,8 @@ export function ReportControls({ report }: { report: Report }): ReactNode {
         <Choice label="Group by">
           <select
             className="field"
-            value={REPORT_GROUPS.find((group) => group === by) ?? 'queue'}
-            onChange={({ target }) => choose({ by: target.value === 'queue' ? null : target.value })}
+            value={REPORT_GROUPS.find((group) => group === by) ?? defaultGroup}
+            onChange={({ target }) => choose({ by: target.value === defaultGroup ? null : target.value })}
           >
             {REPORT_GROUPS.map((group) => (
               <option key={group} value={group}>

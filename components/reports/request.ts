@@ -4,9 +4,15 @@ import type { ApiRequest } from '../data/requests';
 /** Days read best in one piece, so a quarter's fit on a page. */
 const ROWS = { day: 100, other: 25 };
 
-export const REPORT_REQUEST: ApiRequest<'report'> = {
+/** How the page groups a report when its URL does not say. */
+export type DefaultGroup = 'queue' | 'job';
+
+export const reportRequest = (defaultGroup: DefaultGroup): ApiRequest<'report'> => ({
   endpoint: 'report',
   path: '/report',
-  overrides: (pageParameter) => ({ limit: ROWS[pageParameter('by') === 'day' ? 'day' : 'other'] }),
+  overrides: (pageParameter) => ({
+    by: pageParameter('by') || defaultGroup,
+    limit: ROWS[pageParameter('by') === 'day' ? 'day' : 'other'],
+  }),
   maxAgeMs: 5 * MINUTE,
-};
+});

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { eventually, runBerth, scratchDir } from '../support/berth';
 import { pastJobs } from '../support/past-jobs';
-import { configWith } from '../support/saved-prow';
+import { configWith, finishedRuns, savedProw } from '../support/saved-prow';
 import { axeViolations, card, expect, open, rowsOf, test } from './fixtures';
 
 /** Serves 28 days of November, all but the last few jobs from the history alone. */
@@ -65,6 +65,34 @@ test('keeps its choices in the URL, and compares only whole periods', async ({ p
 
   await page.getByRole('button', { name: 'Last month' }).click();
   await expect(page.getByText('Berth has no record of this period.')).toBeVisible();
+});
+
+test('opens by job where there is no queue, and can still be grouped by queue', async ({ page, serve }) => {
+  const berth = await serve(
+    savedProw(finishedRuns({ job_queue_name: undefined }), 'prowjob_namespace: ci\n').flags,
+  );
+  await open(page, `${berth.url}/reports`);
+  await expect(rowsOf(page, 'By job')).toHaveText([/job-holder/]);
+  await expect(page.getByLabel('Group by')).toHaveValue('job');
+  await expect(page.getByText('--history', { exact: true })).toHaveCSS('white-space', 'nowrap');
+  expect((await berth.json('/api/v1/report')).by).toBe('queue');
+
+  await page.getByLabel('Group by').selectOption('queue');
+  await expect(page).toHaveURL(/by=queue/);
+  await expect(rowsOf(page, 'By queue')).toHaveText([/no queue/]);
+});
+
+test("a gap breaks the lines of a queue's history, and is no quiet time when rewound to", async ({
+  page,
+  demo,
+}) => {
+  const [gap] = (await demo.json('/api/v1/queues/gpu/history?hours=720')).gaps;
+  await open(page, `${demo.url}/queues/gpu?tab=history&hours=720`);
+  await expect(page.getByTestId('running')).toHaveAttribute('d', /^M[^M]+M[^M]+$/);
+  const middle = new Date((Date.parse(gap.from) + Date.parse(gap.to)) / 2).toISOString();
+  await open(page, `${demo.url}/queues/gpu?at=${middle}`);
+  await expect(page.getByTestId('headline')).toContainText('No record:');
+  await expect(page.getByText('Berth was not watching').locator('time')).toHaveCount(2);
 });
 
 test.describe('in another zone', () => {
