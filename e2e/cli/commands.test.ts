@@ -73,6 +73,13 @@ describe('berth status', () => {
     expect(status).toMatchObject({ now: at('11:06'), past: true, waiting: [{ id: 'first' }] });
   });
 
+  it('does not show a time with no record as a quiet one', async () => {
+    const { stdout } = await runBerth(['status', ...flags, '--at', '2026-10-01T00:00:00Z']);
+    expect(stdout).toMatch(/^No record: Berth cannot tell what ran or waited in ci/);
+    expect(stdout).toMatch(/^gpu +no record$/m);
+    expect(stdout).not.toMatch(/open|0 running/);
+  });
+
   it('takes flags from the environment, with commas between repeated values', async () => {
     const part = (name) => `plank:\n  job_queue_capacities:\n    ${name}: 2\n`;
     const saved = savedProw(threeJobs, undefined, {

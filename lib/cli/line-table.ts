@@ -1,6 +1,6 @@
 import { between, inRange, lineName, mayStartBeforePause, nextStartText, slotsInUse } from '@/lib/api/format';
 import { slotUseText } from '@/lib/api/live-format';
-import type { LineRow, Range } from '@/lib/api/rows';
+import type { Context, LineRow, Range } from '@/lib/api/rows';
 import { type Column, type Paint, type Screen, table } from './terminal';
 
 const NARROW = 60;
@@ -25,7 +25,20 @@ function slotsText({ width }: Screen, line: LineRow): string {
 }
 
 /** Queues or jobs' own limits, with `heading` over their names. */
-export function lineTable(screen: Screen, heading: string, lines: readonly LineRow[], now: string): string[] {
+export function lineTable(
+  screen: Screen,
+  heading: string,
+  lines: readonly LineRow[],
+  { now, source }: Context,
+): string[] {
+  if (source.noRecord) {
+    const state: Column<LineRow> = {
+      title: 'STATE',
+      text: () => 'no record',
+      paint: () => screen.colors.dim,
+    };
+    return table(screen, [{ title: heading, text: lineName, least: 16 }, state], lines);
+  }
   const when = (range: Range | null): string => (range ? inRange(range, now) : '–');
   const holders: Column<LineRow> = {
     title: 'HOLDERS',

@@ -48,12 +48,13 @@ function attentionLines(
   ];
 }
 
-function limitLines(screen: Screen, { limits, now }: Status): string[] {
+function limitLines(screen: Screen, status: Status): string[] {
+  const { limits } = status;
   const busiestFirst = limits.toSorted((a, b) => b.waiting - a.waiting || b.running - a.running);
   const shown = busiestFirst.slice(0, limits.filter(({ waiting }) => waiting > 0).length + MOST_QUIET_LIMITS);
   const more = limits.length - shown.length;
   return [
-    ...(shown.length > 0 ? lineTable(screen, 'JOB LIMIT', shown, now) : []),
+    ...(shown.length > 0 ? lineTable(screen, 'JOB LIMIT', shown, status) : []),
     ...(more > 0 ? [screen.colors.dim(`  and ${count(more, 'more limit')} with nothing waiting`)] : []),
   ];
 }
@@ -114,6 +115,9 @@ export function statusLines(
   // The notes go to stderr, and a count must not travel without its caveat.
   const caveat = source.stale ? 'Stale data: ' : source.partial ? 'Partial view: ' : '';
   const counts = `${global.running} running${global.limit > 0 ? ` of ${global.limit}` : ''} and ${waitingTotal} waiting`;
+  const known =
+    global.running + waitingTotal > 0 ? `only ${counts} are known` : 'Berth cannot tell what ran or waited';
+  const summary = source.noRecord ? `No record: ${known}` : caveat + counts;
   const where = printable(instance ?? config.namespace);
   // Sorting is stable, so each queue's jobs stay oldest first.
   const byQueue = waiting.toSorted((a, b) =>
@@ -124,9 +128,9 @@ export function statusLines(
   const times = [own && lineTimesText(own, now), pause && pauseText(pause)].filter(Boolean) as string[];
   const noLine = queues.length + limits.length === 0 ? ['No queue to show.'] : [];
   return [
-    paragraph(screen, `${caveat}${counts} in ${where}, at ${now}`),
+    paragraph(screen, `${summary} in ${where}, at ${now}`),
     attention.flatMap((item) => attentionLines(screen, item, status, brief)),
-    queues.length > 0 ? lineTable(screen, 'QUEUE', queues, now) : noLine,
+    queues.length > 0 ? lineTable(screen, 'QUEUE', queues, status) : noLine,
     limitLines(screen, status),
     leaseLines(screen, status),
     plankLines(screen, status),
