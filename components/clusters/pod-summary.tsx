@@ -7,7 +7,7 @@ import { type ClusterStatus, POD_STATES, type PodState } from '@/lib/domain/pod'
 import { usePageState } from '../data/page-state';
 import { Badge } from '../ui/badge';
 import { Link } from '../ui/links';
-import type { StatusColor } from '../ui/status-color';
+import { type StatusColor, podColor } from '../ui/status-color';
 import { Time } from '../ui/time';
 
 const ACCESS: Readonly<Record<ClusterStatus, { label: string; color: StatusColor }>> = {
@@ -18,29 +18,17 @@ const ACCESS: Readonly<Record<ClusterStatus, { label: string; color: StatusColor
   'not-configured': { label: 'Not configured', color: 'status-neutral' },
 };
 
-/** A job whose pod has ended or is gone still holds its slot, and soon counts as stuck. */
-const POD_COLORS: Readonly<Record<PodState, StatusColor>> = {
-  unschedulable: 'status-wrong',
-  'image-pull-failing': 'status-wrong',
-  starting: 'status-running',
-  testing: 'status-running',
-  uploading: 'status-running',
-  finished: 'status-wrong',
-  missing: 'status-wrong',
-  unknown: 'status-neutral',
-};
-
 export function AccessBadge({ access }: { access: ClusterAccess }): ReactNode {
   const { label, color } = ACCESS[access.status];
   return <Badge color={color}>{label}</Badge>;
 }
 
 /** A cluster's running jobs by the state of their pods, and why those cannot be read if they cannot. */
-export function PodSummary({ cluster: { name, access, pods } }: { cluster: Cluster }): ReactNode {
+export function PodSummary({ cluster: { name, access, pods, stuckPods } }: { cluster: Cluster }): ReactNode {
   if (usePageState().past || !pods) return null;
   const states = POD_STATES.filter((state) => pods[state] > 0);
   const badgeOf = (state: PodState): ReactNode => (
-    <Badge color={POD_COLORS[state]}>
+    <Badge color={podColor({ state, stuck: Boolean(stuckPods?.[state]) })}>
       {POD_LABELS[state]}: {pods[state].toLocaleString('en-US')}
     </Badge>
   );

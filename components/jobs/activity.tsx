@@ -3,14 +3,13 @@ import { type Activity, activityLabel, isHeldUp } from '@/lib/api/live-format';
 import type { JobRow } from '@/lib/api/rows';
 import { usePageState } from '../data/page-state';
 import { Badge } from '../ui/badge';
-import type { StatusColor } from '../ui/status-color';
+import { type StatusColor, podColor } from '../ui/status-color';
 import { Elapsed, Time } from '../ui/time';
 import { StatusBadge } from './job-parts';
 
 function colorOf({ pod, awaitedLease }: Activity): StatusColor {
-  if (pod?.stuck) return 'status-wrong';
-  if (awaitedLease) return 'status-warning';
-  return pod?.state === 'unknown' ? 'status-neutral' : 'status-running';
+  if (awaitedLease && !pod?.stuck) return 'status-warning';
+  return pod ? podColor(pod) : 'status-running';
 }
 
 /** What a running job is doing, and for how long. */

@@ -1,3 +1,4 @@
+import type { PodStatus } from '@/lib/api/live';
 import type { JobRow, QueueRow } from '@/lib/api/rows';
 import type { QueueState, Reason } from '@/lib/domain/reasons';
 
@@ -62,6 +63,10 @@ const STATES: ReadonlyMap<string, { label: string; color: StatusColor }> = new M
 /** Berth's word and colour for one of Prow's states. */
 export const stateStyle = (state: string): { label: string; color: StatusColor } =>
   STATES.get(state) ?? { label: state || 'No state', color: 'status-neutral' };
+
+/** Most states of a pod are wrong only once they have lasted. */
+export const podColor = ({ state, stuck }: Pick<PodStatus, 'state' | 'stuck'>): StatusColor =>
+  stuck ? 'status-wrong' : state === 'unknown' ? 'status-neutral' : 'status-running';
 
 export const jobColor = ({ reason, state, overdue }: JobRow): StatusColor =>
   reason ? reasonColor(reason) : overdue ? 'status-wrong' : stateStyle(state).color;

@@ -46,6 +46,7 @@ test('the clusters page shows reachability and pods by state', async ({ page, de
 
 test('a pod that has ended has one colour on the clusters page and in the list', async ({ page, demo }) => {
   await open(page, `${demo.url}/clusters`);
+  await expect(card(page, 'build03').getByText(/^Testing: /)).toHaveClass(/status-running/);
   const badge = card(page, 'build04').getByText('Pod ended: 1');
   await expect(badge).toHaveClass(/status-wrong/);
   await badge.click();

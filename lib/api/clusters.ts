@@ -19,6 +19,8 @@ export const Cluster = z.extend(Share, {
   access: z.nullable(ClusterAccess),
   /** Null without `--watch-pods`. */
   pods: z.nullable(PodCounts),
+  /** Those of `pods` that are stuck. */
+  stuckPods: z.nullable(PodCounts),
 });
 export type Cluster = z.infer<typeof Cluster>;
 

@@ -81,6 +81,12 @@ export async function clustersView(prow: VisibleProw, request: ListRequest): Pro
       byRepo: sharesOf(jobs, NAMES.repo),
       access: accessTo(prow, share.name),
       pods: prow.pods.watched ? podCounts(prow, jobs) : null,
+      stuckPods: prow.pods.watched
+        ? podCounts(
+            prow,
+            jobs.filter((job) => prow.pods.of(job)?.stuck),
+          )
+        : null,
     })),
   );
   return {
