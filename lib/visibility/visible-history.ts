@@ -1,6 +1,6 @@
 import { oncePer } from '@/lib/domain/collections';
 import { type Job, byAge } from '@/lib/domain/job';
-import { lineKey, linesOf } from '@/lib/domain/line';
+import { jobLine, lineKey, linesOf } from '@/lib/domain/line';
 import { type Spread, spreadOf } from '@/lib/domain/quantiles';
 import { type TimeWindow, endOf, heldSince, waitOf } from '@/lib/domain/run-interval';
 import { MINUTE, SECOND } from '@/lib/domain/time';
@@ -89,6 +89,8 @@ const recentResults = oncePer<History, { step: number; config?: object; byKey: M
   }),
 );
 
+const recentStarts = oncePer<History, { step: number; start: number }>(() => ({ step: NaN, start: NaN }));
+
 export interface Replayer {
   readonly window: TimeWindow;
   readonly record: RecordDuring;
@@ -121,8 +123,8 @@ export class VisibleHistory {
 
   /** The last stretch of the record that has no gap, as far as that is known without waiting for a database. */
   async recentWindow(): Promise<TimeWindow> {
-    const { recentHistory, past } = this.snapshot;
-    const window = this.untilKnown(await recentHistory.coverage());
+    const { past, now } = this.snapshot;
+    const window = this.untilKnown({ from: await this.recentStart(), to: now });
     const lastGap = past ? (await this.recordDuring(window)).gaps.at(-1) : undefined;
     return lastGap && lastGap.from > window.from ? { ...window, from: lastGap.to } : window;
   }
@@ -291,6 +293,23 @@ export class VisibleHistory {
         replayAt,
       };
     });
+  }
+
+  /** Where the recent record of every line is whole. That takes a look at their runs, so it is kept for a clock step. */
+  private async recentStart(): Promise<number> {
+    const { recentHistory, admission, now } = this.snapshot;
+    const { from, sweptBefore } = await recentHistory.coverage();
+    if (sweptBefore === null) return from;
+    const known = recentStarts(recentHistory);
+    if (known.step !== clockStep(now)) {
+      const windows = await Promise.all([
+        recentHistory.wholeWindow(),
+        ...admission.limitedJobs().map(({ name }) => recentHistory.wholeWindow(jobLine(name))),
+      ]);
+      const start = windows.reduce((latest, window) => Math.max(latest, window.from), from);
+      Object.assign(known, { step: clockStep(now), start });
+    }
+    return Math.max(from, known.start);
   }
 
   /** Nothing is known of the time since the data went stale. */

@@ -8,7 +8,7 @@ import { lineRows } from './line-rows';
 
 const TREND_POINTS = 24;
 
-/** The last day, or as much of it as is on record. */
+/** The last day, or as much of it as is wholly on record. */
 export async function trendWindow(prow: VisibleProw): Promise<TimeWindow> {
   const { from, to } = await prow.history.recentWindow();
   return { from: Math.max(from, to - DAY), to };
