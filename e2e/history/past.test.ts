@@ -204,6 +204,21 @@ for (const database of bothDatabases()) {
         expect(await get(route), route).toEqual(await get(route.replaceAll('secret', 'absent')));
     });
 
+    it('finds a limit that was idle at an earlier time, however many runs it has had since', async () => {
+      const address = await database.create();
+      const runs = Array.from({ length: 40 }, (_, nth) => {
+        const createdAt = after(nth * 120);
+        const times = { createdAt, startedAt: createdAt, completedAt: createdAt + HOUR };
+        return finishedJob(`soak-${nth}`, { name: 'soak', maxConcurrency: nth === 0 ? 1 : 5, ...times });
+      });
+      await storeAt(address).write(seen(runs, NOW));
+      const { get } = await berthOn(address, {});
+      expect(await get(`/limits/soak?at=${toTimestamp(after(90))}`)).toMatchObject({
+        maxConcurrency: 1,
+        running: 0,
+      });
+    });
+
     it('dates a change that it missed no more exactly than it can', async () => {
       const { address } = await lastWeek();
       const { get } = await berthOn(address, {

@@ -40,7 +40,8 @@ export function rewoundHistory(history: History, time: number): History {
     summarise: (line, window, intervals) => history.summarise(line, window, intervals),
     report: (question) => history.report(question),
     jobNames: () => history.jobNames(),
-    findStored: async (lookup) => rewind(await history.findStored(lookup), time),
+    findStored: async (lookup) =>
+      rewind(await history.findStored(lookup.by === 'name' ? { ...lookup, until: time } : lookup), time),
     latestStored: (wanted, window) => history.latestStored(wanted, window),
     limitsAt: (at) => history.limitsAt(at),
     limitRecord: () => history.limitRecord(),

@@ -39,7 +39,9 @@ export interface Catalog {
 
 /** What a link or a search may name. */
 export type Lookup =
-  | { readonly by: 'idPrefix' | 'uidHashPrefix' | 'buildId' | 'name'; readonly value: string }
+  | { readonly by: 'idPrefix' | 'uidHashPrefix' | 'buildId'; readonly value: string }
+  /** A name gives its last few runs, of those that had ended by `until`. */
+  | { readonly by: 'name'; readonly value: string; readonly until?: number }
   | { readonly by: 'pull'; readonly repo: string; readonly number: number };
 
 export interface LatestRuns {

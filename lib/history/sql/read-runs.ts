@@ -110,7 +110,7 @@ export async function findRuns(queries: Queries, lookup: Lookup): Promise<Job[]>
   if (lookup.by === 'buildId') return jobsOf(runs.where('build_id', '=', value).limit(MOST_FOUND));
   if (lookup.by === 'name') {
     const wanted = { line: { kind: 'job', name: value }, most: MOST_OF_A_NAME } as const;
-    return latestRuns(queries, wanted, { from: 0, to: Number.MAX_SAFE_INTEGER });
+    return latestRuns(queries, wanted, { from: 0, to: lookup.until ?? Number.MAX_SAFE_INTEGER });
   }
   // What begins with a prefix sorts just after it, and this needs no pattern that text could escape from.
   const column = lookup.by === 'idPrefix' ? 'id' : 'key';
