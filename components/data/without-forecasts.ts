@@ -8,6 +8,7 @@ const REASON_FIELDS: Readonly<Record<string, string>> = {
   finish: 'noFinish',
   emptyBy: 'noEmptyBy',
   idleBy: 'noIdleBy',
+  allEndedBy: 'noAllEndedBy',
   resultsBy: 'noResultsBy',
   pauseBy: 'noForecast',
   drainSeconds: 'noDrain',

@@ -1,4 +1,5 @@
 import type { JobDetail } from '@/lib/api/answers';
+import { BORROWED_RUN_TIME } from '@/lib/api/forecast-text';
 import { forecastText, inRange, pullName, seconds } from '@/lib/api/format';
 import { BASE_PATH, jobPath, webUrl, withQuery } from '@/lib/api/paths';
 import type { JobRef, JobRow, Pull } from '@/lib/api/rows';
@@ -92,6 +93,7 @@ export function jobSummary(job: JobDetail, page: PageState, origin: string): str
     noForecast && `No forecast. ${plainSentence(noForecast.message, names)}`,
     finish &&
       `${past ? 'The result was then expected' : 'Result expected'} ${inRange(finish, now)}, by about ${utcText(finish.p50).replace(/:\d\d UTC/, ' UTC')}.`,
+    finish?.borrowed && BORROWED_RUN_TIME,
     noFinish && !noForecast && `No forecast of its end. ${plainSentence(noFinish.message, names)}`,
     queueComment && `The config says: ${plainSentence(queueComment)}`,
     replacedBy && `Replaced by a newer run: ${linkTo(replacedBy)}`,

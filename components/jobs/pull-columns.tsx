@@ -44,7 +44,7 @@ function sharedScale({ items, now }: PullDetail): TimeScale {
 }
 
 function JobCell({ job }: { job: JobRow }): ReactNode {
-  const { id, type, queue, reason, overdue, rehearsal, message } = job;
+  const { id, type, queue, reason, overdue, rehearsal, message, finish } = job;
   return (
     <>
       <JobLink job={job} className="name-link" />
@@ -52,6 +52,7 @@ function JobCell({ job }: { job: JobRow }): ReactNode {
         {rehearsal && <RehearsalBadge />}
         {type !== 'presubmit' && type && <span>{type}</span>}
         {(reason || overdue) && <span className="basis-full pt-1">{message}</span>}
+        {finish?.borrowed && <span className="py-1">Run time borrowed from other jobs</span>}
         {queue !== null && isActive(job) && (
           <Link href={withQuery(queuePath(queue), { focus: id })} className="link py-1">
             Queue {queue}

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { PullDetail } from '@/lib/api/answers';
+import { BORROWED_RUN_TIME } from '@/lib/api/forecast-text';
 import { count } from '@/lib/domain/words';
 import { useTense } from '../data/page-state';
 import { type Phase, pullProgress } from '../notifications/progress';
@@ -36,7 +37,8 @@ function Headline({ detail, phase }: { detail: PullDetail; phase: Phase }): Reac
 
 /** When a pull request's results will be in, and the job that decides it. */
 export function PullVerdict({ detail }: { detail: PullDetail }): ReactNode {
-  const { resultsBy, lastJob, noResultsBy, waiting, running, passed, failed } = detail;
+  const { resultsBy, lastJob, noResultsBy, lastJobBorrows, caveat, waiting, running, passed, failed } =
+    detail;
   const { phase } = pullProgress(detail);
   const counts = [
     [waiting, 'waiting', COLORS.waiting],
@@ -68,8 +70,10 @@ export function PullVerdict({ detail }: { detail: PullDetail }): ReactNode {
             <JobLink job={lastJob} /> {resultsBy ? 'sets that time.' : 'has no finish time.'}{' '}
           </>
         )}
+        {resultsBy && lastJobBorrows && BORROWED_RUN_TIME}
         {noResultsBy?.message}
       </p>
+      {caveat && <p className="text-muted mt-1 text-[13px]">{caveat}</p>}
     </div>
   );
 }

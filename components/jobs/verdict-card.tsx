@@ -1,6 +1,7 @@
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import type { JobDetail } from '@/lib/api/answers';
+import { BORROWED_RUN_TIME } from '@/lib/api/forecast-text';
 import { descriptionText, seconds } from '@/lib/api/format';
 import { linePath, withQuery } from '@/lib/api/paths';
 import type { Forecast, NoForecast } from '@/lib/api/rows';
@@ -131,6 +132,7 @@ export function VerdictCard({ job }: { job: JobDetail }): ReactNode {
           </strong>
         )}
       </p>
+      {finish?.borrowed && <p className="text-muted mt-1">{BORROWED_RUN_TIME}</p>}
       <PodNote job={job} />
       {job.queueChange && (
         <p className="mt-1">

@@ -1,13 +1,8 @@
 import { Activity, CirclePause, GitCommitHorizontal, Play, Target } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { LineDetail } from '@/lib/api/answers';
-import {
-  PAUSE_CAVEAT,
-  QUEUE_STATE_LABELS,
-  mayStartBeforePause,
-  scoreText,
-  slotsInUse,
-} from '@/lib/api/format';
+import { PAUSE_CAVEAT, QUEUE_STATE_LABELS, scoreText, slotsInUse } from '@/lib/api/format';
+import { WAITING_RUNS_START, idleRange, mayBeIdleLater, mustDrain } from '@/lib/api/idle-text';
 import { useTense } from '../data/page-state';
 import { LikelyBetween, LikelyTime } from '../jobs/forecast-time';
 import { ForecastRange } from '../jobs/job-parts';
@@ -57,20 +52,29 @@ function NextStart({ line }: { line: LineDetail }): ReactNode {
 }
 
 function IdleBy({ line }: { line: LineDetail }): ReactNode {
-  const { idleBy, noIdleBy, kind } = line;
+  const idleBy = idleRange(line);
+  const noIdleBy = mustDrain(line) ? line.noAllEndedBy : line.noIdleBy;
+  const orLater = mayBeIdleLater(line, line.now);
   const tense = useTense();
-  const condition = isClosed(line)
-    ? ''
-    : ` if ${kind === 'queue' ? 'paused' : 'stopped'} ${tense('now', 'then')}`;
+  const stopped = line.kind === 'queue' ? 'paused' : `its trigger ${tense('stops', 'had stopped')}`;
+  const condition = isClosed(line) ? '' : ` if ${stopped} ${tense('now', 'then')}`;
   if (idleBy) {
     return (
       <Fact icon={CirclePause}>
         Idle by about{' '}
         <strong>
           <LikelyTime range={idleBy} />
+          {orLater && ' or later'}
         </strong>
-        {condition}, <LikelyBetween range={idleBy} />
-        {mayStartBeforePause(line, line.now) && `. ${PAUSE_CAVEAT}`}
+        {condition}
+        {orLater ? (
+          `. ${PAUSE_CAVEAT}`
+        ) : (
+          <>
+            , <LikelyBetween range={idleBy} />
+          </>
+        )}
+        {mustDrain(line) && `. ${WAITING_RUNS_START}`}
       </Fact>
     );
   }

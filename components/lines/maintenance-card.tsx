@@ -5,6 +5,7 @@ import { type ReactNode, useId } from 'react';
 import type { LineDetail } from '@/lib/api/answers';
 import { HOW_TO_STOP_RUNS, between } from '@/lib/api/format';
 import type { PauseDeadline } from '@/lib/api/history';
+import { WAITING_RUNS_START } from '@/lib/api/idle-text';
 import { HOUR, toTimestamp } from '@/lib/domain/time';
 import { useInBrowser } from '../charts/use-in-browser';
 import { requests } from '../data/requests';
@@ -36,8 +37,10 @@ function Deadline({ answer }: { answer: PauseDeadline }): ReactNode {
         </p>
         <p className="text-muted">
           That is {between(pauseBy, maintenanceAt)} before the maintenance. Nine times in ten, the last job
-          has then ended by {idleAt}. It allows for Plank to load the change.{' '}
-          {queue === null && HOW_TO_STOP_RUNS}
+          has then ended by {idleAt}.{' '}
+          {queue === null
+            ? `That counts the runs that are waiting by then. ${HOW_TO_STOP_RUNS}`
+            : 'It allows for Plank to load the change.'}
         </p>
       </>
     );
@@ -53,7 +56,9 @@ function Deadline({ answer }: { answer: PauseDeadline }): ReactNode {
             ? 'It'
             : `If ${queue === null ? 'new runs are stopped' : 'the pause is merged'} at once, it`}{' '}
           is idle by about <LikelyTime range={idleBy} />, <LikelyBetween range={idleBy} />.
-          {!closed && ' That counts the jobs that start before Plank has loaded the change.'}
+          {queue === null
+            ? ` ${WAITING_RUNS_START} ${HOW_TO_STOP_RUNS}`
+            : !closed && ' That counts the jobs that start before Plank has loaded the change.'}
         </p>
       </>
     );

@@ -64,7 +64,7 @@ export function jobProgress(job: JobDetail): Progress | null {
 
 /** A pull request has started once none of its jobs waits, and has ended once none is active. */
 export function pullProgress(detail: PullDetail): Progress {
-  const { pull, waiting, running, passed, failed, items, total } = detail;
+  const { pull, waiting, running, passed, failed, items, total, caveat } = detail;
   const aborted = items.some(({ state, superseded }) => state === 'aborted' && !superseded);
   const describe = (): Pick<Progress, 'phase' | 'label' | 'title'> => {
     if (waiting > 0) return { phase: 'waiting', label: `${waiting} waiting`, title: 'Waiting' };
@@ -79,12 +79,13 @@ export function pullProgress(detail: PullDetail): Progress {
     return { phase: 'passed', label: 'Passed', title: 'All jobs passed' };
   };
   const { phase, label, title } = describe();
+  const counts = `${running} running, ${passed} passed, ${failed} failed.`;
   return {
     subject: pullName(pull),
     phase,
     label,
     title: `${title}: ${pullName(pull)}`,
-    body: withInstance(detail, `${running} running, ${passed} passed, ${failed} failed.`),
+    body: withInstance(detail, caveat ? `${counts} ${caveat}` : counts),
     mayBeReplaced: aborted && waiting === 0,
     now: Date.parse(detail.now),
   };

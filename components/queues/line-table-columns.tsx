@@ -1,6 +1,7 @@
 import { EyeOff } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { PAUSE_CAVEAT, lineName, mayStartBeforePause } from '@/lib/api/format';
+import { PAUSE_CAVEAT, lineName } from '@/lib/api/format';
+import { idleRange, mayBeIdleLater } from '@/lib/api/idle-text';
 import type { Filters } from '@/lib/api/parameters';
 import { linePath } from '@/lib/api/paths';
 import type { LineRow, Range } from '@/lib/api/rows';
@@ -128,16 +129,20 @@ export function lineTableColumns(now: string, rows: readonly LineRow[]): Record<
       cell: ({ emptyBy, waiting }) => <LineForecast range={emptyBy} jobs={waiting} now={now} />,
     },
     idleBy: {
-      title: 'Idle if paused',
+      title: kinds.size === 1 && kinds.has('job') ? 'Idle if stopped' : 'Idle if paused',
       width: 'w-32',
-      help: 'When the jobs that run now have all ended',
+      help: "When the jobs that run now have all ended. A job's limit has no pause, so its waiting runs count too",
       cell: (line) =>
-        line.idleBy && mayStartBeforePause(line, now) ? (
+        line.idleBy && mayBeIdleLater(line, now) ? (
           <span title={`The jobs that run now end in ${spanFrom(now, line.idleBy)}. ${PAUSE_CAVEAT}`}>
             <Time time={line.idleBy.p50} /> <span className="text-muted text-xs">or later</span>
           </span>
         ) : (
-          <LineForecast range={line.idleBy} jobs={line.running} now={now} />
+          <LineForecast
+            range={idleRange(line)}
+            jobs={line.running + (line.kind === 'job' ? line.waiting : 0)}
+            now={now}
+          />
         ),
     },
   };

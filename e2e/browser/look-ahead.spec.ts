@@ -113,6 +113,9 @@ test("a job's own limit has the same page, where 0 is no limit", async ({ page, 
   await expect(page).toHaveURL(`${berth.url}/limits/team%2Fe2e?focus=second`);
   await expect(page.getByTestId('headline')).toContainText('Full: 1 running of 1, 2 waiting. Clear by about');
   await expect(barOf(page, 'second')).toHaveAttribute('aria-current', 'true');
+  await expect(page.getByText(/^Idle by about/)).toContainText(
+    /13:\d\d if its trigger stops now.*unless you abort them/,
+  );
   expect(await axeViolations(page)).toEqual([]);
 
   await openTab(page, 'Plan');
@@ -144,7 +147,10 @@ test('a pull request says when all results will be in, and which job sets that t
   await expect(headline).toHaveText(/^All results by about/);
   await expect(headline).toBeInViewport();
   expect(await timesIn(headline)).toEqual([(await berth.json('/api/v1/pr/acme/lab/12')).resultsBy.p50]);
-  await expect(page.getByTestId('last-job')).toHaveText('job-second sets that time.');
+  await expect(page.getByTestId('last-job')).toHaveText(
+    'job-second sets that time. It has no successful run on record, so its run time is borrowed from other jobs.',
+  );
+  await expect(page.getByText('Hidden jobs, if there are any, are not counted.')).toBeInViewport();
   await expect(rowsOf(page, 'Jobs').locator('[data-segment="may end"]')).toHaveCount(3);
 });
 

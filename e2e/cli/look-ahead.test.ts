@@ -28,8 +28,18 @@ it("shows a job's own limit as it shows a queue, under the instance's name", asy
   expect(stdout).toMatch(/waiting in Acme CI, at/);
   expect(stdout).toMatch(/JOB LIMIT.*\npublish +full +1 running of 1 +12/);
   expect(stdout).toMatch(/The backlog clears in .* it would be idle in /);
-  expect(stdout).toMatch(/To be idle at 2026-12-02T07:10:00Z, stop new runs by 2026-12-02T06/);
+  expect(stdout).toMatch(/To be idle at 2026-12-02T07:10:00Z, stop new runs by 2026-12-0[12]T/);
   expect(stdout).toContain('and 9 more runs like that one');
+});
+
+it('does not promise that a limit is idle while its waiting runs still start', async () => {
+  const { stdout } = await berth('status', '--job', 'publish', '--maintenance', '1h');
+  const text = stdout.replaceAll('\n', ' ');
+  expect(text).toMatch(/If no more runs were triggered, it would be idle in \dh.* unless you abort them\./);
+  expect(text).toMatch(
+    /too late to be sure of .* every waiting one taking its turn, it would be idle in \dh/,
+  );
+  expect(text).not.toContain('to load a change');
 });
 
 it("replays a job's runs at another limit", async () => {

@@ -78,7 +78,10 @@ describe.skipIf(clusterToolsMissing)('berth wait on a cluster', () => {
     await prow.create('second', 'e2e', 'pending');
     await waiting.shows('1 of 2 jobs have succeeded');
     await prow.set('second', 'success');
-    expect(await waiting.ended).toEqual({ code: 0, stdout: 'All 2 jobs have succeeded.\n' });
+    expect(await waiting.ended).toEqual({
+      code: 0,
+      stdout: 'All 2 jobs have succeeded. Hidden jobs, if there are any, are not counted.\n',
+    });
   });
 
   it('takes a paused queue to be idle once its last run ends, though jobs still wait', async () => {

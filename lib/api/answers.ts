@@ -124,6 +124,8 @@ export const LineDetail = z.extend(Context, {
   /** Why there is no `emptyBy` though jobs wait, and no `idleBy` though jobs run. */
   noEmptyBy: z.nullable(NoForecast),
   noIdleBy: z.nullable(NoForecast),
+  /** Why a job's limit has no `allEndedBy` though it has runs. */
+  noAllEndedBy: z.nullable(NoForecast),
   lastStartedAt: maybeTimestamp,
   comment: maybeText,
   pools: z.array(Pool),
@@ -199,6 +201,10 @@ export const PullDetail = z.extend(Context, {
   /** The job that sets `resultsBy`, or the one whose lack of a finish leaves it null. */
   lastJob: z.nullable(JobRef),
   noResultsBy: z.nullable(NoForecast),
+  /** True if `lastJob` sets `resultsBy` with a run time that is borrowed from other jobs. */
+  lastJobBorrows: z.boolean(),
+  /** Says that hidden jobs are left out, wherever they are, and whether or not this pull request has any. */
+  caveat: maybeText,
   /** The newest run of each job that has ended, by outcome. */
   passed: z.number(),
   failed: z.number(),

@@ -150,9 +150,9 @@ export const PauseDeadline = z.extend(Context, {
   maintenanceAt: timestamp,
   /** The queue is paused or undefined already, so there is no pause to merge. */
   closed: z.boolean(),
-  /** The latest time to merge a pause, for the line to be idle at `maintenanceAt` nine times in ten. */
+  /** The latest time to merge a pause, for the line to be idle at `maintenanceAt` nine times in ten. For a job's limit, to stop its trigger. */
   pauseBy: maybeTimestamp,
-  /** If it is too late for that: when the line would be idle after a pause that is merged now. */
+  /** If it is too late for that: when the line would be idle after a pause that is merged now. A limit's waiting runs count. */
   idleBy: z.nullable(Range),
   noForecast: z.nullable(NoForecast),
 });

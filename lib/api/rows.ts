@@ -59,6 +59,10 @@ export type Range = z.infer<typeof Range>;
 export const Forecast = z.extend(Range, { samples: z.number() });
 export type Forecast = z.infer<typeof Forecast>;
 
+/** `borrowed` is true if the job has no successful run on record, so that its run time is that of other jobs. */
+export const Finish = z.extend(Forecast, { borrowed: z.boolean() });
+export type Finish = z.infer<typeof Finish>;
+
 export const NoForecast = z.object({ code: z.string(), message: z.string() });
 export type NoForecast = z.infer<typeof NoForecast>;
 
@@ -85,7 +89,7 @@ export const JobRow = z.extend(JobRef, {
   forecast: z.nullable(Forecast),
   noForecast: z.nullable(NoForecast),
   /** When a running or waiting job ends. */
-  finish: z.nullable(Forecast),
+  finish: z.nullable(Finish),
   /** Why a running or waiting job has no `finish`. */
   noFinish: z.nullable(NoForecast),
   /** Its own `max_concurrency`; 0 is no limit. */
@@ -160,6 +164,10 @@ export const LineRow = z.object({
   emptyBy: z.nullable(Range),
   /** When the jobs that run now have all ended: the drain time, if it were paused now. Null if none runs. */
   idleBy: z.nullable(Range),
+  /** For a job's limit, which has no pause: when the runs that run or wait now have all ended. Null for a queue. */
+  allEndedBy: z.nullable(Range),
+  /** A queue with an `idleBy` is due to start a periodic before Plank has loaded a pause that is merged now. */
+  periodicDue: z.boolean(),
   /** How many of Berth's recent start forecasts for this line came true. */
   score: z.nullable(z.object({ forecasts: z.number(), cameTrue: z.number() })),
 });

@@ -1,4 +1,5 @@
-import { between, inRange, lineName, mayStartBeforePause, nextStartText, slotsInUse } from '@/lib/api/format';
+import { between, inRange, lineName, nextStartText, slotsInUse } from '@/lib/api/format';
+import { idleRange, mayBeIdleLater } from '@/lib/api/idle-text';
 import { slotUseText } from '@/lib/api/live-format';
 import type { Context, LineRow, Range } from '@/lib/api/rows';
 import { type Column, type Paint, type Screen, table } from './terminal';
@@ -60,8 +61,8 @@ export function lineTable(
     { title: 'NEXT START', text: (line) => nextStartText(line, now) ?? '–', optional: true },
     { title: 'CLEARS', text: ({ emptyBy }) => when(emptyBy), optional: true },
     {
-      title: 'IDLE IF PAUSED',
-      text: (line) => when(line.idleBy) + (line.idleBy && mayStartBeforePause(line, now) ? ' or later' : ''),
+      title: lines.some(({ kind }) => kind === 'job') ? 'IDLE IF STOPPED' : 'IDLE IF PAUSED',
+      text: (line) => when(idleRange(line)) + (line.idleBy && mayBeIdleLater(line, now) ? ' or later' : ''),
       optional: true,
     },
     ...(lines.some(({ slotUse }) => slotUse) ? [holders] : []),

@@ -1,16 +1,9 @@
 import type { Attention, Status } from '@/lib/api/answers';
 import { changeWithCommit } from '@/lib/api/change-text';
 import type { Context } from '@/lib/api/rows';
-import {
-  HOW_TO_STOP_RUNS,
-  PAUSE_CAVEAT,
-  between,
-  inRange,
-  mayStartBeforePause,
-  placeName,
-  scoreText,
-} from '@/lib/api/format';
+import { HOW_TO_STOP_RUNS, PAUSE_CAVEAT, between, inRange, placeName, scoreText } from '@/lib/api/format';
 import type { PauseDeadline } from '@/lib/api/history';
+import { WAITING_RUNS_START, idleRange, mayBeIdleLater, mustDrain } from '@/lib/api/idle-text';
 import { leaseCountsText } from '@/lib/api/live-format';
 import type { LineLink, LineRow } from '@/lib/api/rows';
 import { count, printable } from '@/lib/domain/words';
@@ -78,12 +71,14 @@ function plankLines(screen: Screen, { plank, source, past, running }: Status): s
 
 /** A narrow table has no room for these times, and they are what someone who asks about one line wants. */
 function lineTimesText(line: LineRow, now: string): string {
-  const { emptyBy, idleBy, score, state } = line;
+  const { kind, emptyBy, score, state } = line;
+  const idleBy = idleRange(line);
+  const condition = kind === 'job' ? 'If no more runs were triggered' : 'If no more jobs started';
   const sentences = [
     emptyBy && `The backlog clears ${inRange(emptyBy, now)}, when its last job starts.`,
-    idleBy &&
-      `${state === 'paused' ? 'It will' : 'If no more jobs started, it would'} be idle ${inRange(idleBy, now)}.`,
-    idleBy && mayStartBeforePause(line, now) && PAUSE_CAVEAT,
+    idleBy && `${state === 'paused' ? 'It will' : `${condition}, it would`} be idle ${inRange(idleBy, now)}.`,
+    idleBy && mayBeIdleLater(line, now) && PAUSE_CAVEAT,
+    idleBy && mustDrain(line) && WAITING_RUNS_START,
     score && `${scoreText(score)}.`,
   ];
   return sentences.filter(Boolean).join(' ');
@@ -97,9 +92,11 @@ function pauseText({ job, closed, maintenanceAt, pauseBy, idleBy, noForecast, no
     return `To be idle at ${maintenanceAt}, ${job === null ? 'pause it' : 'stop new runs'} ${when}.${how}`;
   }
   if (idleBy) {
-    const condition = closed
-      ? 'It will'
-      : 'With the jobs that start before a change made now is in force, it would';
+    const counted =
+      job === null
+        ? 'the jobs that start before a change made now is in force'
+        : 'no new run, and every waiting one taking its turn';
+    const condition = closed ? 'It will' : `With ${counted}, it would`;
     return `It is too late to be sure of being idle at ${maintenanceAt}. ${condition} be idle ${inRange(idleBy, now)}.${how}`;
   }
   return `Berth cannot say when to pause for ${maintenanceAt}. ${noForecast?.message}`;

@@ -1,5 +1,6 @@
 import type { JobDetail } from '@/lib/api/answers';
 import { changeWithCommit } from '@/lib/api/change-text';
+import { BORROWED_RUN_TIME } from '@/lib/api/forecast-text';
 import {
   between,
   descriptionText,
@@ -64,6 +65,7 @@ function jobLines(screen: Screen, job: JobDetail): string[] {
     ...say(forecast && `Expected to start ${forecastText(forecast, now)}.`),
     ...say(noForecast && `No forecast. ${noForecast.message}`),
     ...say(finish && `Expected to finish ${forecastText(finish, now)}.`),
+    ...say(finish?.borrowed === true && BORROWED_RUN_TIME),
     ...say(!noForecast && noFinish && `No forecast of its end. ${noFinish.message}`),
     ...(job.gates.length > 0 ? ['', job.past ? 'Gates then' : 'Gates'] : []),
     ...job.gates.flatMap(({ gate, passed, title, detail }) => [
@@ -87,9 +89,11 @@ function jobLines(screen: Screen, job: JobDetail): string[] {
   ];
 }
 
-function resultsText({ resultsBy, lastJob, noResultsBy }: Results, now: string): string {
+function resultsText({ resultsBy, lastJob, noResultsBy, lastJobBorrows }: Results, now: string): string {
   const name = lastJob ? jobName(lastJob) : '';
-  if (resultsBy) return `All results ${inRange(resultsBy, now)}. The last is likely to be ${name}.`;
+  const borrowed = lastJobBorrows ? ` ${BORROWED_RUN_TIME}` : '';
+  if (resultsBy)
+    return `All results ${inRange(resultsBy, now)}. The last is likely to be ${name}.${borrowed}`;
   return noResultsBy
     ? `Berth cannot say when all results will be in, because of ${name}. ${noResultsBy.message}`
     : 'All its jobs have ended.';
@@ -109,7 +113,11 @@ export async function runWhy(ref: string, flags: Flags): Promise<void> {
     const earlier = jobs.length - current.length;
     return [
       ...(results
-        ? [...paragraph(screen, resultsText(results, contextOf(prow).now), '', screen.colors.bold), ...rule]
+        ? [
+            ...paragraph(screen, resultsText(results, contextOf(prow).now), '', screen.colors.bold),
+            ...(results.caveat ? paragraph(screen, results.caveat, '', screen.colors.dim) : []),
+            ...rule,
+          ]
         : []),
       ...current.flatMap((job, index) => [...(index > 0 ? rule : []), ...jobLines(screen, job)]),
       ...(earlier > 0 ? [...rule, `And ${count(earlier, 'earlier run')}, which -o json lists.`] : []),

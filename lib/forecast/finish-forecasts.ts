@@ -12,6 +12,8 @@ export interface FinishRange extends Range {
   readonly kind: 'forecast';
   /** How many finished runs it rests on. */
   readonly samples: number;
+  /** The job has never succeeded, and its run time is drawn mostly from the runs of other jobs. */
+  readonly borrowed: boolean;
   /** The job's start in each simulation. */
   readonly starts: Float64Array;
   /** Its end in each simulation. They are all finite, and line up with those of any other job. */
@@ -45,7 +47,8 @@ export function finishForecastOf(
   const ends = withoutInfinity(simulated.endsOf(index));
   const { p10, p50, p90 } = rangeOf(ends);
   const samples = Math.max(startSamples, model.own.count, model.borrowed?.count ?? 0);
-  return { kind: 'forecast', p10, p50, p90, samples, starts: simulated.startsOf(index), ends };
+  const borrowed = model.own.passed.length === 0 && model.borrowed !== null && model.borrowed !== model.own;
+  return { kind: 'forecast', p10, p50, p90, samples, borrowed, starts: simulated.startsOf(index), ends };
 }
 
 /** A job with a forecast may still never start in a few simulations. Those count as its latest end. */

@@ -1,4 +1,4 @@
-import type { Members } from '@/lib/admission/lines';
+import type { LineStatus } from '@/lib/admission/line-status';
 import type { Job } from '@/lib/domain/job';
 import type { Range } from '@/lib/domain/quantiles';
 import type { Score } from './calibration';
@@ -15,6 +15,8 @@ export interface LineForecast {
   readonly emptyBy: Range | null;
   /** When the jobs that run now have all ended. Null if none runs, or one of them has no forecast. */
   readonly idleBy: Range | null;
+  /** For a job's limit: when its running and waiting runs have all ended. Null if one of them has no forecast. */
+  readonly allEndedBy: Range | null;
   /** How many of the line's recent forecasts held. Null with too few to tell. */
   readonly score: Score | null;
 }
@@ -31,15 +33,19 @@ interface JobForecasts {
 
 /** Any job may be the first or the last, so each figure is found simulation by simulation. */
 export function lineTimesOf(
-  { running, waiting }: Members,
+  { kind, running, waiting }: LineStatus,
   { starts, simulatedStarts, finishes, widenings, now }: JobForecasts,
 ): Omit<LineForecast, 'score'> {
   const backlog = waiting.filter((job) => initialAction(job) === 'wait');
   const startTimes = backlog.flatMap(({ id }) => simulatedStarts.get(id) ?? []);
-  const endTimes = running.flatMap(({ id }) => {
-    const finish = finishes.get(id);
-    return finish?.kind === 'forecast' ? finish.ends : [];
-  });
+  const lastEndOf = (jobs: readonly Job[]): Range | null => {
+    const endTimes = jobs.flatMap(({ id }) => {
+      const finish = finishes.get(id);
+      return finish?.kind === 'forecast' ? finish.ends : [];
+    });
+    return jobs.length > 0 && endTimes.length === jobs.length ? rangeOf(latestOf(endTimes)) : null;
+  };
+  const idleBy = lastEndOf(running);
   const first = backlog.find(({ id }) => simulatedStarts.has(id));
   const startRange = (times: Float64Array, job: Job): Range =>
     rangeOf(widen(times, now, wideningOf({ widenings }, job).starts));
@@ -53,6 +59,7 @@ export function lineTimesOf(
         ? { ...firstStart, ...startRange(earliestOf(startTimes), first) }
         : null,
     emptyBy: emptyBy?.p90 === Infinity ? null : emptyBy,
-    idleBy: running.length > 0 && endTimes.length === running.length ? rangeOf(latestOf(endTimes)) : null,
+    idleBy,
+    allEndedBy: kind === 'queue' ? null : last ? lastEndOf([...running, ...backlog]) : idleBy,
   };
 }

@@ -1,7 +1,7 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { jobLine, queueLine } from '@/lib/domain/line';
 import { MINUTE } from '@/lib/domain/time';
-import { NOW, limits } from '@/lib/testing/builders';
+import { NOW, finishedJob, limits, minutesAgo } from '@/lib/testing/builders';
 import { forecastInput, holder, inMinutes, pastRuns, times, waiter } from '@/lib/testing/forecasts';
 import { pauseDeadline } from './pause-deadline';
 
@@ -40,9 +40,48 @@ it.each([
   expect(deadline(jobs, minutes, capacity)).toEqual(expected);
 });
 
-it("answers for a job's own limit", () => {
-  const jobs = [...hourly, holder('h', 20, { queue: null, maxConcurrency: 1 })];
-  expect(deadline(jobs, 300, 1, jobLine('e2e'))).toBe(230);
+describe("a job's own limit", () => {
+  const own = { name: 'e2e', queue: null, maxConcurrency: 1 };
+  /** Twenty runs of an hour, one every so many minutes, that each waited as long as given. */
+  const every = (minutes, waited = 0) =>
+    times(20, 60).map((taken, at) => {
+      const completedAt = minutesAgo(minutes * (at + 1));
+      const startedAt = completedAt - taken * MINUTE;
+      return finishedJob(`run-${at}`, {
+        ...own,
+        createdAt: startedAt - waited * MINUTE,
+        startedAt,
+        completedAt,
+      });
+    });
+  const seldom = every(10_000);
+  const backlog = [holder('h', 20, own), waiter('a', 9, own), waiter('b', 8, own)];
+  const stopBy = (jobs, minutes) => deadline(jobs, minutes, 1, jobLine('e2e'));
+
+  it.each([
+    ['leaves time for one more run, and none for Plank', [...seldom, holder('h', 20, own)], 300, 240],
+    ['leaves time for the wait that runs have had', every(10_000, 45), 300, 195],
+    [
+      'is too late if a waiting run ends after the maintenance',
+      [...seldom, ...backlog],
+      120,
+      { idleBy: 160 },
+    ],
+    ['is not too late once the whole backlog fits', [...seldom, ...backlog], 300, 240],
+  ])('%s', (_, jobs, minutes, expected) => {
+    expect(stopBy(jobs, minutes)).toEqual(expected);
+  });
+
+  it('takes no new run that would end too late behind the backlog', () => {
+    expect(stopBy([...every(120), ...backlog], 200)).toBeLessThan(15);
+  });
+
+  it.each([600, 500_000])('allows for a backlog that grows, %i minutes ahead', (minutes) => {
+    // Twice as much work arrives as the slot can do, so the backlog is as long as the time that has passed.
+    const share = stopBy(every(30), minutes) / minutes;
+    expect(share).toBeGreaterThan(0.2);
+    expect(share).toBeLessThan(0.6);
+  });
 });
 
 it('is earlier for a busy line with rare long runs than one usual run would make it', () => {

@@ -9,15 +9,17 @@ import type { FinishForecast, FinishRange } from './finish-forecasts';
 import { type ForecastInput, type GroupForecast, SIMULATIONS, clockStep, forecastTask } from './forecast';
 import { groupOfLine } from './groups';
 import { mix, toFraction } from './hash';
+import { firstLateRunOf, usualTurnaround } from './pause-limit';
 import { recentOf } from './recent-runs';
 import { anyRunTime } from './run-model';
 import { ENOUGH_OWN_RUNS, runsOf } from './run-times';
 import { runToEnd } from './simulate';
+import { latestOf, rangeOf } from './simulated-times';
 import { type NoForecast, type NoForecastReason, noForecast } from './start-forecasts';
 
 export type PauseDeadline =
   | { readonly kind: 'forecast'; readonly pauseBy: number }
-  /** `idleBy` is for a pause that is merged now, so it includes the runs that start before Plank has it. */
+  /** `idleBy` is for acting now. It includes the runs that start before Plank has a pause, and all that wait under a limit. */
   | { readonly kind: 'too-late'; readonly idleBy: Range }
   | NoForecast;
 
@@ -29,6 +31,7 @@ const NEVER_STARTS: readonly NoForecastReason[] = ['queue-paused', 'queue-undefi
 
 /**
  * The latest time to merge a pause so that the line is idle at `maintenanceAt` nine times in ten.
+ * For a job's limit, it is the latest time at which a run may be created.
  * A caller that has the forecast of the line's group can pass it, which saves simulating it again.
  */
 export function pauseDeadline(
@@ -49,6 +52,8 @@ export function pauseDeadline(
   const closed = status.state === 'paused' || status.state === 'undefined';
   const finished = recentOf(input.finishedRuns(line));
   if (!closed && runsOf(finished).count < ENOUGH_OWN_RUNS) return noForecast('little-history');
+  if (line.kind === 'job')
+    return stopDeadline(status, finished, active, { from: now, to: maintenanceAt }, input.now);
   const newRuns = closed ? () => [] : newRunsOf(status, finished, active, { from: now, to: maintenanceAt });
   const activeRuns = (round: number): TimeWindow[] =>
     active.map(({ starts, ends }) => ({
@@ -87,6 +92,31 @@ export function pauseDeadline(
   return { kind: 'too-late', idleBy: rangeOfSorted(idleAt.sort()) };
 }
 
+/** Stopping a job's trigger needs nothing from Plank, and holds back no run that waits. */
+function stopDeadline(
+  status: LineStatus,
+  finished: readonly Job[],
+  active: readonly FinishRange[],
+  window: TimeWindow,
+  now: number,
+): PauseDeadline {
+  const firstLateRun = firstLateRunOf(status, finished, active, window, longestRunOf(finished));
+  const stopBy = new Float64Array(ROUNDS).map((_, round) => firstLateRun(round)).sort();
+  if (quantile(stopBy, RISK) === -Infinity) {
+    const ends = [new Float64Array(SIMULATIONS).fill(window.from), ...active.map(({ ends }) => ends)];
+    return { kind: 'too-late', idleBy: rangeOf(latestOf(ends)) };
+  }
+  const safe = Math.min(quantile(stopBy, RISK / 2), window.to - usualTurnaround(finished));
+  return { kind: 'forecast', pauseBy: Math.max(now, Math.floor(safe)) };
+}
+
+/** The longest that a new run may take. */
+function longestRunOf(finished: readonly Job[]): number {
+  const runs = runsOf(finished);
+  const timeoutMs = Math.max(quantile(runs.sorted, 1), ...finished.map((job) => job.timeoutMs || Infinity));
+  return Math.min(timeoutMs, anyRunTime(runs, 1));
+}
+
 /** The runs of jobs that are yet to be created, as a Poisson process. Those that cannot outlast the window are left out. */
 function newRunsOf(
   status: LineStatus,
@@ -97,8 +127,7 @@ function newRunsOf(
   const runs = runsOf(finished);
   const rate = startRate(status, finished, window.from);
   const freeAt = firstFreeSlots(active, status, window.from);
-  const timeoutMs = Math.max(quantile(runs.sorted, 1), ...finished.map((job) => job.timeoutMs || Infinity));
-  const longestMs = Math.min(timeoutMs, anyRunTime(runs, 1));
+  const longestMs = longestRunOf(finished);
 
   return function* (round, startedBefore) {
     let from = Math.max(window.to - longestMs, freeAt[round % SIMULATIONS] as number);

@@ -52,6 +52,8 @@ export async function lineView(prow: VisibleProw, ref: LineLink, request: ListRe
     holders: await jobRows(prow, running.slice(0, MOST_HOLDERS)),
     noEmptyBy: row.emptyBy ? null : firstUnknown(prow, waiting, 'noForecast'),
     noIdleBy: row.idleBy ? null : firstUnknown(prow, running, 'noFinish'),
+    noAllEndedBy:
+      row.allEndedBy || queue !== null ? null : firstUnknown(prow, [...running, ...waiting], 'noFinish'),
     lastStartedAt: maybeTimestamp(prow.history.recordOf(line).lastStartedAt),
     comment: queue === null ? null : prow.config.commentOn(queue),
     pools: queue === null ? [] : prow.config.poolsOf(queue),

@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { idleRange, mayBeIdleLater } from '@/lib/api/idle-text';
+import { JOBS } from '@/lib/check/fixtures/release';
 import { MINUTE, toTimestamp } from '@/lib/domain/time';
 import {
   NOW,
@@ -10,6 +12,7 @@ import {
   waitingJob,
 } from '@/lib/testing/builders';
 import { pastRuns, times } from '@/lib/testing/forecasts';
+import { planningInstance } from '@/lib/testing/planning';
 import { instanceOf } from '@/lib/testing/test-instance';
 
 const minutes = (time) => Math.round((Date.parse(time) - NOW) / MINUTE);
@@ -47,6 +50,12 @@ describe.each([
     expect([line.nextStart, line.emptyBy, line.idleBy].map(({ p50 }) => minutes(p50))).toEqual([40, 100, 40]);
   });
 
+  it('promises an idle line only after the runs that nothing holds back', async () => {
+    const line = await open().get(path);
+    expect(minutes(idleRange(line).p50)).toBe(fields.queue ? 40 : 160);
+    expect(line.allEndedBy && minutes(line.allEndedBy.p50)).toBe(fields.queue ? null : 160);
+  });
+
   it("says when a pull request's results are all in, and which job is last", async () => {
     const { resultsBy, lastJob } = await open().get('/pr/acme/api/12');
     expect([minutes(resultsBy.p50), lastJob.id]).toEqual([160, 'second']);
@@ -70,9 +79,12 @@ describe.each([
 
   it('says by when to pause, or that it is too late', async () => {
     const { get } = open();
-    expect(minutes((await get(`${path}/pause?maintenance=10h`)).pauseBy)).toBe(530);
+    const pauseBy = minutes((await get(`${path}/pause?maintenance=10h`)).pauseBy);
+    // A limit's runs come faster than they end here, and all that have been created still take their turn.
+    if (fields.queue) expect(pauseBy).toBe(530);
+    else expect([pauseBy > 0, pauseBy < 300]).toEqual([true, true]);
     const late = await get(`${path}/pause?maintenance=${toTimestamp(NOW + 30 * MINUTE)}`);
-    expect([late.pauseBy, minutes(late.idleBy.p50)]).toEqual([null, 40]);
+    expect([late.pauseBy, minutes(late.idleBy.p50)]).toEqual([null, fields.queue ? 40 : 160]);
     for (const bad of ['soon', '2020-01-01T00:00:00Z', '999d', ''])
       expect((await get(`${path}/pause?maintenance=${bad}`)).error.message).toMatch(
         /^maintenance (must be|is required)/,
@@ -95,6 +107,47 @@ describe.each([
     for (const route of ['/status', path, `${path}/lanes`, `${path}/pause?maintenance=9h`, '/pr/acme/api/12'])
       expect(JSON.stringify(await get(route)), route).not.toMatch(/"p50"|"pauseBy":"/);
   });
+});
+
+it('gives a limit no idle time while a waiting run has no end', async () => {
+  const own = { name: 'e2e', queue: 'off', maxConcurrency: 1 };
+  const jobs = [...pastRuns(times(20, 60), own), runningJob('a', own), waitingJob('b', own)];
+  const line = await instanceOf({ jobs, config: prowConfig({ off: 0 }) }).get('/limits/e2e');
+  expect(line).toMatchObject({ idleBy: expect.any(Object), noAllEndedBy: { code: 'queue-paused' } });
+  expect(idleRange(line)).toBeNull();
+});
+
+describe('a queue with nothing waiting may be idle later than its running jobs end', () => {
+  const cronIn = (ahead) => ({ cron: `${new Date(NOW + ahead * MINUTE).getUTCMinutes()} * * * *` });
+  it.each([
+    ['if a cron is due before Plank loads the pause', cronIn(9), 2, 20, true],
+    ['not if it is due after that', cronIn(11), 2, 20, false],
+    ['if an interval is due', { interval: '1m' }, 2, 20, true],
+    ['not if the interval is far off', { interval: '100h' }, 2, 20, false],
+    ['not if no slot comes free in time', cronIn(5), 1, 20, false],
+    ['if one does', cronIn(5), 1, 55, true],
+    ['not if it is paused already', cronIn(5), 0, 55, false],
+  ])('%s', async (_, schedule, capacity, ranFor, expected) => {
+    const jobs = [
+      ...pastRuns(times(20, 60)),
+      ...pastRuns([60], { name: 'probe', type: 'periodic' }),
+      runningJob('holder', { name: 'e2e', queue: 'gpu', startedAt: minutesAgo(ranFor) }),
+    ];
+    const files = { [JOBS]: { periodics: [{ name: 'probe', job_queue_name: 'gpu', ...schedule }] } };
+    const line = await (await planningInstance({ jobs, capacity, files })).get('/queues/gpu');
+    expect([line.idleBy !== null, mayBeIdleLater(line, line.now)]).toEqual([true, expected]);
+  });
+});
+
+it.each([
+  ['has never run', [], true],
+  ['has only failed once', pastRuns([5], { name: 'new', queue: null, state: 'failure' }), true],
+  ['has succeeded', pastRuns([5], { name: 'new', queue: null }), false],
+])('says whether the run time is borrowed for a job that %s', async (_, own, borrowed) => {
+  const fields = { name: 'new', refs: pullRefs('acme/api', 12), startedAt: minutesAgo(1) };
+  const { get } = instanceOf({ jobs: [...pastRuns(times(30, 60)), ...own, runningJob('a', fields)] });
+  expect((await get('/jobs/a')).finish.borrowed).toBe(borrowed);
+  expect((await get('/pr/acme/api/12')).lastJobBorrows).toBe(borrowed);
 });
 
 it('gives a pull request no time while one of its jobs has none, and names that job', async () => {

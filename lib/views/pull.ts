@@ -36,19 +36,31 @@ function rerunAdvice(waiting: readonly VisibleJob[]): string[] {
   return advice.filter((text) => text !== false);
 }
 
-export type Results = Pick<PullDetail, 'resultsBy' | 'lastJob' | 'noResultsBy'>;
+/** It depends on the audience alone, or it would tell whether a pull request has a hidden job. */
+export const hiddenJobsCaveat = (prow: VisibleProw): string | null =>
+  prow.showsHiddenJobs ? null : 'Hidden jobs, if there are any, are not counted.';
+
+export type Results = Pick<PullDetail, 'resultsBy' | 'lastJob' | 'noResultsBy' | 'lastJobBorrows' | 'caveat'>;
 
 /** When the last of some active jobs ends. One job with no finish leaves the whole with none. */
 export async function resultsOf(prow: VisibleProw, active: readonly ShownJob[]): Promise<Results> {
-  if (active.length === 0) return { resultsBy: null, lastJob: null, noResultsBy: null };
+  const none = {
+    resultsBy: null,
+    lastJob: null,
+    noResultsBy: null,
+    lastJobBorrows: false,
+    caveat: hiddenJobsCaveat(prow),
+  };
+  if (active.length === 0) return none;
   await prow.forecasts.load(active);
   for (const job of active) {
     const { noFinish } = forecastFields(prow, job);
-    if (noFinish) return { resultsBy: null, lastJob: jobRef(job), noResultsBy: noFinish };
+    if (noFinish) return { ...none, lastJob: jobRef(job), noResultsBy: noFinish };
   }
   const { range, lastId } = prow.forecasts.lastFinishOf(active);
   const last = active.find(({ id }) => id === lastId) as ShownJob;
-  return { resultsBy: rangeFrom(prow.now, range), lastJob: jobRef(last), noResultsBy: null };
+  const lastJobBorrows = forecastFields(prow, last).finish?.borrowed ?? false;
+  return { ...none, resultsBy: rangeFrom(prow.now, range), lastJob: jobRef(last), lastJobBorrows };
 }
 
 export async function pullView(

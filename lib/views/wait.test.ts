@@ -69,3 +69,30 @@ describe("a pull request's results, on its page and in a wait", () => {
     expect(await progressOf(prow, 'acme/api#12', 'success')).toMatchObject({ outcome: 'reached' });
   });
 });
+
+describe("a pull request's hidden jobs", () => {
+  const fields = { type: 'presubmit', refs: pullRefs('acme/api', 12) };
+  const passed = finishedJob('lint', fields);
+  const hidden = runningJob('scan', { ...fields, hidden: true });
+  const caveat = 'Hidden jobs, if there are any, are not counted.';
+  const answers = async (setup) => {
+    const prow = instanceOf(setup);
+    const { outcome, message } = await progressOf(prow, 'acme/api#12', 'success');
+    return { outcome, message, caveat: (await prow.get('/pr/acme/api/12')).caveat };
+  };
+
+  it('get the same caveat whether or not there are any', async () => {
+    const without = await answers({ jobs: [passed] });
+    expect(without).toEqual({ outcome: 'reached', message: expect.stringContaining(caveat), caveat });
+    expect(await answers({ jobs: [passed, hidden] })).toEqual(without);
+  });
+
+  it('are waited for by an audience that sees them, unless Deck has left them out', async () => {
+    const settings = { audience: { kind: 'show-hidden' } };
+    expect(await answers({ jobs: [passed, hidden], settings })).toMatchObject({
+      outcome: 'pending',
+      caveat: null,
+    });
+    expect(await answers({ jobs: [passed], settings, kind: 'deck' })).toMatchObject({ caveat });
+  });
+});

@@ -20,7 +20,7 @@ import { jobRows } from './parts/job-rows';
 import { lineRows } from './parts/line-rows';
 import { isFound, resolveRef } from './parts/resolve-ref';
 import { nameFor, stateSentence } from './parts/sentences';
-import { resultsOf } from './pull';
+import { hiddenJobsCaveat, resultsOf } from './pull';
 import { notFound } from './why';
 
 /** What to follow. A pull request's jobs are looked up afresh each time, so that a replacement takes a run's place. */
@@ -159,6 +159,8 @@ export async function waitProgress(
   // What has happened to a job stays so, but a queue or a pull request may have had new jobs since.
   if (prow.source.stale && (target.kind !== 'jobs' || judgement.outcome === 'pending'))
     judgement = { outcome: 'pending', message: 'The data is stale, so Berth cannot tell yet.' };
+  const caveat = target.kind === 'pull' && judgement.outcome === 'reached' && hiddenJobsCaveat(prow);
+  if (caveat) judgement = { ...judgement, message: `${judgement.message} ${caveat}` };
   return {
     ...contextOf(prow),
     ...judgement,

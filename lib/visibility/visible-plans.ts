@@ -11,6 +11,7 @@ import { shortfallsOf } from '@/lib/history/shortfalls';
 import { definedName, pickRuns, runsOfQueue, withJoining } from '@/lib/instance/planned-runs';
 import type { Snapshot } from '@/lib/instance/snapshot';
 import type { Door } from './door';
+import { isPeriodicDue } from './periodic-due';
 import { type ShownLine, realLine } from './shown-line';
 import { type ShownSchedule, scheduleOf } from './visible-schedule';
 
@@ -113,6 +114,11 @@ export class VisiblePlans {
   /** An object that stays the same for as long as the queue's members do, or null if it has none. */
   membersRevision(queue: string): object | null {
     return this.membersOf(queue).length > 0 ? this.definitions : null;
+  }
+
+  /** Whether one of the queue's periodics is due in a short window. Hidden ones count, as they take slots too. */
+  hasRunDue(queue: string, window: TimeWindow): boolean {
+    return isPeriodicDue(this.snapshot, this.membersOf(queue), window);
   }
 
   scheduleOf(queue: string, capacity: number | null, window: TimeWindow): Promise<ShownSchedule> {

@@ -90,6 +90,11 @@ export class VisibleProw {
     this.plank = snapshot.live.plank;
   }
 
+  /** Whether this audience is shown hidden jobs along with the others, and the source has them. */
+  get showsHiddenJobs(): boolean {
+    return this.door.audience.kind === 'show-hidden' && this.source.kind !== 'deck';
+  }
+
   /** `plank.max_concurrency`, where 0 is no limit, and the numbers of active jobs. */
   get totals(): { limit: number; running: number; waiting: number } {
     const { limits, lines } = this.snapshot.admission;

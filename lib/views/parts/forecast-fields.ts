@@ -1,4 +1,4 @@
-import type { Forecast, JobRow, NoForecast, Range } from '@/lib/api/rows';
+import type { Finish, Forecast, JobRow, NoForecast, Range } from '@/lib/api/rows';
 import { isActive, isWaiting } from '@/lib/domain/job';
 import type { Range as RangeMs } from '@/lib/domain/quantiles';
 import { toTimestamp } from '@/lib/domain/time';
@@ -46,6 +46,11 @@ export function forecastFrom(now: number, range: RangeMs & { samples: number }):
   return { p10, p50, p90, samples: range.samples };
 }
 
+function finishFrom(now: number, range: RangeMs & { samples: number; borrowed: boolean }): Finish {
+  const { p10, p50, p90 } = rangeFrom(now, range);
+  return { p10, p50, p90, samples: range.samples, borrowed: range.borrowed };
+}
+
 type ForecastFields = Pick<JobRow, 'forecast' | 'noForecast' | 'finish' | 'noFinish'>;
 
 /** Why the data cannot bear a forecast for a job, whatever a simulation says. */
@@ -58,13 +63,14 @@ export function doubtAbout(prow: VisibleProw, job: ShownJob): 'stale' | 'plank-d
 /** A job's start and finish, or why there is no forecast of each. */
 export function forecastFields(prow: VisibleProw, job: ShownJob): ForecastFields {
   const doubt = isActive(job) ? doubtAbout(prow, job) : null;
-  const read = (applies: boolean, of: 'startOf' | 'finishOf'): [Forecast | null, NoForecast | null] => {
-    if (!applies) return [null, null];
-    const found = doubt ? undefined : prow.forecasts[of](job);
-    if (found?.kind === 'forecast') return [forecastFrom(prow.now, found), null];
-    return [null, noForecast(doubt ?? found?.why ?? 'pending', found?.cause)];
+  const start = isWaiting(job) && !doubt ? prow.forecasts.startOf(job) : undefined;
+  const end = isActive(job) && !doubt ? prow.forecasts.finishOf(job) : undefined;
+  const whyNone = (found: typeof start | typeof end): NoForecast | null =>
+    found?.kind === 'forecast' ? null : noForecast(doubt ?? found?.why ?? 'pending', found?.cause);
+  return {
+    forecast: start?.kind === 'forecast' ? forecastFrom(prow.now, start) : null,
+    noForecast: isWaiting(job) ? whyNone(start) : null,
+    finish: end?.kind === 'forecast' ? finishFrom(prow.now, end) : null,
+    noFinish: isActive(job) ? whyNone(end) : null,
   };
-  const [forecast, noStart] = read(isWaiting(job), 'startOf');
-  const [finish, noFinish] = read(isActive(job), 'finishOf');
-  return { forecast, noForecast: noStart, finish, noFinish };
 }

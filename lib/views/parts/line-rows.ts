@@ -1,5 +1,7 @@
 import type { LimitRow, LineRow } from '@/lib/api/rows';
 import { slotUseOf } from '@/lib/diagnosis/slot-use';
+import { CONFIG_RELOAD } from '@/lib/domain/limits';
+import type { ShownJob } from '@/lib/visibility/shown-job';
 import type { ShownLine } from '@/lib/visibility/shown-line';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { lastChangeOf } from './change-rows';
@@ -24,12 +26,25 @@ export const asLimitRow = (row: LineRow): LimitRow => ({
   ...row,
 });
 
+/** Whether a periodic is due, and may find a slot, before Plank has loaded a pause that is merged now. */
+function isPeriodicDue(prow: VisibleProw, line: ShownLine): boolean {
+  const { kind, name, state, freeSlots } = line;
+  if (kind !== 'queue' || name === null || state === 'paused' || state === 'undefined') return false;
+  const window = { from: prow.now, to: prow.now + CONFIG_RELOAD };
+  const mayEnd = (job: ShownJob): boolean => {
+    const finish = prow.forecasts.finishOf(job);
+    return finish?.kind === 'forecast' && finish.p10 < window.to;
+  };
+  return prow.config.plans.hasRunDue(name, window) && (freeSlots !== 0 || line.running().some(mayEnd));
+}
+
 function lineRow<Line extends ShownLine>(prow: VisibleProw, line: Line): RowOf<Line> {
   const { kind, key, name, capacity, state, freeSlots } = line;
   const { stale, partial } = prow.source;
   const queue = kind === 'queue' ? name : null;
   const halted = stale || prow.plank.alive === false;
-  const { nextStart, emptyBy, idleBy, score } = (halted ? undefined : prow.forecasts.ofLine(line)) ?? {};
+  const { nextStart, emptyBy, idleBy, allEndedBy, score } =
+    (halted ? undefined : prow.forecasts.ofLine(line)) ?? {};
   // A job that Berth cannot see may hold the slot that looks free.
   const [first] = partial && freeSlots !== 0 ? line.waiting() : [];
   const startsKnown = !first || !doubtAbout(prow, first);
@@ -52,6 +67,11 @@ function lineRow<Line extends ShownLine>(prow: VisibleProw, line: Line): RowOf<L
     nextStart: nextStart && startsKnown && line.waitingCount > 0 ? forecastFrom(prow.now, nextStart) : null,
     emptyBy: emptyBy && startsKnown && line.waitingCount > 0 ? rangeFrom(prow.now, emptyBy) : null,
     idleBy: idleBy && line.runningCount > 0 ? rangeFrom(prow.now, idleBy) : null,
+    allEndedBy:
+      allEndedBy && startsKnown && line.runningCount + line.waitingCount > 0
+        ? rangeFrom(prow.now, allEndedBy)
+        : null,
+    periodicDue: Boolean(idleBy) && line.runningCount > 0 && isPeriodicDue(prow, line),
     score: score ?? null,
   };
 }
