@@ -12,11 +12,18 @@ import { LikelyTime, NoForecastHint } from './forecast-time';
 
 const PULLS_SHOWN = 3;
 
-export function JobLink({ job, className = 'link' }: { job: JobRef; className?: string }): ReactNode {
+interface JobLinkProps {
+  readonly job: JobRef;
+  readonly className?: string;
+  /** By default, the job's name. */
+  readonly children?: ReactNode;
+}
+
+export function JobLink({ job, className = 'link', children = jobName(job) }: JobLinkProps): ReactNode {
   return (
     <Link href={jobPath(job.id)} className={className}>
       {job.hidden && <EyeOff aria-hidden className="mr-1 inline size-3.5 align-[-2px]" />}
-      {jobName(job)}
+      {children}
     </Link>
   );
 }

@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import type { LineDetail } from '@/lib/api/answers';
 import { clearText, percent, replayText, seconds, wouldStartText } from '@/lib/api/format';
 import type { ReplayFigures, WhatIf } from '@/lib/api/history';
+import { applyText, starterName } from '@/lib/api/what-if-text';
 import { SKIPPED_PERIODICS } from '@/lib/domain/estimate';
 import { CapacityCurve } from '../charts/capacity-curve';
 import { requests } from '../data/requests';
@@ -19,7 +20,7 @@ import { CapacityControl, useCapacityChoice } from './capacity-control';
 import { CardBody } from './card-body';
 
 function Backlog({ answer }: { answer: WhatIf }): ReactNode {
-  const { capacity, waiting, wouldStart, wouldStartTotal, yaml, definedAt, job: limitOf, past, now } = answer;
+  const { capacity, waiting, wouldStart, wouldStartTotal, edits, job: limitOf, past, now } = answer;
   return (
     <div className="flex min-w-0 flex-col gap-3">
       <div aria-live="polite">
@@ -42,24 +43,23 @@ function Backlog({ answer }: { answer: WhatIf }): ReactNode {
       <ul aria-label="Jobs that would start" className="flex flex-col gap-1.5 text-[13px] empty:hidden">
         {wouldStart.map((job) => (
           <li key={job.id}>
-            <JobLink job={job} />
+            <JobLink job={job}>{starterName(job, answer)}</JobLink>
           </li>
         ))}
         {wouldStartTotal > wouldStart.length && (
           <li className="text-muted">and {wouldStartTotal - wouldStart.length} more</li>
         )}
       </ul>
-      {capacity !== answer.currentCapacity && (
-        <div className="mt-2">
-          <p className="text-muted mb-1.5 text-[13px]">
-            {definedAt
-              ? 'To apply it, edit'
-              : `To apply it, put this in ${limitOf === null ? "Prow's config" : "the job's definition"}`}
-            <span className="block">{definedAt && <PlaceLink place={definedAt} />}</span>
-          </p>
-          <YamlBlock yaml={yaml} />
-        </div>
-      )}
+      {capacity !== answer.currentCapacity &&
+        edits.map((edit) => (
+          <div key={`${edit.isTest} ${edit.file}`} className="mt-2">
+            <p className="text-muted mb-1.5 text-[13px]">
+              {applyText(edit, answer)}
+              <span className="block">{edit.definedAt && <PlaceLink place={edit.definedAt} />}</span>
+            </p>
+            <YamlBlock yaml={edit.yaml} />
+          </div>
+        ))}
     </div>
   );
 }

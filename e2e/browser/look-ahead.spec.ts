@@ -121,9 +121,13 @@ test("a job's own limit has the same page, where 0 is no limit", async ({ page, 
   await openTab(page, 'Plan');
   const whatIf = card(page, 'What if');
   await whatIf.getByRole('spinbutton').fill('2');
-  await expect(whatIf).toContainText(/1 of 2 waiting jobs would start.*max_concurrency: 2/s);
+  await expect(whatIf).toContainText(
+    /Only new or retriggered runs.*If all were retriggered, 1 of 2 waiting jobs would start.*max_concurrency: 2/s,
+  );
   await whatIf.getByRole('spinbutton').fill('0');
-  await expect(whatIf).toContainText(/with no limit2 of 2 waiting jobs would start.*max_concurrency: 0/s);
+  await expect(whatIf).toContainText(
+    /with no limitIf all were retriggered, 2 of 2 waiting jobs would start.*max_concurrency: 0/s,
+  );
   await expect(whatIf.getByLabel('No limit')).toBeChecked();
 });
 

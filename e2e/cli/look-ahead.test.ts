@@ -44,7 +44,11 @@ it('does not promise that a limit is idle while its waiting runs still start', a
 
 it("replays a job's runs at another limit", async () => {
   const { stdout } = await berth('replay', '--job', 'publish', '--capacity', '3');
-  expect(stdout).toMatch(/^publish at max_concurrency 3 \(now 1\)\n2 of 12 waiting jobs would start at once/);
+  expect(stdout).toMatch(
+    /^publish at max_concurrency 3 \(now 1\)\nIf all were retriggered, 2 of 12 waiting jobs would start at once/,
+  );
+  expect(stdout).toContain('  - run waiting-0\n');
+  expect(stdout).toContain('Only new or retriggered runs get a new max_concurrency.');
   expect(stdout).toContain('max_concurrency: 3');
 });
 

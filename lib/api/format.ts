@@ -110,11 +110,14 @@ export const lineName = ({ name }: Pick<LineRow, 'name'>): string => name ?? 'a 
 export const scoreText = ({ forecasts, cameTrue }: NonNullable<LineRow['score']>): string =>
   `${Math.round((10 * cameTrue) / forecasts)} in 10 recent forecasts here came true`;
 
-export function wouldStartText({ waiting, wouldStartTotal, wouldStartComplete, past }: WhatIf): string {
+export function wouldStartText(answer: WhatIf): string {
+  const { waiting, wouldStartTotal, wouldStartComplete, onlyIfRetriggered, past } = answer;
   if (waiting === 0) return past ? 'Nothing was waiting then.' : 'Nothing is waiting now.';
   const wouldStart = past ? 'would have started' : 'would start';
   if (wouldStartComplete && wouldStartTotal === 0) return `No waiting job ${wouldStart} at once.`;
-  const starters = `${wouldStartComplete ? '' : 'At least '}${wouldStartTotal.toLocaleString('en-US')}`;
+  const condition = onlyIfRetriggered ? `If all ${past ? 'had been' : 'were'} retriggered, ` : '';
+  const atLeast = wouldStartComplete ? '' : condition ? 'at least ' : 'At least ';
+  const starters = `${condition}${atLeast}${wouldStartTotal.toLocaleString('en-US')}`;
   return `${starters} of ${count(waiting, 'waiting job')} ${wouldStart} at once.`;
 }
 
@@ -130,8 +133,9 @@ export function replayText({ jobs, window, complete, guessedRuns, past }: WhatIf
 export const neverStartedText = ({ neverStarted, neverStartedWaitSeconds }: ReplayFigures): string =>
   neverStarted === 0 ? '0' : `${neverStarted}, waiting up to ${seconds(neverStartedWaitSeconds)}`;
 
-export function clearText({ capacity, drainSeconds, noDrain, past }: WhatIf): string {
+export function clearText({ capacity, drainSeconds, noDrain, onlyIfRetriggered, past }: WhatIf): string {
   if (capacity === 0) return 'At capacity 0 the backlog never clears.';
   if (!drainSeconds) return `No estimate of when the backlog would clear. ${noDrain?.message ?? ''}`;
-  return `The backlog would ${past ? 'have cleared' : 'clear'} in ${span(drainSeconds.p10 * SECOND, drainSeconds.p90 * SECOND)}.`;
+  const subject = onlyIfRetriggered ? 'Once retriggered, the backlog' : 'The backlog';
+  return `${subject} would ${past ? 'have cleared' : 'clear'} in ${span(drainSeconds.p10 * SECOND, drainSeconds.p90 * SECOND)}.`;
 }

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { PodStatus } from './live';
 import {
   Context,
+  Edit,
   JobRef,
   NoForecast,
   Place,
@@ -100,7 +101,10 @@ export type Replay = z.infer<typeof Replay>;
 export const WhatIf = z.extend(Replay, {
   currentCapacity: maybeNumber,
   waiting: z.number(),
-  wouldStart: z.array(JobRef),
+  /** Waiting runs keep their own `max_concurrency`, so `wouldStart` and `drainSeconds` hold only if all are retriggered. */
+  onlyIfRetriggered: z.boolean(),
+  /** `pull` is as in `acme/api#12`, for a visible run of one pull request. */
+  wouldStart: z.array(z.extend(JobRef, { pull: maybeText })),
   wouldStartTotal: z.number(),
   /** False if only the oldest waiting jobs were looked at, so that more may start. */
   wouldStartComplete: z.boolean(),
@@ -108,6 +112,8 @@ export const WhatIf = z.extend(Replay, {
   drainSeconds: z.nullable(z.object({ p10: z.number(), p50: z.number(), p90: z.number() })),
   noDrain: z.nullable(NoForecast),
   curve: z.array(ReplayPoint),
+  /** One for each file. `yaml` and `definedAt` are those of the first. */
+  edits: z.array(Edit),
   yaml: z.string(),
   definedAt: z.nullable(Place),
 });

@@ -1,25 +1,13 @@
 import * as z from 'zod/mini';
 import { AsConfigured, ReplayPoint, Spread } from './history';
-import { Context, Place, maybeNumber, maybeText, maybeTimestamp, paging, timestamp } from './rows';
+import { Context, Edit, Place, maybeNumber, maybeText, maybeTimestamp, paging, timestamp } from './rows';
+
+export type { Edit };
 
 export const DEFAULT_SCHEDULE_HOURS = 24;
 export const MAX_SCHEDULE_HOURS = 168;
 
 const Window = z.object({ from: timestamp, to: timestamp });
-
-/** YAML to merge into one file. */
-export const Edit = z.object({
-  /** The capacity has to be deployed before any job names its queue. */
-  step: z.enum(['capacity', 'jobs', 'schedules']),
-  /** Null if Berth cannot tell which file it is. */
-  file: maybeText,
-  /** The first line to change. Null for something new. */
-  definedAt: z.nullable(Place),
-  /** True for a ci-operator test, whose jobs have to be generated again. */
-  isTest: z.boolean(),
-  yaml: z.string(),
-});
-export type Edit = z.infer<typeof Edit>;
 
 export const PoolNeed = z.object({
   name: z.string(),

@@ -39,6 +39,20 @@ export type Context = z.infer<typeof Context>;
 export const Place = z.object({ file: z.string(), line: z.number(), url: z.optional(z.string()) });
 export type Place = z.infer<typeof Place>;
 
+/** YAML to merge into one file. */
+export const Edit = z.object({
+  /** The capacity has to be deployed before any job names its queue. */
+  step: z.enum(['capacity', 'jobs', 'schedules']),
+  /** Null if Berth cannot tell which file it is. */
+  file: maybeText,
+  /** The first line to change. Null for something new. */
+  definedAt: z.nullable(Place),
+  /** True for a ci-operator test, whose jobs have to be generated again. */
+  isTest: z.boolean(),
+  yaml: z.string(),
+});
+export type Edit = z.infer<typeof Edit>;
+
 export const Pull = z.object({
   org: z.string(),
   repo: z.string(),

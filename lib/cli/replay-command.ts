@@ -1,5 +1,6 @@
-import { clearText, jobName, placeName, replayText, wouldStartText } from '@/lib/api/format';
+import { clearText, replayText, wouldStartText } from '@/lib/api/format';
 import type { ReplayPoint, WhatIf } from '@/lib/api/history';
+import { applyTextWithPlace, starterName } from '@/lib/api/what-if-text';
 import { replayView } from '@/lib/views/replay';
 import { whatIfView } from '@/lib/views/what-if';
 import { SKIPPED_PERIODICS } from '@/lib/domain/estimate';
@@ -10,12 +11,12 @@ import { readOnce } from './open-instance';
 import { caveatLines, curveTable, yamlLines } from './plan-output';
 import { type Screen, paragraph, printAnswer } from './terminal';
 
-function applyLines(screen: Screen, { job, definedAt, yaml }: WhatIf): string[] {
-  const where = definedAt
-    ? `edit ${placeName(definedAt)}`
-    : `put this in ${job ? "the job's definition" : "Prow's config"}`;
-  return ['', ...paragraph(screen, `To apply it, ${where}:`), ...yamlLines(yaml, '  ')];
-}
+const applyLines = (screen: Screen, answer: WhatIf): string[] =>
+  answer.edits.flatMap((edit) => [
+    '',
+    ...paragraph(screen, `${applyTextWithPlace(edit, answer)}:`),
+    ...yamlLines(edit.yaml, '  '),
+  ]);
 
 function replayLines(screen: Screen, answer: WhatIf): string[] {
   const { queue, job, capacity, currentCapacity, curve } = answer;
@@ -32,7 +33,7 @@ function replayLines(screen: Screen, answer: WhatIf): string[] {
       bold,
     ),
     ...paragraph(screen, wouldStartText(answer)),
-    ...answer.wouldStart.flatMap((starter) => paragraph(screen, jobName(starter), '  - ')),
+    ...answer.wouldStart.flatMap((starter) => paragraph(screen, starterName(starter, answer), '  - ')),
     ...(answer.waiting > 0 ? paragraph(screen, clearText(answer)) : []),
     ...caveatLines(screen, answer.caveats),
     '',

@@ -130,7 +130,7 @@ function labelOf(job: ShownJob, line?: ShownLine): string {
 
 function barOf(prow: VisibleProw, { job, lane, from, to }: Run & { lane: number }, line?: ShownLine): Bar {
   const { forecast, finish } = forecastFields(prow, job);
-  const timesOf = (range: typeof finish): Bar['finish'] =>
+  const timesOf = (range: typeof forecast): Bar['finish'] =>
     range && { p10: range.p10, p50: range.p50, p90: range.p90 };
   return {
     id: job.id,

@@ -9,11 +9,8 @@ function yamlText(text: string): string {
   return plain ? text : JSON.stringify(text);
 }
 
-export const capacityYaml = (queue: string, capacity: number): string =>
+const capacityYaml = (queue: string, capacity: number): string =>
   `plank:\n  job_queue_capacities:\n    ${yamlText(queue)}: ${capacity}\n`;
-
-export const jobLimitYaml = (name: string, limit: number): string =>
-  `- name: ${yamlText(name)}\n  max_concurrency: ${limit}\n`;
 
 /** One field to set on a job. With no definition, only the job's name is known. */
 export interface JobSetting {
@@ -46,6 +43,18 @@ export function jobEdits(prow: VisibleProw, step: Edit['step'], settings: readon
       yaml: [...new Set(inFile.map(({ yaml }) => yaml))].join(''),
     };
   });
+}
+
+/** Sets `max_concurrency` in each definition of a job. */
+export function jobLimitEdits(prow: VisibleProw, name: string, limit: number): Edit[] {
+  const definitions = prow.config.plans.definitionsNamed(name);
+  const settings = (definitions.length > 0 ? definitions : [null]).map((definition) => ({
+    name,
+    definition,
+    field: 'max_concurrency',
+    value: limit,
+  }));
+  return jobEdits(prow, 'capacity', settings);
 }
 
 /** The file of the repository that has all the jobs, or else of the org that has most. */

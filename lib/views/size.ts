@@ -17,7 +17,7 @@ import { aboutLine, findLine } from './parts/find-line';
 import { doubtsAboutData } from './parts/missing';
 import { pageOf } from './parts/paging';
 import { recallLimit } from './parts/recall';
-import { capacityEdit, jobEdits } from './plan-edits';
+import { capacityEdit, jobEdits, jobLimitEdits } from './plan-edits';
 import { earlierRunsText, notesOnRecord } from './replay';
 import { figuresOf, pointOf } from './replay-point';
 import { type LineTraffic, trafficOf } from './replay-traffic';
@@ -79,16 +79,7 @@ function editsOf(prow: VisibleProw, sizing: Sizing, chosen: ChosenTraffic | null
   // A capacity above the pool would only move the wait into the pods.
   const capacity = Math.max(1, limitingPool(sizing)?.fit ?? sizing.capacity);
   const { name } = line;
-  if (line.kind === 'job') {
-    const definitions = prow.config.plans.definitionsNamed(name);
-    const settings = (definitions.length > 0 ? definitions : [null]).map((definition) => ({
-      name,
-      definition,
-      field: 'max_concurrency',
-      value: capacity,
-    }));
-    return capacity === currentCapacity ? [] : jobEdits(prow, 'capacity', settings);
-  }
+  if (line.kind === 'job') return capacity === currentCapacity ? [] : jobLimitEdits(prow, name, capacity);
   const { joining = [], undefinedJobs = [] } = chosen ?? {};
   const settings = [
     ...joining.map((definition) => ({ name: definition.name, definition })),

@@ -1,13 +1,22 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { replayText, wouldStartText } from '@/lib/api/format';
-import { check } from '@/lib/check/fixtures/release';
+import { applyTextWithPlace, starterName } from '@/lib/api/what-if-text';
+import { E2E_JOB, TESTS, check } from '@/lib/check/fixtures/release';
 import { releaseRepoInputs } from '@/lib/check/release-repo';
 import { loadConfig } from '@/lib/config/load';
 import { toTimestamp } from '@/lib/domain/time';
 import { demoSource } from '@/lib/sources/demo';
 import { collectJobs } from '@/lib/testing/collect-jobs';
-import { NOW, finishedJob, minutesAgo, prowConfig, waitingJob } from '@/lib/testing/builders';
+import {
+  NOW,
+  finishedJob,
+  minutesAgo,
+  prowConfig,
+  pullRefs,
+  runningJob,
+  waitingJob,
+} from '@/lib/testing/builders';
 import { instanceOf } from '@/lib/testing/test-instance';
 
 const config = loadConfig(releaseRepoInputs(join(import.meta.dirname, '../../demo')));
@@ -92,6 +101,35 @@ it.each([
     check: { report: await check(), error: null },
   });
   expect((await get(`/queues/gpu/what-if?capacity=${capacity}`)).caveats).toEqual(caveats);
+});
+
+describe("another limit for a job's runs", () => {
+  const { name } = E2E_JOB;
+  const own = { name, maxConcurrency: 1 };
+  const runs = [
+    runningJob('holder', own),
+    waitingJob('first', { ...own, createdAt: minutesAgo(9), refs: pullRefs('acme/app', 7) }),
+    waitingJob('second', { ...own, createdAt: minutesAgo(8) }),
+  ];
+  const tried = (capacity, setup = {}) =>
+    instanceOf({ jobs: runs, ...setup }).get(`/limits/${name}/what-if?capacity=${capacity}`);
+
+  it('starts waiting runs only if they are retriggered, and tells them apart', async () => {
+    const answer = await tried(3);
+    expect(wouldStartText(answer)).toBe('If all were retriggered, 2 of 2 waiting jobs would start at once.');
+    expect(answer.caveats).toContainEqual(expect.stringMatching(/^Only new or retriggered runs/));
+    expect(answer.wouldStart.map((run) => starterName(run, answer))).toEqual(['acme/app#7', 'run second']);
+  });
+
+  it('needs no retriggering at the limit that they have', async () => {
+    expect(await tried(1)).toMatchObject({ onlyIfRetriggered: false, caveats: [] });
+  });
+
+  it('is set in the test that a generated job is made from', async () => {
+    const answer = await tried(3, { check: { report: await check(), error: null } });
+    expect(answer).toMatchObject({ yaml: '- as: e2e\n  max_concurrency: 3\n', definedAt: { file: TESTS } });
+    expect(applyTextWithPlace(answer.edits[0], answer)).toContain(`run make update (${TESTS}:`);
+  });
 });
 
 describe('a queue that was not always defined', () => {

@@ -1,21 +1,30 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { pullName } from '@/lib/api/format';
 import type { ReplayPoint, WhatIf } from '@/lib/api/history';
-import type { LineLink } from '@/lib/api/rows';
+import type { Edit, LineLink } from '@/lib/api/rows';
 import { SECOND } from '@/lib/domain/time';
 import { count } from '@/lib/domain/words';
+import type { ShownJob } from '@/lib/visibility/shown-job';
 import type { NamedLine } from '@/lib/visibility/shown-line';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { noForecast } from './parts/forecast-fields';
-import { jobRef } from './parts/job-rows';
-import { aboutLine, findLine } from './parts/find-line';
+import { jobRef, pullsOf } from './parts/job-rows';
+import { findLine } from './parts/find-line';
 import { poolCeilingOf } from './parts/pool-ceiling';
-import { capacityYaml, jobLimitYaml } from './plan-edits';
+import { capacityEdit, jobLimitEdits } from './plan-edits';
 import { asCapacity, replayView } from './replay';
 import { pointOf } from './replay-point';
 import { trafficOf } from './replay-traffic';
 import { curveCapacities } from './size-search';
 
 const MOST_STARTERS = 10;
+const NEW_RUNS_ONLY =
+  'Only new or retriggered runs get a new max_concurrency. The runs that wait keep the one that they were created with.';
+
+function starterOf(job: ShownJob): WhatIf['wouldStart'][number] {
+  const [pull, another] = job.visible ? pullsOf(job) : [];
+  return { ...jobRef(job), pull: pull && !another ? pullName(pull) : null };
+}
 
 /** From 1 to well past what the line has or has used. */
 async function curveOf(prow: VisibleProw, line: NamedLine, ceiling: number): Promise<ReplayPoint[]> {
@@ -45,14 +54,27 @@ export async function whatIfView(prow: VisibleProw, ref: LineLink, given: number
   const curve = await curveOf(prow, line, pools.capacity);
   const isCapped = curve.some((point) => point.capacity > pools.capacity);
   const capped = `The pool serves no more than capacity ${pools.capacity}, so each higher one has the same figures.`;
+  const limit = Math.max(0, capacity);
+  const onlyIfRetriggered = ref.kind === 'job' && line.waiting().some((job) => job.maxConcurrency !== limit);
+  const edits =
+    ref.kind === 'queue'
+      ? [capacityEdit(prow, ref.name, capacity, [])]
+      : jobLimitEdits(prow, ref.name, limit);
+  const { yaml, definedAt } = edits[0] as Edit;
   return {
     ...replay,
     capacity,
     notes: [...replay.notes, ...(isCapped ? [capped] : [])],
-    caveats: [...replay.caveats, ...pools.caveats, ...(withoutLease > 0 ? [noLease] : [])],
+    caveats: [
+      ...(onlyIfRetriggered ? [NEW_RUNS_ONLY] : []),
+      ...replay.caveats,
+      ...pools.caveats,
+      ...(withoutLease > 0 ? [noLease] : []),
+    ],
     currentCapacity: line.capacity,
     waiting: line.waitingCount,
-    wouldStart: wouldStart.slice(0, Math.min(starting, MOST_STARTERS)).map(jobRef),
+    onlyIfRetriggered,
+    wouldStart: wouldStart.slice(0, Math.min(starting, MOST_STARTERS)).map(starterOf),
     wouldStartTotal: starting,
     wouldStartComplete: complete,
     drainSeconds:
@@ -61,8 +83,8 @@ export async function whatIfView(prow: VisibleProw, ref: LineLink, given: number
         : null,
     noDrain: whyNot && noForecast(whyNot),
     curve,
-    yaml:
-      ref.kind === 'queue' ? capacityYaml(ref.name, capacity) : jobLimitYaml(ref.name, Math.max(0, capacity)),
-    definedAt: prow.config.definitionOf(aboutLine(ref).queue),
+    edits,
+    yaml,
+    definedAt,
   };
 }
