@@ -28,7 +28,7 @@ it("shows a job's own limit as it shows a queue, under the instance's name", asy
   expect(stdout).toMatch(/waiting in Acme CI, at/);
   expect(stdout).toMatch(/JOB LIMIT.*\npublish +full +1 running of 1 +12/);
   expect(stdout).toMatch(/The backlog clears in .* it would be idle in /);
-  expect(stdout).toMatch(/To be idle at 2026-12-02T07:10:00Z, stop new runs by 2026-12-0[12]T/);
+  expect(stdout).toMatch(/To be idle at 2026-12-02T07:10:00Z, stop new runs by 2026-12-01T22/);
   expect(stdout).toContain('and 9 more runs like that one');
 });
 
