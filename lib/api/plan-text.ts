@@ -23,7 +23,7 @@ export function stepsOf(edits: readonly Edit[]): EditStep[] {
     ofStep(step).some(({ isTest }) => isTest) ? ', then run make update' : '';
   const first = ofStep('jobs').length > 0 ? ', and merge that on its own' : '';
   return [
-    { title: `Set the capacity${first}`, edits: ofStep('capacity') },
+    { title: `Set the capacity${regenerate('capacity')}${first}`, edits: ofStep('capacity') },
     { title: `Put the jobs in the queue${regenerate('jobs')}`, edits: ofStep('jobs') },
     { title: `Stagger the crons${regenerate('schedules')}`, edits: ofStep('schedules') },
   ].filter((step) => step.edits.length > 0);
