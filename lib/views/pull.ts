@@ -36,9 +36,9 @@ function rerunAdvice(waiting: readonly VisibleJob[]): string[] {
   return advice.filter((text) => text !== false);
 }
 
-/** It depends on the audience alone, or it would tell whether a pull request has a hidden job. */
+/** It depends on the audience and the config alone, or it would tell whether a pull request has a hidden job. */
 export const hiddenJobsCaveat = (prow: VisibleProw): string | null =>
-  prow.showsHiddenJobs ? null : 'Hidden jobs, if there are any, are not counted.';
+  prow.showsEveryJob ? null : 'Hidden jobs, if there are any, are not counted.';
 
 export type Results = Pick<PullDetail, 'resultsBy' | 'lastJob' | 'noResultsBy' | 'lastJobBorrows' | 'caveat'>;
 

@@ -95,4 +95,10 @@ describe("a pull request's hidden jobs", () => {
     });
     expect(await answers({ jobs: [passed], settings, kind: 'deck' })).toMatchObject({ caveat });
   });
+
+  it('keep the caveat for that audience too in a Prow with tenants', async () => {
+    const config = prowConfig({}, { tenantRules: [{ repo: 'acme/lab', cluster: '', tenant: 'lab' }] });
+    const settings = { audience: { kind: 'show-hidden' } };
+    expect(await answers({ jobs: [passed], settings, config })).toMatchObject({ caveat });
+  });
 });

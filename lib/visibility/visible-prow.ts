@@ -6,6 +6,7 @@ import { mayStillAdmit } from '@/lib/admission/stall';
 import { oncePer } from '@/lib/domain/collections';
 import { type Job, byAge, isRunning, isWaiting } from '@/lib/domain/job';
 import { jobLine, queueLine } from '@/lib/domain/line';
+import { DEFAULT_TENANT } from '@/lib/domain/visibility';
 import { overdue } from '@/lib/forecast/run-times';
 import { USUAL_WAIT } from '@/lib/instance/forecast-cache';
 import type { Snapshot } from '@/lib/instance/snapshot';
@@ -90,9 +91,10 @@ export class VisibleProw {
     this.plank = snapshot.live.plank;
   }
 
-  /** Whether this audience is shown hidden jobs along with the others, and the source has them. */
-  get showsHiddenJobs(): boolean {
-    return this.door.audience.kind === 'show-hidden' && this.source.kind !== 'deck';
+  /** Whether this audience is shown every job. `--show-hidden` leaves out those of a tenant, and Deck has left out its own. */
+  get showsEveryJob(): boolean {
+    const hasTenants = this.snapshot.config.tenantRules.some(({ tenant }) => tenant !== DEFAULT_TENANT);
+    return this.door.audience.kind === 'show-hidden' && this.source.kind !== 'deck' && !hasTenants;
   }
 
   /** `plank.max_concurrency`, where 0 is no limit, and the numbers of active jobs. */
