@@ -44,7 +44,7 @@ export function CapacityControl({ line, choice }: { line: LineDetail; choice: Ca
           max={MAX_CAPACITY}
           title={line.kind === 'job' ? '0 means no limit' : '0 pauses the queue'}
           placeholder={unlimited ? '∞' : String(defaultCapacity)}
-          value={Number(text) < 0 ? '' : (text ?? capacity)}
+          value={Number(text ?? capacity) < 0 ? '' : (text ?? capacity)}
           onChange={({ target }) => choose(target.value)}
           aria-invalid={!valid}
           aria-describedby={valid ? undefined : `${id}-error`}

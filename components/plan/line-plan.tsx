@@ -3,7 +3,7 @@
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import type { LineDetail } from '@/lib/api/answers';
-import type { Edit, Size } from '@/lib/api/plan';
+import type { Size } from '@/lib/api/plan';
 import { useAnswer } from '../data/use-answer';
 import { useCapacityChoice } from '../lines/capacity-control';
 import { CardBody } from '../lines/card-body';
@@ -13,14 +13,15 @@ import { planRequests } from './plan-requests';
 import { ScheduleCard } from './schedule-card';
 import { SizeForm } from './size-form';
 import { SizeResult } from './size-result';
+import { staggerFirst } from './stagger-first';
 
-function ScheduleAndEdits({ line, edits }: { line: LineDetail; edits: readonly Edit[] }): ReactNode {
+function ScheduleAndEdits({ line, size }: { line: LineDetail; size: Size | undefined }): ReactNode {
   const search = useSearchParams();
   const schedule = useAnswer(planRequests.schedule(line, (name) => search.get(name)));
   return (
     <>
       <ScheduleCard state={schedule} />
-      <EditsCard edits={[...edits, ...(schedule.answer?.edits ?? [])]} />
+      <EditsCard {...staggerFirst(size, schedule.answer)} />
     </>
   );
 }
@@ -65,7 +66,11 @@ export function LinePlan({ line }: { line: LineDetail }): ReactNode {
           )}
         </CardBody>
       </Card>
-      {line.kind === 'queue' ? <ScheduleAndEdits line={line} edits={edits} /> : <EditsCard edits={edits} />}
+      {line.kind === 'queue' ? (
+        <ScheduleAndEdits line={line} size={size.answer} />
+      ) : (
+        <EditsCard edits={edits} />
+      )}
     </>
   );
 }

@@ -101,11 +101,12 @@ test('the history chart has tooltips and a table, and a click on it rewinds', as
 test('what-if resumes a paused queue, and gives the YAML', async ({ page, demo }) => {
   await open(page, `${demo.url}/queues/lab-metal?tab=plan`);
   const whatIf = card(page, 'What if');
-  await whatIf.getByRole('slider').press('ArrowRight');
   await expect(whatIf.getByLabel('Resume at')).toHaveValue('2');
   await expect(whatIf).toContainText(
     /2 of \d+ waiting jobs would start at once.*would clear in.*lab-metal: 2/s,
   );
+  await whatIf.getByRole('slider').press('ArrowLeft');
+  await expect(whatIf).toContainText('lab-metal: 1');
   await whatIf.getByRole('button', { name: 'Try capacity 3' }).click();
   await expect(whatIf).toContainText('lab-metal: 3');
   await whatIf.getByLabel('Resume at').fill('-1');

@@ -21,6 +21,23 @@ test('a new queue is sized from the jobs that lease a pool', async ({ page, serv
   await expect(page.getByLabel('Nine in ten start within')).toHaveValue('15m');
 });
 
+test('the Plan tab offers more slots only as the alternative to staggering', async ({ page, serve }) => {
+  const repo = labRepo({
+    capacities: 'plank: {job_queue_capacities: {lab: 1}}',
+    tests: ['install', 'upgrade', 'ipv6', 'serial'].map((name) => ({
+      as: `metal-${name}`,
+      job_queue_name: 'lab',
+    })),
+  });
+  const berth = await serve(['--release-repo', repo, '--prowjobs', labJobs()]);
+  await open(page, `${berth.url}/queues/lab?tab=plan`);
+  await expect(card(page, 'Size')).toContainText('crons collide at capacity 1. Stagger them first');
+  await expect(card(page, 'Make the change').getByRole('heading', { level: 3 })).toHaveText([
+    /^Stagger the crons/,
+    'Or raise the capacity instead',
+  ]);
+});
+
 test('the Plan tab draws the schedule, and ends with the staggered crons', async ({ page, serve }) => {
   const repo = labRepo({
     capacities: 'plank: {job_queue_capacities: {lab: 2}}',

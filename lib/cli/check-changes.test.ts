@@ -49,6 +49,16 @@ it('says in one line what a cut does, and what that rests on', async () => {
   expect(code).toBe(1);
 });
 
+it.each([
+  [2, true],
+  [6, false],
+])('with %i slots deployed and six runs at once on record, doubts the replay: %s', async (from, doubts) => {
+  const [{ caveats }] = (await compare(tree(from), tree(3), SIX_AT_ONCE)).changes;
+  expect(/does not match the record.*1h00m, where the jobs really had 0s/.test(caveats.join(' '))).toBe(
+    doubts,
+  );
+});
+
 it('takes a pause for deliberate', async () => {
   const { changes, code } = await compare(tree(10), tree(0), SIX_AT_ONCE);
   expect([changes[0].summary, changes[0].after.neverStarted, code]).toEqual([

@@ -12,13 +12,15 @@ export interface Replay {
   readonly meanRunning: number;
   /** Of the jobs that start in the replay, and of those that really started but would be aborted first. */
   readonly waitMs: Spread | null;
+  /** The waits that the replayed jobs really had. */
+  readonly recordedWaitMs: Spread | null;
   /** The p90 if every job that never starts counts too, with the time that it waits. */
   readonly p90WithUnstartedMs: number | null;
   /** Aborted before their turn, still waiting, or closed out. */
   readonly neverStarted: number;
   /** The longest that one of those waits. */
   readonly neverStartedWaitMs: number | null;
-  /** Jobs that were already waiting when the window began. No capacity can undo that part of their wait. */
+  /** Jobs that were already waiting when the window began or a gap ended. No capacity can undo that part of their wait. */
   readonly inherited: number;
   /** Jobs that start in the replay but never ran to their end, so that their run time is a guess. */
   readonly guessedRuns: number;
@@ -66,6 +68,32 @@ export const doubtsAboutDemand = (shortfalls: readonly Shortfall[]): string[] =>
         `${shortfallText(shortfall)}. Prow skips a periodic while its last run waits, so the real load may be higher than the record shows.`,
     );
 
+/** A replayed wait is far from the recorded one if it differs by both this factor and this time. */
+const FAR_FACTOR = 1.5;
+const FAR_MS = 5 * MINUTE;
+
+/** Given a replay of the limits that really held, says so if it does not give the waits on record. */
+export function doubtsAboutFit(real: Replay | null): string[] {
+  const { waitMs, recordedWaitMs } = real ?? {};
+  if (!waitMs || !recordedWaitMs) return [];
+  const field = (['p90', 'p50'] as const).find((one) => {
+    const [less, more] = [
+      Math.min(waitMs[one], recordedWaitMs[one]),
+      Math.max(waitMs[one], recordedWaitMs[one]),
+    ];
+    return more > FAR_FACTOR * less && more - less > FAR_MS;
+  });
+  if (!field) return [];
+  const [replayed, recorded] = [waitMs[field], recordedWaitMs[field]];
+  const reason =
+    replayed < recorded
+      ? 'Real waits may be longer than these, as when the global limit, a stalled Plank or a lower limit that is not on record held jobs back.'
+      : 'The limit may have been higher than Berth knows, or not enforced.';
+  return [
+    `The replay does not match the record: as configured, it gives a ${field} wait of ${formatDuration(replayed)}, where the jobs really had ${formatDuration(recorded)}. ${reason}`,
+  ];
+}
+
 /** With fewer runs than this, the p90 is one of the two longest waits. */
 const FEW_RUNS = 20;
 
@@ -97,7 +125,7 @@ export function doubtsAbout(replay: Replay, record: TrafficRecord): string[] {
     fromFiles &&
       'Some runs come from imported files, among which jobs that were aborted while they waited are missing.',
     inherited > jobs / 50 &&
-      `${count(inherited, 'job was', 'jobs were')} already waiting when the window began. That wait counts at every capacity.`,
+      `${count(inherited, 'job was', 'jobs were')} already waiting when the window began${missing > 0 ? ' or a gap ended' : ''}. That wait counts at every capacity.`,
     guessedRuns > jobs / 4 &&
       `Run times are estimated for ${guessedRuns} of ${count(jobs, 'run')}, which have no full run on record.`,
     !complete && 'There were too many runs to play, so the figures are those of the oldest.',

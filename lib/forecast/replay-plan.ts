@@ -4,7 +4,7 @@ import { type Job, isFinished } from '@/lib/domain/job';
 import { lineKey, linesOf, queueLine } from '@/lib/domain/line';
 import { heldSince, runTimeOf } from '@/lib/domain/run-interval';
 import { type Periodic, playSchedule } from './play-schedule';
-import { prepareReplay } from './replay';
+import { AS_CONFIGURED, type ReplayInput, prepareReplay } from './replay';
 
 /** The traffic of a queue as it would be: recorded runs, and periodics that are known only by their schedule. */
 export interface PlannedTraffic {
@@ -72,27 +72,39 @@ function withoutGaps(replay: Replay, record: TrafficRecord): Replay {
   };
 }
 
-/** Gives the way to replay the traffic at any capacity. */
-export function plannedReplayer(traffic: PlannedTraffic): (capacity: number) => Replay {
-  const { queue, namespace, record, recorded, scheduled } = traffic;
+function inputOf({ queue, namespace, record, recorded }: PlannedTraffic): Omit<ReplayInput, 'capacity'> {
   const { window } = record;
   const finished = groupBy(
     recorded.filter(isFinished).flatMap((job) => linesOf(job).map((line) => ({ job, line }))),
     ({ line }) => lineKey(line),
   );
   const byLine = new Map([...finished].map(([key, runs]) => [key, runs.map(({ job }) => job)]));
-  const prepare = (jobs: readonly Job[]): ((capacity: number) => Replay) =>
-    prepareReplay({
-      jobs,
-      namespace,
-      line: queueLine(queue),
-      window,
-      now: window.to,
-      finishedRuns: (line) => byLine.get(lineKey(line)) ?? NO_JOBS,
-    });
-  const ofRecorded = scheduled.length === 0 ? prepare(recorded) : null;
+  return {
+    jobs: recorded,
+    namespace,
+    line: queueLine(queue),
+    window,
+    gaps: record.gaps,
+    now: window.to,
+    finishedRuns: (line) => byLine.get(lineKey(line)) ?? NO_JOBS,
+  };
+}
+
+/** Gives the way to replay the traffic at any capacity. */
+export function plannedReplayer(traffic: PlannedTraffic): (capacity: number) => Replay {
+  const { record, recorded, scheduled } = traffic;
+  const input = inputOf(traffic);
+  const ofRecorded = scheduled.length === 0 ? prepareReplay(input) : null;
   return (capacity) => {
-    const replay = ofRecorded ?? prepare([...recorded, ...scheduledRuns(traffic, capacity)]);
+    const replay =
+      ofRecorded ?? prepareReplay({ ...input, jobs: [...recorded, ...scheduledRuns(traffic, capacity)] });
     return withoutGaps(replay(capacity), record);
   };
 }
+
+/** The recorded runs alone, with the capacity that the queue had at each moment. */
+export const replayAsConfigured = (
+  traffic: PlannedTraffic,
+  steps: readonly { from: number; capacity: number | null }[],
+): Replay =>
+  prepareReplay({ ...inputOf(traffic), capacitySteps: new Map([[traffic.queue, steps]]) })(AS_CONFIGURED);

@@ -32,6 +32,23 @@ const aborted = (id, created, ended) =>
   waiter(id, created, { state: 'aborted', completedAt: minutesAgo(ended) });
 const waits = (p50, p90, max = p90) => ({ p50: p50 * MINUTE, p90: p90 * MINUTE, max: max * MINUTE });
 
+describe('a replay across a gap in the record', () => {
+  // A run of 10 minutes arrives every 10, and each waits for 30. Those that ended in the gap are lost.
+  const gap = { from: minutesAgo(500), to: minutesAgo(395) };
+  const standing = Array.from({ length: 57 }, (_, at) => 610 - 10 * at)
+    .map((created) => ran(`run-${created}`, created, created - 30, created - 40))
+    .filter((job) => job.createdAt <= gap.from || job.completedAt > gap.to);
+  const at = prepareReplay({ ...inputFor(standing, { from: minutesAgo(575), to: NOW }), gaps: [gap] });
+
+  it('keeps a standing backlog', () => {
+    expect(at(1)).toMatchObject({ waitMs: waits(30, 30), recordedWaitMs: waits(30, 30) });
+  });
+
+  it('lets more slots clear it, and counts the waits that they cannot undo', () => {
+    expect(at(2)).toMatchObject({ waitMs: { p50: 0 }, inherited: 3 + 4 });
+  });
+});
+
 describe('a replay', () => {
   const inTurn = [ran('a', 120, 120, 90), ran('b', 119, 90, 60), ran('c', 118, 60, 30)];
   const backlog = [waiter('a', 100), waiter('b', 99), waiter('c', 98)];

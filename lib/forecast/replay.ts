@@ -6,7 +6,14 @@ import { type FixedEvent, checksFor, playForward } from './play-forward';
 import { countUpTo, spreadOf } from '@/lib/domain/quantiles';
 import { runModel } from './run-model';
 import type { FinishedRuns } from './run-times';
-import { PLANK_RECHECK, endOf, startOf, utilisationOf } from '@/lib/domain/run-interval';
+import {
+  PLANK_RECHECK,
+  type TimeWindow,
+  endOf,
+  startOf,
+  utilisationOf,
+  waitOf,
+} from '@/lib/domain/run-interval';
 import { type Traffic, type TrafficInput, trafficOf } from './replay-traffic';
 import { isOfLine, triedLimit } from './tried-limit';
 import { NO_LIMIT } from '@/lib/domain/limits';
@@ -16,6 +23,8 @@ export interface ReplayInput extends TrafficInput {
   readonly capacity: number;
   readonly now: number;
   readonly finishedRuns: FinishedRuns;
+  /** The spans in which runs may have gone unrecorded. */
+  readonly gaps?: readonly TimeWindow[];
   /** The capacities that queues had over time. They take the place of `capacityOf`, but not of a tried capacity. */
   readonly capacitySteps?: ReadonlyMap<string, readonly { from: number; capacity: number | null }[]>;
 }
@@ -32,6 +41,8 @@ interface ReplayedJob {
   readonly job: Job;
   /** False for a job that keeps its recorded times: it ran before the window, or the limit cannot move it. */
   readonly replayed: boolean;
+  /** When it begins to compete for a slot: at its creation, unless that was in a gap of the record. */
+  readonly arrivesAt: number;
   /** How long Plank really took to notice that the job could start. */
   readonly lag: number;
   /** For a job that never started: a slot that frees after this comes too late for Plank to notice. */
@@ -60,7 +71,10 @@ export function prepareReplay(input: Omit<ReplayInput, 'capacity'>): (capacity: 
     ({ action, index }) => action !== 'resize' || line.kind === 'job' || jobs[index]?.queue !== line.name,
   );
   const measured = entries.filter(({ job, replayed }) => replayed && isOfLine(job, line));
-  const inherited = measured.filter(({ job }) => job.createdAt < window.from).length;
+  const inherited = measured.filter(
+    ({ job, arrivesAt }) => job.createdAt < window.from || arrivesAt > job.createdAt + PLANK_RECHECK,
+  ).length;
+  const recordedWaitMs = spreadOf(measured.flatMap(({ job }) => waitOf(job) ?? []));
 
   return (capacity) => {
     const waits: number[] = [];
@@ -109,6 +123,7 @@ export function prepareReplay(input: Omit<ReplayInput, 'capacity'>): (capacity: 
       utilisation: capacity === AS_CONFIGURED ? null : utilisationOf(heldMs, capacity, window),
       meanRunning: utilisationOf(heldMs, 1, window) ?? 0,
       waitMs: spreadOf(waits),
+      recordedWaitMs,
       p90WithUnstartedMs: spreadOf([...waits, ...otherWaits])?.p90 ?? null,
       neverStarted: unstarted.size,
       neverStartedWaitMs,
@@ -125,6 +140,8 @@ function replayedJobsOf(
   input: Omit<ReplayInput, 'capacity'>,
 ): ReplayedJob[] {
   const { now } = input;
+  // Nothing follows a gap at the end, so no backlog has to be carried over it.
+  const gaps = input.gaps?.filter(({ to }) => to < window.to) ?? [];
   const ends = new Float64Array(jobs.map(endOf)).sort();
   return jobs.map((job) => {
     const started = startOf(job);
@@ -133,6 +150,12 @@ function replayedJobsOf(
     const ran = started === null ? 0 : Math.max(0, Math.min(ended, now) - started);
     const freedAt = Math.max(job.createdAt, ends[countUpTo(ends, started ?? 0) - 1] ?? -Infinity);
     const lag = started === null ? 0 : Math.max(0, Math.min(PLANK_RECHECK, started - freedAt));
+    // The jobs ahead of one that was created in a gap are missing. It keeps the wait that it had there, or a
+    // standing backlog would be lost for the rest of the replay.
+    const gap = gaps.find(({ from, to }) => job.createdAt > from && job.createdAt < to);
+    const arrivesAt = gap
+      ? Math.max(job.createdAt, Math.min(gap.to, (started ?? ended) - lag))
+      : job.createdAt;
     const lastUsableSlotAt = started === null ? Math.min(ended, now) - PLANK_RECHECK : Infinity;
     const guessed = lacksFullRun(job);
     const endIfStartedAt = (start: number): number => {
@@ -142,7 +165,7 @@ function replayedJobsOf(
       // With nothing to go by, the job is not counted on to have ended yet.
       return Math.min(ended, drawn === undefined ? Math.max(now, start + ran) : start + drawn);
     };
-    return { job, replayed, lag, lastUsableSlotAt, guessed, endIfStartedAt };
+    return { job, replayed, arrivesAt, lag, lastUsableSlotAt, guessed, endIfStartedAt };
   });
 }
 
@@ -151,7 +174,7 @@ const lacksFullRun = (job: Job): boolean =>
   isRunning(job) || startOf(job) === null || job.state === 'aborted';
 
 function fixedEventsOf(
-  { job, replayed }: ReplayedJob,
+  { job, replayed, arrivesAt }: ReplayedJob,
   index: number,
   from: number,
   now: number,
@@ -164,7 +187,7 @@ function fixedEventsOf(
   const started = startOf(job);
   const ended = endOf(job);
   const abandoned = isTriggered(job) && job.completedAt !== null;
-  const events = [event(replayed && !abandoned ? 'wait' : 'block', job.createdAt)];
+  const events = [replayed && !abandoned ? event('wait', arrivesAt) : event('block', job.createdAt)];
   // A little early, or a job of the same second would take the slot while Plank had yet to notice it.
   if (!replayed && started !== null)
     events.push(event('run', Math.max(job.createdAt, started - PLANK_RECHECK)));

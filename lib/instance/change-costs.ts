@@ -1,19 +1,20 @@
 import { isOverloaded, waitsGrow } from '@/lib/check/change-text';
 import type { CostedChange, QueueChange } from '@/lib/check/queue-change';
 import { groupBy } from '@/lib/domain/collections';
-import { type Replay, doubtsAbout, doubtsAboutDemand } from '@/lib/domain/estimate';
+import { type Replay, doubtsAbout, doubtsAboutDemand, doubtsAboutFit } from '@/lib/domain/estimate';
 import { NO_LIMIT } from '@/lib/domain/limits';
 import { spreadOf } from '@/lib/domain/quantiles';
 import { endOf, peakOverlaps, runTimeOf, waitOf } from '@/lib/domain/run-interval';
 import { DAY, formatDuration } from '@/lib/domain/time';
 import { count } from '@/lib/domain/words';
 import { LONGEST_PERIOD } from '@/lib/forecast/full-period';
-import { type PlannedTraffic, plannedReplayer } from '@/lib/forecast/replay-plan';
+import { type PlannedTraffic, plannedReplayer, replayAsConfigured } from '@/lib/forecast/replay-plan';
 import { MAX_ARRIVALS } from '@/lib/forecast/replay-traffic';
+import { queueCapacities } from '@/lib/history/capacity-steps';
 import type { History } from '@/lib/history/history';
 import { shortfallsOf } from '@/lib/history/shortfalls';
 import { lengthOf } from '@/lib/history/spans';
-import { namesOf, playedNames, trafficOfChange } from './change-traffic';
+import { type ChangeTraffic, namesOf, playedNames, trafficOfChange } from './change-traffic';
 
 export const withoutCost = (change: QueueChange, why: string): CostedChange => ({
   ...change,
@@ -38,6 +39,20 @@ function heldByOwnLimit({ recorded, record: { window } }: PlannedTraffic): Set<s
     return runs.some(({ maxConcurrency }) => peak > maxConcurrency);
   });
   return new Set(held.map(([name]) => name));
+}
+
+/** The side before has one capacity throughout, so where it is far from the record, the real capacities decide. */
+function fitDoubts(
+  traffic: ChangeTraffic,
+  before: Replay | null,
+  deployed: number | null,
+  history: History,
+): string[] {
+  const { record, own, before: side } = traffic;
+  if (deployed === null || (side.scheduled.length === 0 && doubtsAboutFit(before).length === 0)) return [];
+  const today = { value: deployed, changedAt: null };
+  const steps = queueCapacities(history.limitRecord(), side.queue, record.window, today);
+  return doubtsAboutFit(replayAsConfigured({ ...side, record, recorded: own }, steps));
 }
 
 async function withCost(change: QueueChange, history: History, namespace: string): Promise<CostedChange> {
@@ -68,6 +83,7 @@ async function withCost(change: QueueChange, history: History, namespace: string
     ? null
     : (spreadOf(unaffected.flatMap((job) => waitOf(job) ?? []))?.p90 ?? null);
   const caveats = [
+    ...fitDoubts(traffic, before, from, history),
     ...doubtsAbout({ ...shown, from: Math.max(shown.from, record.window.from) }, record),
     // A lengthened replay plays every periodic by its schedule.
     ...(lengthened

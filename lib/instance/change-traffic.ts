@@ -36,6 +36,8 @@ export interface ChangeTraffic {
   readonly joining: readonly Job[];
   /** Those, and the runs of the queue and its members, each in the queue that it really waited in. */
   readonly asRecorded: readonly Job[];
+  /** The runs of the queue itself, with those that share a job's own limit with them. */
+  readonly own: readonly Job[];
   /** Whether some runs are of members from before they joined. */
   readonly hasEarlierRuns: boolean;
   /** The new and changed schedules, which the side after has to play. */
@@ -206,6 +208,7 @@ export async function trafficOfChange(
     record,
     lengthened,
     joining,
+    own,
     asRecorded: [...own.filter((job) => job.queue === queue), ...runs.filter((job) => job.queue !== queue)],
     hasEarlierRuns: earlier.length > 0,
     changed: changedAfter.filter((one) => firesOnMoreDaysThan(0, one)),

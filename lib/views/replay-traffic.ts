@@ -7,7 +7,7 @@ import type { VisibleProw } from '@/lib/visibility/visible-prow';
 /** What a line's replay, what-if and size all play, so that they agree. */
 export interface LineTraffic extends Pick<
   Replayer,
-  'window' | 'capacities' | 'peakRunning' | 'replayAt' | 'asConfigured'
+  'window' | 'capacities' | 'peakRunning' | 'replayAt' | 'asConfigured' | 'fitDoubts'
 > {
   readonly record: Omit<Replayer['record'], 'coveredMs'>;
   /** How many of the runs are from before their jobs joined the queue. */
@@ -30,6 +30,7 @@ async function withEarlierRuns(prow: VisibleProw, queue: string, own: Replayer):
         window: record.window,
         capacities: [],
         asConfigured: null,
+        fitDoubts: own.fitDoubts,
         record,
         replayAt,
         peakRunning,

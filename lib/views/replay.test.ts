@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { NOW, finishedJob, minutesAgo, prowConfig } from '@/lib/testing/builders';
+import { historyFile, planningInstance, readingHistory } from '@/lib/testing/planning';
 import { instanceOf } from '@/lib/testing/test-instance';
 
 const HOUR = 3600;
@@ -149,5 +150,63 @@ describe('sizing after a time with fewer slots', () => {
       capacity: 1,
       caveats: expect.arrayContaining([expect.stringContaining('Those waits count at every limit')]),
     });
+  });
+});
+
+it('a standing backlog outlasts a gap in the record, for a queue, a limit and a planned queue', async () => {
+  // A run of an hour arrives every hour and waits for three, from before each recorded day begins.
+  const runs = Array.from({ length: 24 }, (_, at) => run(27.5 - at, 24.5 - at, { maxConcurrency: 1 })).slice(
+    0,
+    -1,
+  );
+  const { get } = await planningInstance({
+    capacity: 1,
+    jobs: runs.slice(-1),
+    history: readingHistory(await historyFile(runs)),
+  });
+  for (const question of [
+    '/queues/gpu/replay?capacity=1',
+    '/limits/e2e/replay?capacity=1',
+    '/size?jobs=e2e&p90=4h',
+  ]) {
+    const { waitSeconds, caveats } = await get(question);
+    expect([question, waitSeconds.p50]).toEqual([question, 3 * HOUR]);
+    expect(caveats.join(' ')).not.toContain('does not match');
+  }
+});
+
+describe('a replay that is far from the record', () => {
+  const QUESTIONS = [
+    '/queues/gpu/replay?capacity=3',
+    '/queues/gpu/what-if?capacity=3',
+    '/queues/gpu/size?p90=1m',
+    '/limits/e2e/size?p90=1m',
+    '/size?jobs=e2e&as=gpu&p90=1m',
+  ];
+
+  it.each(QUESTIONS)('says so in %s', async (question) => {
+    const get = await watched([[20, 2]], [run(18, 16), run(10, 8)]);
+    expect((await get(question)).caveats).toContainEqual(
+      expect.stringMatching(/does not match the record.* p90 wait of 0s, where the jobs really had 2h00m/),
+    );
+  });
+
+  it.each(QUESTIONS)('is not one that a pause explains, in %s', async (question) => {
+    const get = await watched(PAUSE, aroundPause());
+    expect((await get(question)).caveats.join(' ')).not.toContain('does not match');
+  });
+});
+
+describe('the p90 in the words of a size', () => {
+  const gaveUp = run(17.9, 0, { state: 'aborted', startedAt: null, completedAt: hoursAgo(17.4) });
+
+  it.each([
+    ['1h', 'The p90 wait is then 0s,'],
+    ['1m', 'At the configured 1 it is 0s, but 1 job waits up to 30m without starting.'],
+  ])('is that of the curve, for a target of %s', async (target, words) => {
+    const get = await watched([[20, 1]], [run(18, 18), gaveUp]);
+    const { explanation, curve } = await get(`/queues/gpu/size?p90=${target}`);
+    expect(curve[0]).toMatchObject({ capacity: 1, waitSeconds: { p90: 0 }, neverStarted: 1 });
+    expect(explanation).toContain(words);
   });
 });

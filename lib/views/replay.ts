@@ -74,7 +74,10 @@ export async function replayView(
     ...pointOf(replay, capacity),
     asConfigured: traffic.asConfigured && figuresOf(traffic.asConfigured),
     window: { from: toTimestamp(replay.from), to: toTimestamp(traffic.window.to) },
-    caveats: ref.kind === 'queue' && !poolsKnown ? poolCaveats(prow, ref.name, capacity) : [],
+    caveats: [
+      ...traffic.fitDoubts,
+      ...(ref.kind === 'queue' && !poolsKnown ? poolCaveats(prow, ref.name, capacity) : []),
+    ],
     notes: notesOnRecord(ref, traffic),
   };
 }

@@ -1,4 +1,4 @@
-import { percent } from '@/lib/api/format';
+import { percent, seconds } from '@/lib/api/format';
 import type { Size } from '@/lib/api/plan';
 import type { LineLink } from '@/lib/api/rows';
 import { type Replay, doubtsAbout, doubtsAboutDemand, shortfallText } from '@/lib/domain/estimate';
@@ -7,7 +7,8 @@ import { PLANK_RECHECK } from '@/lib/domain/run-interval';
 import { formatDuration } from '@/lib/domain/time';
 import { count, listOf } from '@/lib/domain/words';
 import type { ChosenTraffic, PoolNeed, TrafficFacts } from '@/lib/visibility/visible-plans';
-import { startersMeet } from './size-search';
+import { inSeconds } from './parts/units';
+import { meetsTarget, startersMeet } from './size-search';
 
 /** What sizing found, before it is put into words. */
 export interface Sizing {
@@ -19,6 +20,7 @@ export interface Sizing {
   readonly currentCapacity: number | null;
   /** The replay at the capacity of each moment, if that changed. */
   readonly asConfigured: Replay | null;
+  readonly fitDoubts: readonly string[];
 }
 
 const NAMED_LIMITS = 3;
@@ -46,8 +48,14 @@ export function obstacleOf(sizing: Sizing): Size['obstacle'] {
   return traffic.heldByOwnLimit.length > 0 ? 'job-limit' : 'plank';
 }
 
-const p90Text = ({ waitMs, p90WithUnstartedMs }: Replay): string =>
-  formatDuration(Math.max(waitMs?.p90 ?? 0, p90WithUnstartedMs ?? 0));
+/** The p90 that the curve shows. Where only the jobs that never start miss the target, it names those too. */
+function p90Text(replay: Replay, targetMs: number): string {
+  const { waitMs, neverStarted, neverStartedWaitMs } = replay;
+  const p90 = waitMs ? seconds(inSeconds(waitMs.p90)) : 'unknown';
+  if (neverStarted === 0 || meetsTarget(replay, targetMs) || (waitMs && !startersMeet(replay, targetMs)))
+    return p90;
+  return `${p90}, but ${count(neverStarted, 'job waits', 'jobs wait')} up to ${seconds(inSeconds(neverStartedWaitMs))} without starting`;
+}
 
 function limitsText({ heldByOwnLimit }: TrafficFacts): string {
   const named = heldByOwnLimit
@@ -77,12 +85,12 @@ export function verdictOf(sizing: Sizing): Pick<Size, 'headline' | 'explanation'
   const setting = line.kind === 'job' ? 'max_concurrency' : 'capacity';
   const goal = `nine in ten jobs within ${formatDuration(targetMs)}`;
   const impossible = `No ${setting} can start ${goal}`;
-  const atBest = `Even with no limit, the p90 wait is ${p90Text(replayAt(NO_LIMIT))}`;
+  const atBest = `Even with no limit, the p90 wait is ${p90Text(replayAt(NO_LIMIT), targetMs)}`;
   const pool = limitingPool(sizing);
   if (capacity !== null && pool) {
     const served =
       pool.fit > 0
-        ? `At ${pool.fit}, which it can serve, the p90 wait is ${p90Text(replayAt(pool.fit))}.`
+        ? `At ${pool.fit}, which it can serve, the p90 wait is ${p90Text(replayAt(pool.fit), targetMs)}.`
         : '';
     return {
       headline: `${impossible}: the pool is too small`,
@@ -96,16 +104,16 @@ export function verdictOf(sizing: Sizing): Pick<Size, 'headline' | 'explanation'
       .filter((other) => other > 0 && other !== capacity)
       .map(
         (other) =>
-          `At ${other === currentCapacity ? 'the configured ' : ''}${other} it is ${p90Text(replayAt(other))}.`,
+          `At ${other === currentCapacity ? 'the configured ' : ''}${other} it is ${p90Text(replayAt(other), targetMs)}.`,
       );
     return {
       headline: `${line.kind === 'job' ? 'A max_concurrency of' : 'Capacity'} ${capacity} starts ${goal}`,
       explanation: [
-        `The p90 wait is then ${p90Text(replayAt(capacity))}, and the slots are ${percent(Math.min(1, replayAt(capacity).utilisation ?? 0))} utilised.`,
+        `The p90 wait is then ${p90Text(replayAt(capacity), targetMs)}, and the slots are ${percent(Math.min(1, replayAt(capacity).utilisation ?? 0))} utilised.`,
         ...others,
         ...(asConfigured
           ? [
-              `With the ${line.kind === 'job' ? 'limits' : 'capacities'} that it really had, it is ${p90Text(asConfigured)}.`,
+              `With the ${line.kind === 'job' ? 'limits' : 'capacities'} that it really had, it is ${p90Text(asConfigured, targetMs)}.`,
             ]
           : []),
       ].join(' '),
@@ -174,6 +182,7 @@ export function caveatsOf(sizing: Sizing): string[] {
   if (obstacleOf(sizing) === 'no-traffic') return [];
   const smaller = capacity !== null && capacity > 1 ? traffic.replayAt(capacity - 1) : null;
   return [
+    ...sizing.fitDoubts,
     ...doubtsAbout(replay, traffic.record),
     ...doubtsAboutDemand(traffic.shortfalls),
     shareHeldByPastQueue(sizing) > 1 / 50 &&

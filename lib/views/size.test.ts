@@ -95,7 +95,10 @@ describe('what no capacity can do', () => {
       obstacle: 'pool',
       pools: [{ name: 'gpu-hosts', size: 2, needed: 4 }],
       edits: [{ yaml: expect.stringContaining('gpu: 2') }],
-      caveats: [expect.stringContaining('run times include waiting')],
+      caveats: [
+        expect.stringContaining('does not match the record'),
+        expect.stringContaining('run times include waiting'),
+      ],
     });
   });
 
@@ -104,7 +107,10 @@ describe('what no capacity can do', () => {
     expect(await ask('/queues/gpu/size?p90=15m', { jobs: bursts('e2e', 4, { queue }), files })).toMatchObject(
       {
         obstacle: null,
-        caveats: [expect.stringContaining('Only some of the jobs')],
+        caveats: [
+          expect.stringContaining('does not match the record'),
+          expect.stringContaining('Only some of the jobs'),
+        ],
       },
     );
   });

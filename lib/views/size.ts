@@ -114,6 +114,20 @@ function choiceCaveats({ hiddenJobs, earlierRuns }: ChosenTraffic): string[] {
   ].filter((caveat) => caveat !== false);
 }
 
+/** The recorded runs keep their times, so a size by itself would cure colliding crons with more slots. */
+async function staggerCaveats(prow: VisibleProw, sizing: Sizing): Promise<string[]> {
+  const { line, capacity, currentCapacity: current } = sizing;
+  if (line.kind === 'job' || current === null || current <= 0 || (capacity ?? 0) <= current) return [];
+  const { staggering } = await prow.config.plans.scheduleOf(line.name, current, {
+    from: prow.now,
+    to: prow.now,
+  });
+  if (!staggering) return [];
+  return [
+    `The queue's crons collide at capacity ${current}. Stagger them first, since that may need no more slots. The queue's schedule proposes the times.`,
+  ];
+}
+
 async function answerOf(
   prow: VisibleProw,
   given: Omit<Sizing, 'capacity'>,
@@ -161,7 +175,12 @@ async function answerOf(
     })),
     joining: chosen ? chosen.joining.length + chosen.hiddenJobs + chosen.undefinedJobs.length : 0,
     basis: `This rests on a replay of ${runsInWindow(replay, record)}. ${SKIPPED_PERIODICS}`,
-    caveats: [...sideEffects(sizing, chosen), ...caveatsOf(sizing), ...(chosen ? choiceCaveats(chosen) : [])],
+    caveats: [
+      ...sideEffects(sizing, chosen),
+      ...(await staggerCaveats(prow, sizing)),
+      ...caveatsOf(sizing),
+      ...(chosen ? choiceCaveats(chosen) : []),
+    ],
     notes: notesOnRecord(line, { record, capacities, earlierRuns: chosen?.earlierRuns ?? 0 }),
     edits: editsOf(prow, sizing, chosen),
   };
@@ -175,10 +194,19 @@ export async function chosenSizeView(prow: VisibleProw, request: SizeRequest, as
   // A default name must not happen to be that of a queue, whose traffic would then be counted.
   while (as === undefined && prow.queue(name)) name += '-2';
   const traffic = await chosenTraffic(prow, name, request);
-  const currentCapacity = prow.queue(name)?.capacity ?? null;
+  const existing = prow.queue(name);
+  const currentCapacity = existing?.capacity ?? null;
+  const fitDoubts = existing ? (await prow.history.replayerOf(existing)).fitDoubts : [];
   return answerOf(
     prow,
-    { line: { kind: 'queue', name }, traffic, targetMs: request.p90, currentCapacity, asConfigured: null },
+    {
+      line: { kind: 'queue', name },
+      traffic,
+      targetMs: request.p90,
+      currentCapacity,
+      asConfigured: null,
+      fitDoubts,
+    },
     traffic,
   );
 }
@@ -188,8 +216,11 @@ export async function sizeView(prow: VisibleProw, ref: LineLink, request: SizeRe
   if (request.jobs || request.pool) return chosenSizeView(prow, request, ref.name);
   const { plans } = prow.config;
   const currentCapacity = ref.kind === 'job' && (line.capacity ?? 0) <= 0 ? NO_LIMIT : line.capacity;
-  const { replayAt, asConfigured, window, record, capacities, earlierRuns } = await trafficOf(prow, line);
-  const question = { line: ref, targetMs: request.p90, currentCapacity, asConfigured };
+  const { replayAt, asConfigured, fitDoubts, window, record, capacities, earlierRuns } = await trafficOf(
+    prow,
+    line,
+  );
+  const question = { line: ref, targetMs: request.p90, currentCapacity, asConfigured, fitDoubts };
   if (earlierRuns > 0) {
     const withMembers = await plans.trafficWith(ref.name, NO_CHOICE, window.to);
     return answerOf(prow, { ...question, traffic: withMembers }, withMembers);

@@ -1,4 +1,5 @@
 import { oncePer } from '@/lib/domain/collections';
+import { doubtsAboutFit } from '@/lib/domain/estimate';
 import { type Job, byAge } from '@/lib/domain/job';
 import { jobLine, lineKey, linesOf } from '@/lib/domain/line';
 import { type Spread, spreadOf } from '@/lib/domain/quantiles';
@@ -101,6 +102,8 @@ export interface Replayer {
   readonly replayAt: (capacity: number) => Replay;
   /** With the capacity of each moment. Null if that never changed. */
   readonly asConfigured: Replay | null;
+  /** Says so if the replay of the real limits is far from the recorded waits. */
+  readonly fitDoubts: readonly string[];
 }
 
 /** The source is read this often at most, so a shorter gap is only the time since the last look. */
@@ -261,6 +264,7 @@ export class VisibleHistory {
         capacityOf: (queue) =>
           capacitySteps.get(queue)?.find(({ capacity }) => (capacity ?? 0) > 0)?.capacity ?? today(queue),
         window,
+        gaps: record.gaps,
         now: window.to,
         finishedRuns,
       });
@@ -283,12 +287,14 @@ export class VisibleHistory {
         const heldMs = result.meanRunning * lengthOf([played]);
         return { ...result, utilisation: offered > 0 && offered < Infinity ? heldMs / offered : null };
       };
-      const varied = new Set(capacities.flatMap(({ capacity }) => capacity ?? [])).size > 1;
+      const [first, second] = new Set(capacities.flatMap(({ capacity }) => capacity ?? []));
+      const varied = second === undefined ? null : asConfigured();
       return {
         window,
         record,
         capacities,
-        asConfigured: varied ? asConfigured() : null,
+        asConfigured: varied,
+        fitDoubts: doubtsAboutFit(varied ?? (first === undefined ? null : replayAt(first))),
         peakRunning: occupancy(own, window, 1)[0]?.running ?? 0,
         replayAt,
       };
