@@ -3,9 +3,11 @@ import { expose } from 'comlink';
 import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
 import { SqlStore } from '@/lib/history/sql/sql-store';
 import type { StoreApi, WorkerSetup } from './store-thread';
+import { lowerThreadPriority } from './threads';
 
 // The store's own thread. SQLite's calls are synchronous, and summing up a month is long on any database.
 
+lowerThreadPriority();
 const setup = workerData as WorkerSetup;
 const store = 'demo' in setup ? (await import('./demo-store')).demoStore(setup.demo) : new SqlStore(setup);
 const api: StoreApi = {

@@ -6,9 +6,11 @@ import { Answers } from '@/lib/server/answers';
 import type { MainApi, SimulationApi, SimulationSetup } from './simulation-thread';
 import { settingsOf } from './settings';
 import { storeOnPort } from './store-thread';
+import { lowerThreadPriority } from './threads';
 
 // The simulation thread. Forecasts, rewinds and long lists are worked out here, so that they hold up no live page.
 
+lowerThreadPriority();
 const { setup, mainPort } = workerData as { setup: SimulationSetup; mainPort: MessagePort };
 const main = wrap<MainApi>(nodeEndpoint(mainPort));
 const onFault = (error: unknown): void => void main.onFault(error);

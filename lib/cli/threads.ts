@@ -1,3 +1,4 @@
+import { constants, getPriority, setPriority } from 'node:os';
 import { pathToFileURL } from 'node:url';
 import { type MessagePort, Worker, type WorkerOptions } from 'node:worker_threads';
 import { type Remote, wrap } from 'comlink';
@@ -45,4 +46,11 @@ export class ThreadCalls<Api> {
       this.failures.delete(fail);
     }
   }
+}
+
+/** Where the cores are too few for all threads, the one that answers live pages and probes should go first. */
+export function lowerThreadPriority(): void {
+  // Only on Linux does a priority belong to one thread, and not to the whole process.
+  if (process.platform === 'linux')
+    setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 }
