@@ -55,6 +55,20 @@ it.each(['', '?p90=15', '?p90=-5m'])('refuses the target %j', async (query) =>
   }),
 );
 
+it.each([
+  [6, true],
+  [0, false],
+])('with %i jobs waiting now, warns against taking slots away: %s', async (waiting, warns) => {
+  const fields = { name: 'e2e', queue, createdAt: minutesAgo(2) };
+  const jobs = [
+    ...bursts('e2e', 1, { queue }),
+    ...['a', 'b'].map((id) => runningJob(id, { ...fields, startedAt: minutesAgo(2) })),
+    ...Array.from({ length: waiting }, (_, nth) => waitingJob(`waiting-${nth}`, fields)),
+  ];
+  const { capacity, caveats } = await ask('/queues/gpu/size?p90=15m', { jobs });
+  expect([capacity, caveats.join().includes('6 jobs wait now')]).toEqual([1, warns]);
+});
+
 it('counts jobs that still wait as late, though they have no wait on record', async () => {
   const fields = { name: 'e2e', queue };
   const steady = Array.from({ length: 40 }, (_, at) => ranAt('e2e', 120 + 35 * at, 30, { queue }));

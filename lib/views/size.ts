@@ -106,6 +106,16 @@ function sideEffects({ line, capacity, currentCapacity }: Sizing, chosen: Chosen
   ].filter((caveat) => caveat !== false);
 }
 
+/** A replay ends now, so a backlog that is still building up looks mild in it. */
+function backlogCaveats(prow: VisibleProw, { line, capacity, currentCapacity }: Sizing): string[] {
+  const waiting =
+    (line.kind === 'queue' ? prow.queue(line.name) : prow.jobLimit(line.name))?.waitingCount ?? 0;
+  if (capacity === null || capacity >= (currentCapacity ?? 0) || waiting <= capacity) return [];
+  return [
+    `${count(waiting, 'job waits', 'jobs wait')} now, and the replay counts only their wait so far. Ask again once they have started, before you take slots away.`,
+  ];
+}
+
 function choiceCaveats({ hiddenJobs, earlierRuns }: ChosenTraffic): string[] {
   return [
     earlierRuns > 0 && earlierRunsText(earlierRuns),
@@ -177,6 +187,7 @@ async function answerOf(
     basis: `This rests on a replay of ${runsInWindow(replay, record)}. ${SKIPPED_PERIODICS}`,
     caveats: [
       ...sideEffects(sizing, chosen),
+      ...backlogCaveats(prow, sizing),
       ...(await staggerCaveats(prow, sizing)),
       ...caveatsOf(sizing),
       ...(chosen ? choiceCaveats(chosen) : []),
