@@ -44,6 +44,12 @@ describe('waiting for a queue to be idle', () => {
     expect(await progressOf(instanceOf({ jobs: [job], config }), queue, 'idle')).toMatchObject({ outcome });
   });
 
+  it('refuses a misspelt name that a job shares, and follows a removed queue in which jobs still run', async () => {
+    const following = (job) => progressOf(instanceOf({ jobs: [job], config }), 'GPU', 'idle');
+    await expect(following(waitingJob('a', { queue: 'GPU' }))).rejects.toThrow('No queue is named "GPU"');
+    expect(await following(runningJob('a', { queue: 'GPU' }))).toMatchObject({ outcome: 'pending' });
+  });
+
   it('says that a partial view may lack jobs', async () => {
     const { message } = await progressOf(instanceOf({ jobs: [], config, kind: 'deck' }), queue, 'idle');
     expect(message).toContain('may lack some jobs');

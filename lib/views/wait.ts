@@ -44,7 +44,15 @@ export function waitTarget(prow: VisibleProw, ref: string, goal: WaitGoal): Wait
   if (goal === 'idle') {
     if (queues.length === 0 && isFound(matches))
       throw new ApiError('bad-request', `--for idle takes a queue, and "${ref.trim()}" is not one.`);
-    return { kind: 'queue', name: queues[0]?.name ?? findLine(prow, { kind: 'queue', name: ref }).name };
+    const { name, state, runningCount } = queues[0] ?? findLine(prow, { kind: 'queue', name: ref });
+    // A misspelt name would be idle at once, and the script that waits may then turn the machines off.
+    if (state === 'undefined' && runningCount === 0) {
+      throw new ApiError(
+        'not-found',
+        `No queue is named "${name}", though jobs wait for one. Names are case-sensitive.`,
+      );
+    }
+    return { kind: 'queue', name };
   }
   const [pull, another] = pulls;
   if (another)
