@@ -97,6 +97,17 @@ describe('the global limit', () => {
     expect((await get('/jobs/mine')).advice).toEqual([fix]);
   });
 
+  it.each([
+    ['one hidden job', () => 'secret', 'Give the hidden job with the most runs a max_concurrency'],
+    ['many hidden jobs', (index) => `secret-${index}`, 'raise plank.max_concurrency'],
+  ])('gives the advice that fits, and no name, where the holders are %s', async (_, nameOf, fix) => {
+    const holders = many(50, (index) => runningJob(`r${index}`, { name: nameOf(index), hidden: true }));
+    const { get } = instanceOf({ jobs: [...holders, waitingJob('mine')], config });
+    const answers = [(await get('/overview')).attention, (await get('/jobs/mine')).advice];
+    expect(answers).toMatchObject([[{ fix: expect.stringContaining(fix) }], [expect.any(String)]]);
+    expect(JSON.stringify(answers)).not.toMatch(/secret|null holds/);
+  });
+
   it('blames no one job where many share the slots', async () => {
     const [{ fix }] = await attentionOf([...many(50, (index) => runningJob(`r${index}`)), ...flood], config);
     expect(fix).toContain('raise plank.max_concurrency');

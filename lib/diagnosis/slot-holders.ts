@@ -22,7 +22,14 @@ const DOMINANT_SHARE = 0.25;
 /** The jobs that hold the most of the global limit's slots, and the one that a limit of its own should rein in. */
 export function globalHolders(prow: VisibleProw): { holders: Holder[]; dominant: Holder | null } {
   const holders = holdersBy(prow.running(), ({ name }) => name);
-  const first = holders.find(({ name }) => name !== null);
+  // Hidden jobs share one row, but a limit would go on the one of them that has the most runs.
+  const [first] = holders
+    .flatMap(({ name, jobs }): Holder[] =>
+      name === null
+        ? Array.from(groupBy(jobs, (job) => prow.runsOf(job).key).values(), (runs) => ({ name, jobs: runs }))
+        : [{ name, jobs }],
+    )
+    .sort((a, b) => b.jobs.length - a.jobs.length);
   const dominates = first && first.jobs.length >= Math.max(2, DOMINANT_SHARE * prow.totals.running);
   return { holders, dominant: dominates ? first : null };
 }

@@ -44,10 +44,10 @@ const TEXTS: Readonly<Record<Exclude<Advice['key'], 'limit-dominant-job'>, strin
 
 export const limitDominantJob = ({ name, jobs }: Holder): string =>
   jobs.some(({ maxConcurrency }) => maxConcurrency > 0)
-    ? `Lower the max_concurrency of ${name}, so that it leaves slots for other jobs.`
-    : `Give ${name} a max_concurrency, so that it leaves slots for other jobs.`;
+    ? `Lower the max_concurrency of ${name ?? 'the hidden job with the most runs'}, so that it leaves slots for other jobs.`
+    : `Give ${name ?? 'the hidden job with the most runs'} a max_concurrency, so that it leaves slots for other jobs.`;
 
 export const adviceText = (advice: Advice): string =>
   advice.key === 'limit-dominant-job'
-    ? `${advice.holder.name} holds ${advice.holder.jobs.length} of the global limit's slots. ${limitDominantJob(advice.holder)}`
+    ? `${advice.holder.name ?? 'One hidden job'} holds ${advice.holder.jobs.length} of the global limit's slots. ${limitDominantJob(advice.holder)}`
     : TEXTS[advice.key];
