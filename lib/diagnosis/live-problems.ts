@@ -43,22 +43,25 @@ export function stuckPods(prow: VisibleProw, scope: Scope): Problem[] {
   const groups = groupBy(stuck, (job) =>
     JSON.stringify([clusterOf(job), podOf(job).state, podOf(job).cause]),
   );
+  const sinceOf = (job: ShownJob): number => podOf(job).since ?? heldSince(job);
+  const lasting = new Set(stuck.filter((job) => prow.knownUntil - sinceOf(job) >= BRIEF_TROUBLE));
+  // A line is as broken whether its holders are stuck for one cause or for several.
+  const isBlocked = ({ line, slots }: HeldSlots): boolean =>
+    line.waitingCount > 0 &&
+    2 * Math.max(slots, line.running().filter((job) => lasting.has(job)).length) >= line.runningCount;
 
   return [...groups].flatMap(([key, jobs]): Problem[] => {
     const first = jobs[0] as ShownJob;
     const pod = podOf(first);
-    const since = earliest(jobs.map((job) => podOf(job).since ?? heldSince(job)));
+    const since = earliest(jobs.map(sinceOf));
     const brief = prow.knownUntil - since < BRIEF_TROUBLE;
     // Pods that cannot start are a fault of their cluster. Any other run that holds up nobody is Deck's business.
     const cannotStart = pod.state === 'unschedulable' || pod.state === 'image-pull-failing';
     if (!jobs.some(hasOwnLine) && (brief || !cannotStart)) return [];
     const effect = effectOf(prow, jobs);
     const held = slotsHeldBy(prow, jobs, effect.lines);
-    const blocksLine = held.some(
-      ({ line, slots }) => line.waitingCount > 0 && 2 * slots >= line.runningCount,
-    );
     const mild = brief && effect.harm.jobs === 0 ? 'info' : 'warning';
-    const severity = blocksLine && !brief ? 'error' : mild;
+    const severity = !brief && held.some(isBlocked) ? 'error' : mild;
     const cluster = clusterOf(first);
     return [{ ...effect, kind: 'stuck-pods', key: `stuck-pods ${key}`, severity, since, cluster, pod, held }];
   });

@@ -27,6 +27,11 @@ export interface Pod {
   readonly detail: string | null;
 }
 
+const CONTAINER_ERRORS = ['CreateContainerConfigError', 'CreateContainerError', 'RunContainerError'];
+
+/** Whether the `cause` of a pod that is starting says that the kubelet has tried and failed. */
+export const isContainerError = (cause: string | null): boolean => CONTAINER_ERRORS.includes(cause ?? '');
+
 /** `pod_unscheduled_timeout` and `pod_pending_timeout`, in milliseconds. */
 export interface PodTimeouts {
   readonly unscheduled: number;

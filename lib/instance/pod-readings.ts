@@ -17,6 +17,8 @@ export interface PodReading extends Pick<Pod, 'cause' | 'detail'> {
   readonly recreated: boolean;
   /** When Plank ends the job, unless its pod has started by then. */
   readonly givesUpAt: number | null;
+  /** When its timeout ends, whether or not Plank is there to act on that. */
+  readonly timesOutAt: number | null;
   readonly doubt: Doubt | null;
 }
 
@@ -28,6 +30,7 @@ const NO_POD = {
   createdAt: null,
   recreated: false,
   givesUpAt: null,
+  timesOutAt: null,
   cause: null,
   detail: null,
   doubt: null,
@@ -76,12 +79,13 @@ export class PodReadings {
 
   /** What the pod says of the job's end, where that overrides how long its runs usually take. */
   readonly endOf = (job: Job): PodEnd | null => {
-    const { state, since, createdAt, recreated, givesUpAt, cause } = this.of(job) ?? NOT_RUNNING;
+    const { state, since, createdAt, recreated, givesUpAt, cause, doubt } = this.of(job) ?? NOT_RUNNING;
     const cannotStart = state === 'unschedulable' || state === 'image-pull-failing';
     if (cannotStart && givesUpAt !== null) return { kind: 'given-up', at: givesUpAt };
     // A pod that was evicted has a cause, and Plank creates it again.
     const at = since ?? heldSince(job);
-    if (state === 'missing' || (state === 'finished' && cause !== null)) return { kind: 'lost', at };
+    if (state === 'missing' || doubt === 'node-lost' || (state === 'finished' && cause !== null))
+      return { kind: 'lost', at };
     if (state === 'uploading' || state === 'finished') return { kind: state, at };
     return recreated && createdAt !== null ? { kind: 'restarted', at: createdAt } : null;
   };
@@ -102,14 +106,23 @@ export class PodReadings {
         ? { ...NO_POD, state: 'starting', since: heldSince(job) }
         : { ...NO_POD, state: 'missing', since: deletedAt };
     }
-    if (pod.state === 'unknown') return unknown('node-lost');
+    if (pod.state === 'unknown') return { ...unknown('node-lost'), since: pod.since };
     const { timeout, since, createdAt, cause, detail } = pod;
+    const timesOutAt =
+      timeout && timeout.from + (job.podTimeouts?.[timeout.kind] ?? state.timeouts[timeout.kind]);
     // Plank never looks at a job that is marked complete.
-    const enforced = timeout && job.completedAt === null && !context.plankIsDown;
-    const givesUpAt = enforced
-      ? timeout.from + (job.podTimeouts?.[timeout.kind] ?? state.timeouts[timeout.kind])
-      : null;
+    const givesUpAt = job.completedAt === null && !context.plankIsDown ? timesOutAt : null;
     const recreated = Math.min(pod.createdAt, pod.since) - (job.startedAt ?? Infinity) > RECREATED_AFTER;
-    return { state: pod.state, since, createdAt, cause, detail, recreated, givesUpAt, doubt: null };
+    return {
+      state: pod.state,
+      since,
+      createdAt,
+      cause,
+      detail,
+      recreated,
+      givesUpAt,
+      timesOutAt,
+      doubt: null,
+    };
   }
 }

@@ -20,6 +20,7 @@ import {
   terminated,
   testing,
   unschedulable,
+  waiting,
 } from '@/lib/testing/pods';
 import { instanceOf } from '@/lib/testing/test-instance';
 
@@ -98,6 +99,14 @@ describe('a full queue', () => {
     ]);
   });
 
+  it('is broken when most of its holders are stuck, whatever their causes', async () => {
+    const pods = { a: noCpu(), b: podWith(began, pullFailing(began, 'x/y:1')), c: busy, d: busy };
+    const severities = async (given) =>
+      (await prowWith(jobs, given).get('/overview')).attention.map(({ severity }) => severity);
+    expect(await severities(pods)).toEqual(['error', 'error']);
+    expect(await severities({ ...pods, b: busy })).toEqual(['warning']);
+  });
+
   it('is as before without --watch-pods', async () => {
     const status = await instanceOf({ jobs, config: prowConfig({ gpu: 4 }) }).get('/status');
     expect(status).toMatchObject({
@@ -116,6 +125,51 @@ it('raises no alarm for a pod that has only just lacked a node and holds no slot
   expect((await get('/overview')).attention).toEqual([]);
   await change({ now: NOW + 2 * MINUTE });
   expect((await get('/overview')).attention).toMatchObject([{ kind: 'stuck-pods', severity: 'warning' }]);
+});
+
+describe('a holder', () => {
+  const since = minutesAgo(8);
+  const withConditions = (status, ready, containersReady) =>
+    podWith(since, {
+      ...status,
+      conditions: [
+        { type: 'Ready', status: ready, lastTransitionTime: toTimestamp(began) },
+        { type: 'ContainersReady', status: containersReady },
+      ],
+    });
+  const statusWith = (pod, more = {}) =>
+    prowWith([holder('a', { startedAt: since })], { a: pod }, more).get('/status');
+
+  it('on a node that has stopped answering is not said to be testing', async () => {
+    expect(await statusWith(withConditions(testing(since), 'False', 'True'))).toMatchObject({
+      running: [{ pod: { state: 'unknown', stuck: true, since: toTimestamp(began) }, finish: null }],
+      attention: [{ title: "build02: 1 pod seems to have lost its node, and holds 1 of gpu's 4 slots" }],
+    });
+  });
+
+  it.each([
+    ['is ready', withConditions(testing(since), 'True', 'True')],
+    ['its kubelet calls unready', withConditions(testing(since), 'False', 'False')],
+    [
+      'waits for a readiness gate',
+      { ...withConditions(testing(since), 'False', 'True'), spec: { readinessGates: [{}] } },
+    ],
+  ])('whose pod %s is testing', async (_, pod) =>
+    expect(await statusWith(pod)).toMatchObject({ running: [{ pod: { state: 'testing' } }], attention: [] }),
+  );
+
+  it('that is slow to start stays stuck when Plank dies', async () => {
+    const pod = podWith(since, onNode('Pending', since, {}, { inits: { clonerefs: running(since) } }));
+    const { running: jobs } = await statusWith(pod, { plank: plankThatRenewed(began, false) });
+    expect(jobs).toMatchObject([{ pod: { state: 'starting', stuck: true, givesUpAt: null } }]);
+  });
+
+  it('whose container cannot be created is stuck at once, with advice that fits', async () => {
+    const pod = podWith(began, onNode('Pending', began, { test: waiting('CreateContainerConfigError') }));
+    expect((await prowWith([holder('a')], { a: pod }).get('/status')).attention).toMatchObject([
+      { title: expect.stringContaining('cannot start a container'), fix: expect.stringContaining('Secret') },
+    ]);
+  });
 });
 
 describe('the forecast', () => {

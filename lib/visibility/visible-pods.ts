@@ -1,5 +1,5 @@
 import { oncePer } from '@/lib/domain/collections';
-import type { ClusterHealth } from '@/lib/domain/pod';
+import { type ClusterHealth, isContainerError } from '@/lib/domain/pod';
 import { heldSince } from '@/lib/domain/run-interval';
 import { STUCK_AFTER } from '@/lib/forecast/pod-end';
 import type { PodReading } from '@/lib/instance/pod-readings';
@@ -16,23 +16,26 @@ export interface ShownPod extends PodReading {
   readonly withheld: boolean;
 }
 
-function isStuck(job: ShownJob, { state, since, createdAt, givesUpAt }: PodReading, now: number): boolean {
+function isStuck(job: ShownJob, reading: PodReading, now: number): boolean {
+  const { state, since, createdAt, timesOutAt, cause, doubt } = reading;
   const lasted = now - (since ?? heldSince(job));
   switch (state) {
     case 'unschedulable':
     case 'image-pull-failing':
       return true;
     case 'starting':
+      if (isContainerError(cause)) return true;
       // It has used up half of the time that Plank allows.
-      return createdAt !== null && givesUpAt !== null && now >= (createdAt + givesUpAt) / 2;
+      return createdAt !== null && timesOutAt !== null && now >= (createdAt + timesOutAt) / 2;
     case 'uploading':
       return lasted >= STUCK_AFTER.uploading;
     case 'finished':
       return lasted >= STUCK_AFTER.finished;
     case 'missing':
       return lasted >= STUCK_AFTER.lost;
-    case 'testing':
     case 'unknown':
+      return doubt === 'node-lost' && lasted >= STUCK_AFTER.lost;
+    case 'testing':
       return false;
   }
 }
@@ -74,13 +77,14 @@ export class VisiblePods {
     const shown = (text: string | null): string | null =>
       job.visible && text !== null && clusterTextCheck(snapshot)(text) ? text : null;
     const detail = shown(reading.detail);
-    const { state, since, createdAt, recreated, givesUpAt, doubt } = reading;
+    const { state, since, createdAt, recreated, givesUpAt, timesOutAt, doubt } = reading;
     return {
       state,
       since,
       createdAt,
       recreated,
       givesUpAt,
+      timesOutAt,
       doubt,
       cause: shown(reading.cause),
       detail,

@@ -84,6 +84,9 @@ function stageOf(spec: Fields, status: Fields): Stage {
     return { state: 'finished', since: latest([lastEnd, ...(cause === null ? [] : changes)]), cause };
   }
 
+  const lostNode = lostNodeStage(spec, status);
+  if (lostNode) return lostNode;
+
   const unpulled = all.find(({ waitingReason }) => PULL_FAILURES.includes(waitingReason ?? ''));
   if (unpulled) return { state: 'image-pull-failing', since: lastEnd, detail: unpulled.image };
 
@@ -101,8 +104,19 @@ function stageOf(spec: Fields, status: Fields): Stage {
   return unscheduledStage(spec, status) ?? { state: 'starting', since: lastEnd };
 }
 
+const conditionOf = (status: Fields, wanted: string): Fields | undefined =>
+  list(status.conditions).find(({ type }) => type === wanted);
+
+/** When a node stops answering, the control plane turns off its pods' `Ready` alone. A kubelet would turn off both. */
+function lostNodeStage(spec: Fields, status: Fields): Stage | null {
+  const ready = conditionOf(status, 'Ready');
+  const contradicts = ready?.status === 'False' && conditionOf(status, 'ContainersReady')?.status === 'True';
+  if (!contradicts || list(spec.readinessGates).length > 0) return null;
+  return { state: 'unknown', since: time(ready.lastTransitionTime) };
+}
+
 function unscheduledStage(spec: Fields, status: Fields): Stage | null {
-  const scheduled = list(status.conditions).find(({ type }) => type === 'PodScheduled');
+  const scheduled = conditionOf(status, 'PodScheduled');
   if (text(spec.nodeName) || scheduled?.status !== 'False') return null;
   const since = time(scheduled.lastTransitionTime);
   if (scheduled.reason !== 'Unschedulable')

@@ -1,6 +1,6 @@
 import type { Attention } from '@/lib/api/answers';
 import type { HeldSlots, Problem } from '@/lib/diagnosis/problem';
-import type { PodState } from '@/lib/domain/pod';
+import { type PodState, isContainerError } from '@/lib/domain/pod';
 import { formatDuration } from '@/lib/domain/time';
 import { count, listOf } from '@/lib/domain/words';
 import type { ShownJob } from '@/lib/visibility/shown-job';
@@ -53,6 +53,18 @@ const STUCK_WORDS: Readonly<Partial<Record<PodState, StuckWords>>> = {
     cause: () => 'Plank should create a lost pod again within seconds.',
     fix: `${CHECK_PLANK} Check that Berth's context of this name is the same cluster as Plank's.`,
   },
+  // A pod that is unknown for any other reason is never called stuck.
+  unknown: {
+    verbs: ['seems to have lost its node', 'seem to have lost their nodes'],
+    cause: () => 'The cluster no longer counts the pod as ready, and its kubelet has said nothing.',
+    fix: 'Check the node. If it is gone, force the deletion of the pod, and Plank creates it again.',
+  },
+};
+
+const CONTAINER_ERROR_WORDS: StuckWords = {
+  verbs: ['cannot start a container', 'cannot start a container'],
+  cause: () => 'The kubelet has tried, and failed.',
+  fix: "Look at the pod's events. A Secret or ConfigMap that the job needs is often missing.",
 };
 
 function slotsText({ line: { name, capacity }, slots }: HeldSlots): string {
@@ -74,7 +86,9 @@ function giveUpSentence(prow: VisibleProw, jobs: readonly ShownJob[]): string {
 
 export function stuckPodsWords(prow: VisibleProw, problem: Problem & { kind: 'stuck-pods' }): Words {
   const { jobs, cluster, pod, held } = problem;
-  const { verbs, cause, fix } = STUCK_WORDS[pod.state] as StuckWords;
+  const { verbs, cause, fix } = isContainerError(pod.cause)
+    ? CONTAINER_ERROR_WORDS
+    : (STUCK_WORDS[pod.state] as StuckWords);
   const one = jobs.length === 1;
   const pods = count(jobs.length, 'pod');
   const subject =

@@ -71,7 +71,7 @@ function podSentence(prow: VisibleProw, job: ShownJob, pod: ShownPod): string {
 
 function unknownSentence(prow: VisibleProw, job: ShownJob, { doubt }: ShownPod): string {
   if (doubt === 'past') return 'Berth keeps no record of past pods.';
-  if (doubt === 'node-lost') return 'Its cluster has lost touch with the node of its pod.';
+  if (doubt === 'node-lost') return 'Its cluster seems to have lost touch with the node of its pod.';
   if (doubt === 'stale-jobs')
     return 'Its pod is over or gone, and the job may have ended since the data went stale.';
   if (!job.visible) return 'Berth cannot read the pods of its cluster.';
