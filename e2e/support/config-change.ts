@@ -38,8 +38,7 @@ export const raw = (jobs) =>
       },
     }),
   );
-const saved = (jobs) =>
-  join(scratchDir({ 'jobs.json': JSON.stringify({ items: raw(jobs) }) }), 'jobs.json');
+const saved = (jobs) => join(scratchDir({ 'jobs.json': JSON.stringify({ items: raw(jobs) }) }), 'jobs.json');
 
 export async function run(after, options) {
   let stdout = '';
