@@ -203,7 +203,7 @@ export const PullDetail = z.extend(Context, {
   noResultsBy: z.nullable(NoForecast),
   /** True if `lastJob` sets `resultsBy` with a run time that is borrowed from other jobs. */
   lastJobBorrows: z.boolean(),
-  /** Says that hidden jobs are left out, wherever they are, and whether or not this pull request has any. */
+  /** Says that a wait for a lease may delay the results, or that hidden jobs are left out, whether or not it has any. */
   caveat: maybeText,
   /** The newest run of each job that has ended, by outcome. */
   passed: z.number(),

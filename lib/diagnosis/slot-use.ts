@@ -1,3 +1,4 @@
+import { isWaiting } from '@/lib/domain/job';
 import type { ShownJob } from '@/lib/visibility/shown-job';
 import type { ShownLine } from '@/lib/visibility/shown-line';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
@@ -11,6 +12,13 @@ function activityOf(prow: VisibleProw, job: ShownJob): keyof SlotUse {
   if (prow.pools.awaitedBy(job) !== null) return 'awaitingLease';
   if (!pod || pod.state === 'unknown') return 'unknown';
   return pod.state === 'testing' ? 'testing' : 'inTransit';
+}
+
+/** Whether a job probably waits for a lease, or waits for a slot whose holder does. */
+export function dependsOnLease(prow: VisibleProw, job: ShownJob): boolean {
+  if (!isWaiting(job)) return prow.pools.awaitedBy(job) !== null;
+  const queue = prow.queueOf(job);
+  return ((queue && slotUseOf(prow, queue))?.awaitingLease ?? 0) > 0;
 }
 
 const counted = new WeakMap<VisibleProw, Map<string, SlotUse>>();

@@ -9,6 +9,7 @@ import {
   minutesAgo,
   pastRuns,
   prowConfig,
+  pullRefs,
   runningJob,
   waitingJob,
 } from '@/lib/testing/builders';
@@ -71,6 +72,23 @@ describe("a queue's pool", () => {
     expect(status.attention).toMatchObject([{ kind: 'pool-exhausted', queue: 'aws', harm: { jobs: 3 } }]);
     expect((await get('/jobs/c')).message).toContain('probably waiting for a lease');
     expect(JSON.stringify([status, await get('/queues/aws/what-if?capacity=9')])).not.toMatch(/secret|ci-op/);
+  });
+
+  it('is named beside every forecast that a wait for it may delay', async () => {
+    const jobs = [...holders, ...backlog].map((job, at) => ({ ...job, refs: pullRefs('acme/api', at + 1) }));
+    const owners = ['a', 'b', 'c'].map(ownerOf);
+    const caveatsOf = async (state: PoolState) => {
+      const { get } = prowWith(jobs, state);
+      const answers = await Promise.all(
+        ['/jobs/a', '/jobs/c', '/jobs/x', '/pr/acme/api/1', '/pr/acme/api/3', '/pr/acme/api/4'].map(get),
+      );
+      expect(answers.map(({ finish, resultsBy }) => finish ?? resultsBy)).not.toContain(null);
+      const pool = (await get('/queues/aws')).leases[0];
+      return [...answers, pool].map(({ message, caveat }) => /Forecasts do not know/.test(message ?? caveat));
+    };
+    const short = answer({ leased: 4 }, [...owners.slice(0, 2), '1', '2']);
+    expect(await caveatsOf(short)).toEqual([false, true, true, false, true, true, true]);
+    expect(await caveatsOf(answer({ free: 1, leased: 3 }, owners))).not.toContain(true);
   });
 
   it('is the limit before anyone waits, if the queue has a slot and it has no lease', async () => {

@@ -3,6 +3,7 @@ import { ApiError } from '@/lib/api/api-error';
 import type { ListRequest } from '@/lib/api/parameters';
 import { type RerunEffect, rerunEffectOf } from '@/lib/diagnosis/advice';
 import { ofEarlierCommits, runsOfPull, supersededAmong, withoutBatches } from '@/lib/diagnosis/pull-runs';
+import { dependsOnLease } from '@/lib/diagnosis/slot-use';
 import { groupBy } from '@/lib/domain/collections';
 import { isActive, isFinished, isRunning, isWaiting } from '@/lib/domain/job';
 import { listOf } from '@/lib/domain/words';
@@ -11,6 +12,7 @@ import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { contextOf } from './parts/context';
 import { forecastFields, rangeFrom } from './parts/forecast-fields';
 import { jobRef } from './parts/job-rows';
+import { LEASE_WAIT_IS_NOT_FORECAST } from './parts/lease-pools';
 import { whyMissing } from './parts/missing';
 import { jobPage } from './parts/paging';
 import { recallPull } from './parts/recall';
@@ -40,6 +42,11 @@ function rerunAdvice(waiting: readonly VisibleJob[]): string[] {
 export const hiddenJobsCaveat = (prow: VisibleProw): string | null =>
   prow.showsEveryJob ? null : 'Hidden jobs, if there are any, are not counted.';
 
+export const leaseCaveat = (prow: VisibleProw, active: readonly ShownJob[]): string | null =>
+  active.some((job) => dependsOnLease(prow, job))
+    ? `One of these jobs, or one ahead of it, probably waits for a lease. ${LEASE_WAIT_IS_NOT_FORECAST}`
+    : null;
+
 export type Results = Pick<PullDetail, 'resultsBy' | 'lastJob' | 'noResultsBy' | 'lastJobBorrows' | 'caveat'>;
 
 /** When the last of some active jobs ends. One job with no finish leaves the whole with none. */
@@ -60,7 +67,8 @@ export async function resultsOf(prow: VisibleProw, active: readonly ShownJob[]):
   const { range, lastId } = prow.forecasts.lastFinishOf(active);
   const last = active.find(({ id }) => id === lastId) as ShownJob;
   const lastJobBorrows = forecastFields(prow, last).finish?.borrowed ?? false;
-  return { ...none, resultsBy: rangeFrom(prow.now, range), lastJob: jobRef(last), lastJobBorrows };
+  const caveat = [leaseCaveat(prow, active), none.caveat].filter(Boolean).join(' ') || null;
+  return { ...none, resultsBy: rangeFrom(prow.now, range), lastJob: jobRef(last), lastJobBorrows, caveat };
 }
 
 export async function pullView(

@@ -20,7 +20,7 @@ import { jobRows } from './parts/job-rows';
 import { lineRows } from './parts/line-rows';
 import { isFound, resolveRef } from './parts/resolve-ref';
 import { nameFor, stateSentence } from './parts/sentences';
-import { hiddenJobsCaveat, resultsOf } from './pull';
+import { hiddenJobsCaveat, leaseCaveat, resultsOf } from './pull';
 import { notFound } from './why';
 
 /** What to follow. A pull request's jobs are looked up afresh each time, so that a replacement takes a run's place. */
@@ -117,7 +117,9 @@ async function progressOfJobs(
   const state = only
     ? row?.message
     : `${jobs.length - left.length} of ${count(jobs.length, 'job')} have ${verb}.`;
-  return { outcome: 'pending', message: `${state}${expected}` };
+  // One job's own sentence has this already.
+  const caveat = range && !only ? leaseCaveat(prow, left) : null;
+  return { outcome: 'pending', message: `${state}${expected}${caveat ? ` ${caveat}` : ''}` };
 }
 
 /** A queue is idle once nothing runs in it and nothing is about to, so a paused one may still have jobs waiting. */

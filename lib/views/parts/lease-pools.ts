@@ -5,6 +5,9 @@ import type { VisibleProw } from '@/lib/visibility/visible-prow';
 
 const OUTSIDERS_NAMED = 3;
 
+/** Run times on record include the waits for a lease that were usual then, and nothing says how long this one is. */
+export const LEASE_WAIT_IS_NOT_FORECAST = 'Forecasts do not know how long that wait will be.';
+
 const UNKNOWN = {
   total: null,
   free: null,
@@ -27,7 +30,7 @@ function leasePool({ type, use, error }: ShownPool): LeasePool {
   const sentences = [
     isLimit && `The pool, and not the queue, is ${heldOutside > 0 ? 'probably ' : ''}the limit.`,
     waiting.length > 0 &&
-      `${count(waiting.length, 'running job')} probably ${waiting.length === 1 ? 'waits' : 'wait'} for a lease.`,
+      `${count(waiting.length, 'running job')} probably ${waiting.length === 1 ? 'waits' : 'wait'} for a lease. ${LEASE_WAIT_IS_NOT_FORECAST}`,
     outsideSentence(use),
     free === 0 && growth > 0 && `None is free, but the config lets boskos add ${growth} more.`,
   ];

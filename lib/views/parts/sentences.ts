@@ -6,6 +6,7 @@ import { formatDuration } from '@/lib/domain/time';
 import { capitalised, count, ordinal } from '@/lib/domain/words';
 import type { ShownJob } from '@/lib/visibility/shown-job';
 import type { Blocker, ShownVerdict, VisibleProw } from '@/lib/visibility/visible-prow';
+import { LEASE_WAIT_IS_NOT_FORECAST } from './lease-pools';
 import { plankDownClause, stallCause } from './plank-status';
 import { podStatus } from './pod-status';
 
@@ -56,7 +57,7 @@ function holdersSentences(prow: VisibleProw, { job, reason }: ShownVerdict): str
   return [
     stuck > 0 && `${count(stuck, 'holder')} ${be(stuck)} stuck and not testing.`,
     awaitingLease > 0 &&
-      `${count(awaitingLease, 'holder')} ${be(awaitingLease)} probably waiting for a lease.`,
+      `${count(awaitingLease, 'holder')} ${be(awaitingLease)} probably waiting for a lease. ${LEASE_WAIT_IS_NOT_FORECAST}`,
   ].filter((sentence) => sentence !== false);
 }
 
@@ -191,7 +192,7 @@ export function stateSentence(prow: VisibleProw, job: ShownJob): string {
     if (pod?.stuck) return `${running}, but not testing. ${pod.message}`;
     const lease = prow.pools.awaitedBy(job);
     if (lease)
-      return `${running}, but probably waiting for a lease: ${lease} has none free, and none seems to be this job's.`;
+      return `${running}, but probably waiting for a lease: ${lease} has none free, and none seems to be this job's. ${LEASE_WAIT_IS_NOT_FORECAST}`;
     if (!overrun) return `${running}.${wait}`;
     return [`${running}, where ${formatDuration(overrun.usualMs)} is usual.`, heldUpSentence(job)]
       .filter(Boolean)
