@@ -1,3 +1,5 @@
+import { readdirSync } from 'node:fs';
+import { constants, getPriority } from 'node:os';
 import { beforeAll, expect, it } from 'vitest';
 import { MOST_WAITING } from '@/lib/server/costly-answers';
 import { type Served, eventually, serveBerth } from '../support/berth';
@@ -31,6 +33,15 @@ it('calls a hidden job the same in the status, which the simulation thread makes
     limits.map(({ key }) => key),
   );
   expect(limits).toHaveLength(1);
+});
+
+it('lowers the priority of the simulation thread on Linux, and never that of the main one', async () => {
+  await berth.json('/api/v1/status');
+  const { pid } = berth.child;
+  expect(getPriority(pid)).toBe(getPriority());
+  if (process.platform !== 'linux') return;
+  const priorities = readdirSync(`/proc/${pid}/task`).map((thread) => getPriority(Number(thread)));
+  expect(Math.max(...priorities)).toBe(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 });
 
 it('refuses costly questions past its limit, answers the live ones meanwhile, and drops those that nobody waits for', async () => {
