@@ -193,6 +193,25 @@ for (const database of bothDatabases()) {
       );
     });
 
+    it('corrects an import from git that left out the supplemental files', async () => {
+      const address = await database.create();
+      const { dir: cwd, commit } = gitRepository();
+      const lab = (capacities) => ({
+        'more/_prowconfig.yaml': `plank: {job_queue_capacities: ${capacities}}`,
+      });
+      commit('Add', { 'config.yaml': configWith({ gpu: 1 }), ...lab('{lab: 3}'), '.gitignore': '*.db*' });
+      commit('Move in', { 'config.yaml': configWith({ gpu: 1, lab: 3 }), ...lab('{}') });
+      commit('Move out', { 'config.yaml': configWith({ gpu: 1 }), ...lab('{lab: 3}') });
+      const importGit = (flags) => json(cwd, 'import', '--from-git', ...flags, '--history', address);
+      const messages = async () =>
+        (await json(cwd, 'changes', 'lab', '--history', address)).items.map(({ message }) => message);
+      await importGit(CONFIG.slice(0, 2));
+      expect(await messages()).toEqual(['Move out', 'Move in']);
+      expect(await importGit(CONFIG)).toMatchObject({ stored: 1, alreadyThere: 1, removed: 2 });
+      expect(await messages()).toEqual(['Add']);
+      expect(await importGit(CONFIG.slice(0, 2))).toMatchObject({ removed: 0 });
+    });
+
     it('stores each job once when two imports begin on a new history together', async () => {
       const address = await database.create();
       const cwd = scratchDir({ 'list.json': list(pastJobs(600)) });

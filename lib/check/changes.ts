@@ -25,15 +25,15 @@ function surplus<Job extends { name: string }>(
 
 function compareMembers(
   queue: string,
-  { jobs, members, hasJobs, namedInBrokenFile }: CheckModel,
+  { jobs, members, hasJobs, hasBrokenFile }: CheckModel,
   deployed: Deployed,
 ): Omit<QueueChange, 'queue' | 'from' | 'to' | 'wholeNames'> {
   const known = hasJobs && deployed.members !== null;
   const [live, written] = known ? [deployed.members?.get(queue) ?? [], members.get(queue) ?? []] : [[], []];
   // A job in a file that does not parse has neither joined nor left.
   const unread = new Set([
-    ...surplus(live, written).filter(({ name }) => namedInBrokenFile.jobs(name)),
-    ...surplus(written, live).filter(({ name }) => deployed.namedInBrokenFile?.jobs(name)),
+    ...(hasBrokenFile.jobs ? surplus(live, written) : []),
+    ...surplus(written, live).filter(({ name, place }) => deployed.mayHave?.('jobs', name, place)),
   ]);
   const before = live.filter((job) => !unread.has(job));
   const after = written.filter((job) => !unread.has(job));
@@ -74,11 +74,11 @@ function wholeNamesOf(
 
 /** Each queue whose capacity, members or schedules differ from what is deployed, by name. */
 export function changesOf(model: CheckModel, deployed: Deployed): QueueChange[] {
-  const { queues, mainPath, namedInBrokenFile } = model;
+  const { queues, mainPath, hasBrokenFile } = model;
   return [...new Set([...queues.keys(), ...deployed.queues.keys()])].sort().flatMap((queue) => {
     const [from, to] = [deployed.queues.get(queue)?.capacity ?? null, queues.get(queue)?.capacity ?? null];
-    if (to === null && namedInBrokenFile.config(queue)) return [];
-    if (from === null && deployed.namedInBrokenFile?.config(queue)) return [];
+    if (to === null && hasBrokenFile.config) return [];
+    if (from === null && deployed.mayHave?.('config', queue, queues.get(queue)?.definedAt)) return [];
     const members = compareMembers(queue, model, deployed);
     const { joined, left, rescheduledNames, limitsChanged } = members;
     if (from === to && joined + left + rescheduledNames.size + limitsChanged === 0) return [];

@@ -39,11 +39,9 @@ function findOwnRoot(checkout: string, { baseDir = '.', configPath, releaseLayou
   return root;
 }
 
-/** The same inputs in another checkout. */
-function inCheckout(inputs: CheckInputs, checkout: string): CheckInputs {
+/** The same inputs in another checkout, to which `moved` takes each path. */
+function inCheckout(inputs: CheckInputs, moved: (path: string) => string): CheckInputs {
   const absolute = (path: string): string => resolve(inputs.baseDir ?? '.', path);
-  const root = findOwnRoot(checkout, inputs);
-  const moved = (path: string): string => join(checkout, relative(root, absolute(path)));
   // The change under review may be the one that adds a folder.
   const existing = (paths: readonly (string | undefined)[]): string[] =>
     paths.flatMap((path) => (path && existsSync(absolute(moved(path))) ? [moved(path)] : []));
@@ -62,8 +60,12 @@ export async function deployedFromCheckout(
   checkout: string,
   onProgress?: OnProgress,
 ): Promise<Deployed> {
-  const model = await readModel(inCheckout(inputs, checkout), onProgress);
-  const { queues, members, jobs, jobSettings, namedInBrokenFile } = model;
+  const root = findOwnRoot(checkout, inputs);
+  const moved = (path: string): string =>
+    join(checkout, relative(root, resolve(inputs.baseDir ?? '.', path)));
+  const model = await readModel(inCheckout(inputs, moved), onProgress);
+  const { queues, members, jobs, jobSettings, errors, namedInBrokenFile } = model;
+  const broken = new Set(errors.map(({ error }) => error.file));
   const settings = [...members].map(([queue, jobs]) => [queue, jobs.map(settingsOf)] as const);
   const schedules = jobs.flatMap(({ name, timing }) => (timing ? [[name, timing.schedule] as const] : []));
   return {
@@ -71,6 +73,9 @@ export async function deployedFromCheckout(
     jobSettings,
     members: new Map(settings),
     schedules: new Map(schedules),
-    namedInBrokenFile,
+    brokenFiles: broken.size,
+    // A file that was cut short no longer has the name, so the same file on this side counts too.
+    mayHave: (kind, name, place) =>
+      namedInBrokenFile[kind](name) || (!!place && broken.has(moved(place.file))),
   };
 }

@@ -1,5 +1,5 @@
 import type { ConfigMapFiles, ConfigPaths } from '@/lib/config/load';
-import type { ProwConfig } from '@/lib/domain/prow-config';
+import type { Place, ProwConfig } from '@/lib/domain/prow-config';
 import type { Schedule } from '@/lib/domain/schedule';
 import type { JobSettings } from './read/files';
 
@@ -18,8 +18,10 @@ export interface Deployed {
   /** The schedule of every periodic, in a queue or not. */
   readonly schedules: ReadonlyMap<string, Schedule | null>;
   readonly jobSettings: JobSettings;
-  /** For a checkout: whether a file that does not parse may hold a name. */
-  readonly namedInBrokenFile?: Readonly<Record<'config' | 'jobs', (name: string) => boolean>>;
+  /** For a checkout: how many of its files do not load. */
+  readonly brokenFiles?: number;
+  /** For a checkout: whether a queue or job may be deployed already, in a file that does not load. */
+  readonly mayHave?: (kind: 'config' | 'jobs', name: string, place?: Place | null) => boolean;
 }
 
 /** What the check reads besides Prow's config. */

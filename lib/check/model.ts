@@ -50,13 +50,17 @@ export interface CheckModel extends PoolUsage {
   readonly subjects: SubjectIndex;
   /** Whether a file that does not parse may hold a name. If so, the name is not reported as missing too. */
   readonly namedInBrokenFile: Record<'config' | 'jobs' | 'tests', (name: string) => boolean>;
+  /** A file that does not parse may have been cut short, so nothing of its kind is known to have been removed. */
+  readonly hasBrokenFile: Record<'config' | 'jobs', boolean>;
 }
 
 const valuesOf = <Value>(parsed: readonly ParsedFile<Value>[]): Value[] =>
   parsed.flatMap(({ value }) => (value === null ? [] : [value]));
 
+const isBroken = ({ errors }: ParsedFile<unknown>): boolean => errors.length > 0;
+
 function namedInBrokenFiles(parsed: readonly ParsedFile<unknown>[]): (name: string) => boolean {
-  const broken = parsed.filter(({ errors }) => errors.length > 0);
+  const broken = parsed.filter(isBroken);
   return (name) => {
     if (broken.length === 0) return false;
     const word = new RegExp(`(?<![\\w.-])${name.slice(0, 500).replace(/[^\w]/g, '\\$&')}(?![\\w.-])`);
@@ -102,6 +106,7 @@ export async function buildModel(
   yieldToEventLoop: YieldToEventLoop,
 ): Promise<CheckModel> {
   const parsedConfig = [...parsed.main, ...parsed.supplemental];
+  const parsedJobs = [...parsed.main.filter(({ value }) => value === null), ...parsed.jobs];
   const configFiles = [...valuesOf(parsed.main), ...valuesOf(parsed.supplemental)];
   // A job tree may take in the config files themselves, whose capacities do count.
   const absolute = (path: string): string => resolve(inputs.baseDir ?? '.', path);
@@ -160,8 +165,9 @@ export async function buildModel(
     }),
     namedInBrokenFile: {
       config: namedInBrokenFiles(parsedConfig),
-      jobs: namedInBrokenFiles([...parsed.main.filter(({ value }) => value === null), ...parsed.jobs]),
+      jobs: namedInBrokenFiles(parsedJobs),
       tests: namedInBrokenFiles(parsed.tests),
     },
+    hasBrokenFile: { config: parsedConfig.some(isBroken), jobs: parsedJobs.some(isBroken) },
   };
 }

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { dump } from 'js-yaml';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { scratchDir } from '@/e2e/support/berth';
 import { SIX_AT_ONCE, compare, member, minutes, queue, raw, run, tree } from '@/e2e/support/config-change';
 import { startDeck } from '@/e2e/support/deck';
-import { JOBS, MAIN, presubmits } from '@/lib/check/fixtures/release';
+import { JOBS, MAIN, OWNER, presubmits } from '@/lib/check/fixtures/release';
 import { parseLocation } from '@/lib/history/location';
 import { SqlStore } from '@/lib/history/sql/sql-store';
 import { NOW, minutesAgo } from '@/lib/testing/builders';
-import { bursts, historyFile, ranAt } from '@/lib/testing/planning';
+import { MORNINGS_ONLY, bursts, historyFile, historyOfFiles, ranAt } from '@/lib/testing/planning';
 
 it('finds nothing in an unchanged tree, however overloaded it is', async () =>
   expect(await compare(tree(1), tree(1), SIX_AT_ONCE)).toMatchObject({ code: 0, changes: [], findings: [] }));
@@ -175,10 +175,18 @@ describe('members', () => {
     });
   });
 
-  it('takes no job of a broken file for one that leaves or joins', async () => {
-    const broken = { ...tree(2), [JOBS]: 'presubmits: [name: e2e' };
-    expect((await compare(tree(2), broken, jobs)).changes).toEqual([]);
-    expect((await compare(broken, tree(2), jobs)).changes).toEqual([]);
+  it.each([
+    [JOBS, 'presubmits: [name: e2e'],
+    [JOBS, 'presubmits: ['],
+    [OWNER, 'plank: {job_queue_capacities: {gpu: 2'],
+    [OWNER, 'plank: {'],
+  ])('takes nothing of a broken file for removed or new: %s with %s', async (file, text) => {
+    const broken = { ...tree(2), [file]: text };
+    const breaking = await compare(tree(2), broken, jobs);
+    expect([breaking.changes, breaking.codes.includes('not-deployed')]).toEqual([[], false]);
+    const stderr = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+    expect(await compare(broken, tree(2), jobs)).toMatchObject({ changes: [], findings: [] });
+    expect(stderr).toHaveBeenCalledWith(expect.stringContaining('the deployed config has faults in 1 file'));
   });
 });
 
@@ -189,6 +197,14 @@ describe('with --history', () => {
     expect(changes).toMatchObject([{ after: { jobs: 144 }, demand: 1.5 }]);
     expect(changes[0].caveats).toContainEqual(expect.stringContaining('gaps of 9d00h'));
     expect(codes).toContain('overloaded');
+  });
+
+  it('counts the quiet nights between imported files as time with no work', async () => {
+    const history = await historyOfFiles(MORNINGS_ONLY);
+    const { changes, codes } = await compare(tree(3), tree(2), undefined, { history });
+    expect(changes[0].demand).toBeCloseTo(0.27, 1);
+    expect(changes[0].caveats).toContainEqual(expect.stringContaining('taken to have been quiet'));
+    expect(codes).not.toContain('overloaded');
   });
 
   it("refuses a store that is missing, or another namespace's", async () => {

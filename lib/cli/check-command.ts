@@ -59,6 +59,10 @@ export async function runCheckCommand(inputs: CheckInputs, options: CheckOptions
     process.stderr.write(
       'note: --prowjobs is replayed only to compare with --deployed, which is not given.\n',
     );
+  if (deployed?.brokenFiles)
+    process.stderr.write(
+      `note: the deployed config has faults in ${count(deployed.brokenFiles, 'file')}, whose queues and jobs are not compared. Run berth check there to see them.\n`,
+    );
   const estimate = deployed && (await import('./check-traffic')).costEstimator(options, deployed.jobSettings);
   const report = await withProgress('Checking', (onProgress) =>
     runCheck({ ...inputs, deployed }, onProgress, estimate),

@@ -13,5 +13,6 @@ const store = 'demo' in setup ? (await import('./demo-store')).demoStore(setup.d
 const api: StoreApi = {
   call: (method, parameters) => Reflect.apply(store[method], store, parameters) as Promise<unknown>,
   serve: (port) => expose(api, nodeEndpoint(port)),
+  exit: () => process.exit(),
 };
 api.serve(parentPort as MessagePort);

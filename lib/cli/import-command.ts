@@ -5,6 +5,7 @@ import { loadConfig } from '@/lib/config/load';
 import { InputError, messageOf } from '@/lib/domain/input-error';
 import { DAY, MINUTE, toTimestamp } from '@/lib/domain/time';
 import { count, printable } from '@/lib/domain/words';
+import type { LimitEntry } from '@/lib/history/limit-entries';
 import { ownerOf } from '@/lib/history/owner';
 import type { HistoryStore } from '@/lib/history/store';
 import { importJobs } from '@/lib/import/import-jobs';
@@ -108,21 +109,29 @@ async function fromFiles(paths: readonly string[], flags: Flags, withStore: With
 }
 
 async function fromGit(inputs: CheckInputs, withStore: WithStore): Promise<Outcome> {
-  const { entries, settings, commits, unloadable, shallow } = await readGitHistory(inputs);
+  const { entries, settings, commits, unloadable, misdated, shallow, covers } = await readGitHistory(inputs);
   const report = inputs.jobConfigPath === undefined ? null : await runCheck(inputs);
   const from = entries.reduce((first, { at }) => Math.min(first, at), Infinity);
   const changes = entries.filter(({ origin }) => origin === 'git');
-  const alreadyThere = await withStore(async (store) => {
+  const keyOf = ({ queue, commit, from, to }: LimitEntry): string =>
+    JSON.stringify([queue, commit, from, to]);
+  const timeByKey = new Map(changes.map((change) => [keyOf(change), change.at]));
+  const { alreadyThere, removed } = await withStore(async (store) => {
     await store.claim(ownerOf(settings.namespace, [], settings.deckUrl));
     const known = (await store.catalog()).entries.filter(({ origin }) => origin === 'git');
-    const keys = new Set(known.map(({ queue, commit }) => JSON.stringify([queue, commit])));
+    const keys = new Set(known.map(keyOf));
+    const wrongEntries = known.filter((entry) => covers(entry) && timeByKey.get(keyOf(entry)) !== entry.at);
     const spans = [{ kind: 'git', partial: false, from, to: Date.now() } as const];
     await store.write({
       entries: withSubjects(entries, report),
+      wrongEntries,
       spans,
       moreHiddenRepos: settings.hiddenRepos,
     });
-    return changes.filter(({ queue, commit }) => keys.has(JSON.stringify([queue, commit]))).length;
+    return {
+      alreadyThere: changes.filter((change) => keys.has(keyOf(change))).length,
+      removed: wrongEntries.filter((entry) => !timeByKey.has(keyOf(entry))).length,
+    };
   });
   const stored = changes.length - alreadyThere;
   return {
@@ -131,6 +140,7 @@ async function fromGit(inputs: CheckInputs, withStore: WithStore): Promise<Outco
       changes: changes.length,
       stored,
       alreadyThere,
+      removed,
       unloadable,
       shallow,
       from: toTimestamp(from),
@@ -141,6 +151,10 @@ async function fromGit(inputs: CheckInputs, withStore: WithStore): Promise<Outco
     notes: [
       shallow &&
         `The clone is shallow, so nothing is known before ${dayOf(from)}. Run git fetch --unshallow, and import again.`,
+      removed > 0 &&
+        `Removed ${count(removed, 'change')} that an earlier import, perhaps of other config files, had found in the same commits.`,
+      misdated > 0 &&
+        `${count(misdated, 'change comes', 'changes come')} from a commit that is dated out of order or in the future, so the time is a guess.`,
       unloadable > 0 &&
         `The config does not load at ${count(unloadable, 'commit')}. A change made then counts from the next commit that loads.`,
     ],

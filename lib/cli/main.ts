@@ -2,8 +2,11 @@ import { CommanderError } from 'commander';
 import { ApiError } from '@/lib/api/api-error';
 import { InputError } from '@/lib/domain/input-error';
 import { printable } from '@/lib/domain/words';
+import { prepareToExit } from './before-exit';
 import { createProgram } from './program';
 import { withoutPasswords } from './without-passwords';
+
+const EXIT_WAIT_MS = 5000;
 
 function exitCodeOf(error: unknown): number {
   // Commander has already said what is wrong.
@@ -29,6 +32,6 @@ try {
 } catch (error) {
   process.exitCode = exitCodeOf(error);
 }
+await Promise.all([flushed(process.stdout), flushed(process.stderr), prepareToExit(EXIT_WAIT_MS)]);
 // A feed may still hold a socket open.
-await Promise.all([flushed(process.stdout), flushed(process.stderr)]);
 process.exit();

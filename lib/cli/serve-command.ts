@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { startServer } from '@/lib/server/server';
+import { prepareToExit } from './before-exit';
 import type { Flags } from './flags';
 import { logHealth } from './health-log';
 import { captureConsole, createLogger } from './logger';
@@ -10,6 +11,7 @@ import { SimulationThread } from './simulation-thread';
 import { untilSignal } from './until-signal';
 
 const LAST_WRITE_WAIT_MS = 1500;
+const EXIT_WAIT_MS = 400;
 /** V8 would let each heap grow to four times what it keeps before collecting it. */
 const HEAP_GROWTH = '--heap-growing-percent=30';
 
@@ -52,4 +54,5 @@ export async function runServe(flags: Flags, version: string): Promise<void> {
     Promise.race([running.instance.close(), sleep(LAST_WRITE_WAIT_MS)]),
     running.server.close(),
   ]);
+  await prepareToExit(EXIT_WAIT_MS);
 }

@@ -1,10 +1,11 @@
 import { once } from 'node:events';
-import { MessageChannel, type MessagePort, type Worker } from 'node:worker_threads';
+import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import { transfer } from 'comlink';
 import { InputError, messageOf } from '@/lib/domain/input-error';
 import type { ProwConfig } from '@/lib/domain/prow-config';
 import type { StoreOptions } from '@/lib/history/sql/sql-store';
 import type { HistoryStore } from '@/lib/history/store';
+import { beforeExit } from './before-exit';
 import { HISTORY_WORKER } from './package-paths';
 import { ThreadCalls, startWorker } from './threads';
 
@@ -15,6 +16,8 @@ export interface StoreApi {
   call(method: keyof HistoryStore, parameters: unknown[]): Promise<unknown>;
   /** Exposes the same on another port. */
   serve(port: MessagePort): void;
+  /** Ends the thread from within. If it is ended from outside in the middle of a call, the SQLite driver aborts the process. */
+  exit(): void;
 }
 
 export interface ThreadedStore {
@@ -44,26 +47,29 @@ function storeThrough(call: StoreApi['call']): HistoryStore {
 
 /** A store on a thread of its own, which starts at the first call and again if it has died. */
 export function threadedStore(workerData: WorkerSetup): ThreadedStore {
-  let thread: { worker: Worker; calls: ThreadCalls<StoreApi> } | null = null;
+  let thread: { calls: ThreadCalls<StoreApi>; stop: () => Promise<unknown> } | null = null;
 
   function running(): NonNullable<typeof thread> {
     if (thread?.calls.alive) return thread;
     const worker = startWorker(HISTORY_WORKER, { workerData, resourceLimits });
     const calls = new ThreadCalls<StoreApi>(worker);
+    // The call never returns, and fails once the thread has ended.
+    const stop = (): Promise<unknown> => calls.call((remote) => remote.exit()).catch(() => {});
     void once(worker, 'exit')
       .then(() => 'it has stopped', messageOf)
-      .then((cause) => calls.fail(failure(cause)));
-    return (thread = { worker, calls });
+      .then((cause) => calls.fail(failure(cause)))
+      .finally(beforeExit(stop));
+    return (thread = { calls, stop });
   }
 
   return {
     store: storeThrough(async (method, parameters) => {
       if (method === 'close' && !thread?.calls.alive) return;
-      const { worker, calls } = running();
+      const { calls, stop } = running();
       try {
         return await calls.call((remote) => remote.call(method, parameters));
       } finally {
-        if (method === 'close') await worker.terminate();
+        if (method === 'close') await stop();
       }
     }),
     async openPort() {

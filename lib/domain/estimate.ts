@@ -123,7 +123,7 @@ export function doubtsAbout(replay: Replay, record: TrafficRecord): string[] {
       `The record has gaps of ${formatDuration(missing)} in all. Whatever ran in them is missing.`,
     partial && 'The source leaves out some jobs, as Deck does hidden ones, so waits may be longer.',
     fromFiles &&
-      'Some runs come from imported files, among which jobs that were aborted while they waited are missing.',
+      'Some runs come from imported files, among which jobs that were aborted while they waited are missing. Up to four days with no file are taken to have been quiet.',
     inherited > jobs / 50 &&
       `${count(inherited, 'job was', 'jobs were')} already waiting when the window began${missing > 0 ? ' or a gap ended' : ''}. That wait counts at every capacity.`,
     guessedRuns > jobs / 4 &&

@@ -25,17 +25,22 @@ it("collects the time that each of Plank's finished jobs held its slot", () => {
 
 describe('overdue', () => {
   const hourly = pastRuns([...times(10, 60), 70]);
-  const flagged = { usualMs: HOUR, longestMs: 70 * MINUTE };
+  const flagged = { usualMs: HOUR, longestMs: 70 * MINUTE, ofQueue: false };
   const broken = { name: 'broken', state: 'failure' };
 
   it.each([
     ['flags two days where an hour is usual', hourly, holder('h', 48 * 60), flagged],
-    ["judges a new job by its queue's runs", hourly, holder('h', 48 * 60, { name: 'new' }), flagged],
+    [
+      "judges a new job by its queue's runs",
+      hourly,
+      holder('h', 48 * 60, { name: 'new' }),
+      { ...flagged, ofQueue: true },
+    ],
     [
       'flags two days after a single run',
       pastRuns([60]),
       holder('h', 48 * 60),
-      { usualMs: HOUR, longestMs: HOUR },
+      { usualMs: HOUR, longestMs: HOUR, ofQueue: false },
     ],
     ['allows a little longer than the longest', hourly, holder('h', 100), null],
     ['allows much longer than a single run', pastRuns([60]), holder('h', 200), null],

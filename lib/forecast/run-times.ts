@@ -91,7 +91,7 @@ export function overdue(
   job: Job,
   finishedRuns: FinishedRuns,
   now: number,
-): { usualMs: number; longestMs: number } | null {
+): { usualMs: number; longestMs: number; ofQueue: boolean } | null {
   if (!isRunning(job) || now - heldSince(job) <= OVERDUE_MARGIN) return null;
   const own = ownRuns(job, finishedRuns);
   const queue = queueRuns(job, finishedRuns);
@@ -101,7 +101,8 @@ export function overdue(
   const longestMs = longestOf(runs);
   // The fewer the runs, the less their longest proves.
   const allowed = Math.max(longestMs * (1.5 + 3 / runs.count), longestMs + OVERDUE_MARGIN);
-  return now - heldSince(job) > allowed ? { usualMs: quantile(runs.sorted, 0.5), longestMs } : null;
+  if (now - heldSince(job) <= allowed) return null;
+  return { usualMs: quantile(runs.sorted, 0.5), longestMs, ofQueue: runs !== own };
 }
 
 const longestOf = (runs: Runs): number => runs.sorted.at(-1) ?? -Infinity;

@@ -67,6 +67,18 @@ function placementOf<Job extends Periodic>(
   return starts.length > 0 ? [{ group, schedule, days, length, cron: schedule.cron }] : [];
 }
 
+/** When an interval's runs are due in the cycle, if it keeps the rhythm of its last run. */
+function intervalStarts({ schedule, lastRun, runMs }: Periodic, now: number): number[] {
+  if (schedule.kind === 'cron' || !lastRun) return [];
+  const step = Math.max(MINUTE, runMs, schedule.ms + (schedule.kind === 'minimum_interval' ? runMs : 0));
+  const [from, starts] = [startOfDay(now), [] as number[]];
+  // A run that is overdue is created at once.
+  const next = Math.max(now, lastRun.createdAt + step);
+  for (let at = next - Math.floor((next - from) / step) * step; at < from + CYCLE * MINUTE; at += step)
+    starts.push(Math.floor((at - from) / MINUTE));
+  return starts;
+}
+
 /** Round shifts of up to a day either way, the smallest first and later before earlier. */
 function shiftsFor(length: number): number[] {
   const step = length >= 30 ? 15 : 5;
@@ -87,11 +99,17 @@ function spreadOut<Job extends Periodic>(
     .flatMap((job) => placementOf([job], now, lengthOf));
   const movable = groups.flatMap((group) => placementOf(group, now, lengthOf));
   const load = new Int32Array(CYCLE);
-  const addLoad = ({ days, cron, length, group }: Placement<Job>, sign: number): void => {
-    for (const start of startsOf(days, cron))
+  const addRuns = (starts: readonly number[], length: number, runs: number): void => {
+    for (const start of starts)
       for (let minute = start; minute < start + length; minute++)
-        load[minute % CYCLE] = (load[minute % CYCLE] as number) + sign * group.length;
+        load[minute % CYCLE] = (load[minute % CYCLE] as number) + runs;
   };
+  const addLoad = ({ days, cron, length, group }: Placement<Job>, sign: number): void =>
+    addRuns(startsOf(days, cron), length, sign * group.length);
+  for (const job of periodics) {
+    const starts = intervalStarts(job, now);
+    addRuns(starts, Math.ceil(Math.min(lengthOf(job) / MINUTE, CYCLE / starts.length)), 1);
+  }
   for (const placement of [...fixed, ...movable]) addLoad(placement, 1);
 
   const excessUpTo = new Float64Array(2 * CYCLE + 1);

@@ -1,6 +1,7 @@
 import { type Job, isFinished } from '@/lib/domain/job';
 import { PLANK_RECHECK, type TimeWindow, runTimeOf } from '@/lib/domain/run-interval';
-import { DAY, HOUR } from '@/lib/domain/time';
+import { HOUR } from '@/lib/domain/time';
+import { LONGEST_QUIET } from './spans';
 
 /** The time that the record of jobs covers. */
 export interface Coverage extends TimeWindow {
@@ -10,8 +11,6 @@ export interface Coverage extends TimeWindow {
 
 /** Sinker runs every hour, so it has had its chance at a job that ended this long ago. */
 const SINKER_DELAY = 2 * HOUR;
-/** A longer silence than a long weekend parts a leftover job from the rest of the record. */
-const LONGEST_QUIET = 4 * DAY;
 
 /**
  * How far back the jobs go: to sinker's limit, to the first job if that is later, or further if sinker has
@@ -27,6 +26,7 @@ export function historyWindow(jobs: readonly Job[], now: number, maxJobAgeMs: nu
   );
   let from = limit;
   for (const { createdAt, completedAt } of sweepable.filter(isFinished)) {
+    // A long silence parts a leftover job from the rest of the record.
     if (from - createdAt > LONGEST_QUIET) break;
     if (completedAt !== null && completedAt < now - SINKER_DELAY) from = createdAt;
   }

@@ -1,4 +1,5 @@
 import type { TimeWindow } from '@/lib/domain/run-interval';
+import { DAY } from '@/lib/domain/time';
 
 /** A time for which the store has a record, and how it came by it. */
 export interface Span extends TimeWindow {
@@ -31,6 +32,22 @@ export function gapsIn(window: TimeWindow, covered: readonly TimeWindow[]): Time
     reached = Math.max(reached, to);
   }
   return reached < window.to ? [...gaps, { from: reached, to: window.to }] : gaps;
+}
+
+/** A long weekend. */
+export const LONGEST_QUIET = 4 * DAY;
+
+/**
+ * The spans, with the nights and weekends between imported files filled in. Those are gaps only because no job ran
+ * in them, so a load that left them out would be that of the busy hours alone.
+ */
+export function withQuietTimes(spans: readonly Span[]): Span[] {
+  const files = spans.filter(({ kind }) => kind === 'files').sort((a, b) => a.from - b.from);
+  const quiet = files.flatMap((span, at) => {
+    const to = files[at + 1]?.from ?? Infinity;
+    return to > span.to && to - span.to <= LONGEST_QUIET ? [{ ...span, from: span.to, to }] : [];
+  });
+  return [...spans, ...quiet];
 }
 
 /** Cuts the window at each multiple of `step`. */

@@ -23,6 +23,8 @@ export interface Batch {
   readonly observations?: readonly LimitObservation[];
   /** Changes from git. */
   readonly entries?: readonly LimitEntry[];
+  /** Changes from git that an earlier reading got wrong. They are deleted before `entries` are stored. */
+  readonly wrongEntries?: readonly LimitEntry[];
   /** `deck.hidden_repos`, for those who read the store with no config. */
   readonly hiddenRepos?: readonly string[];
   /** Adds to those. An import's config may be an old one, so it never reveals a repository. */

@@ -29,6 +29,19 @@ function differences(before: ProwConfig | null, after: ProwConfig, mainName: str
   return [global, ...queues].filter(({ from, to }) => from !== to);
 }
 
+/** A commit that is dated in the future would drag all later ones there, so it takes the time of the next. */
+function withoutFutureDates(commits: readonly ConfigCommit[], now: number): ConfigCommit[] {
+  let next: number | undefined;
+  return commits
+    .toReversed()
+    .map((commit) => {
+      if (commit.at > now) return { ...commit, at: next ?? commit.at };
+      next = commit.at;
+      return commit;
+    })
+    .reverse();
+}
+
 /** The record is ordered by time, so a commit from the same second or from a slow clock is moved just after the last. */
 function timeAfter(
   entries: readonly LimitEntry[],
@@ -54,7 +67,7 @@ export async function limitChanges(
   let inForce: ProwConfig | null = null;
   let [settledEdits, unloadable] = [0, 0];
   try {
-    for (const commit of commits) {
+    for (const commit of withoutFutureDates(commits, Date.now())) {
       signal?.throwIfAborted();
       if (commit.whole) versions.clear();
       for (const [name, id] of commit.files)

@@ -183,6 +183,22 @@ it.each([
   expect((await readGitHistory(pathsIn(dir))).entries.at(-1).author).toBe(name);
 });
 
+it('lets no commit that is dated in the future move the later ones', async () => {
+  const { dir, commit } = gitRepository();
+  const times = [
+    FIRST_COMMIT_AT,
+    Date.now() + 1000 * HOUR,
+    FIRST_COMMIT_AT + HOUR,
+    FIRST_COMMIT_AT + 2 * HOUR,
+  ];
+  times.forEach((at, gpu) => commit('Set', { 'config.yaml': main({ gpu }) }, { at }));
+  const { entries, misdated } = await readGitHistory(pathsIn(dir));
+  const hours = entries
+    .filter(({ queue }) => queue)
+    .map(({ at }) => Math.round((at - FIRST_COMMIT_AT) / HOUR));
+  expect([hours, misdated]).toEqual([[0, 1, 1, 2], 1]);
+});
+
 it('keeps the order of commits from one second, and of one from a slow clock', async () => {
   const { dir, commit } = gitRepository();
   for (const [gpu, late] of [

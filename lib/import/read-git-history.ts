@@ -5,10 +5,11 @@ import { mergeConfig } from '@/lib/config/merge';
 import type { ConfigFile } from '@/lib/config/decode';
 import { InputError } from '@/lib/domain/input-error';
 import type { ProwConfig } from '@/lib/domain/prow-config';
+import { MINUTE } from '@/lib/domain/time';
 import type { LimitEntry } from '@/lib/history/limit-entries';
 import { withAuthors } from './authors';
 import { type Checkout, openCheckout } from './checkout';
-import { type ConfigCommit, configCommits, filesAt } from './config-commits';
+import { type ConfigCommit, type ConfigCommits, configCommits, filesAt } from './config-commits';
 import { mayDefineQueues } from './config-versions';
 import { limitChanges } from './limit-changes';
 
@@ -19,9 +20,15 @@ export interface GitHistory {
   readonly settings: Omit<ProwConfig, 'queues'>;
   readonly commits: number;
   readonly unloadable: number;
+  /** The changes whose commits are dated out of order or in the future, so that their time is a guess. */
+  readonly misdated: number;
+  /** Whether this reading saw all that a stored change was made from, and so has the last word on it. */
+  readonly covers: (entry: LimitEntry) => boolean;
   /** True if the clone stops short of the files' first commit. */
   readonly shallow: boolean;
 }
+
+const CLOCK_SKEW = 10 * MINUTE;
 
 const settingsIn = (main: ConfigFile): ProwConfig | null =>
   collectError([], null, () => mergeConfig(main, []));
@@ -48,6 +55,21 @@ async function newestSettings(
   return null;
 }
 
+function misdatedAmong(entries: readonly LimitEntry[], commits: readonly ConfigCommit[]): number {
+  const dates = new Map<string | null, number>(commits.map(({ id, at }) => [id, at]));
+  const now = Date.now();
+  return entries.filter(
+    ({ commit, at }) => Math.max(at - now, Math.abs(at - (dates.get(commit) ?? at))) > CLOCK_SKEW,
+  ).length;
+}
+
+function coverageOf({ commits, cutBy }: ConfigCommits): GitHistory['covers'] {
+  // What the first commit of a shallow clone changed is unknown.
+  const ids = new Set<string | null>(commits.slice(cutBy === null ? 0 : 1).map(({ id }) => id));
+  const names = new Set<string | null>(commits.flatMap(({ files }) => [...files.keys()]));
+  return ({ commit, file }) => ids.has(commit) && names.has(file);
+}
+
 /** Every change of a limit in the history of the config's files, up to the commit that is checked out. */
 export async function readGitHistory(paths: ConfigPaths): Promise<GitHistory> {
   try {
@@ -64,6 +86,8 @@ export async function readGitHistory(paths: ConfigPaths): Promise<GitHistory> {
       settings,
       commits: log.commits.length,
       unloadable,
+      misdated: misdatedAmong(entries, log.commits),
+      covers: coverageOf(log),
       shallow: log.cutBy === 'shallow',
     };
   } catch (error) {

@@ -5,7 +5,7 @@ import type { TimeWindow } from '@/lib/domain/run-interval';
 import { DAY, MINUTE } from '@/lib/domain/time';
 import { MAX_ARRIVALS } from '@/lib/forecast/replay-traffic';
 import type { History } from '@/lib/history/history';
-import { gapsIn, lengthOf, overlap } from '@/lib/history/spans';
+import { gapsIn, lengthOf, overlap, withQuietTimes } from '@/lib/history/spans';
 
 /** A shorter gap is only the time between two looks at the source. */
 const SHORTEST_GAP = 2 * MINUTE;
@@ -62,7 +62,7 @@ export async function pickRuns(
   const window = last(DAY * Math.max(1, Math.floor(MAX_ARRIVALS / ofLastDay.length)));
   const runs =
     lengthOf([window]) <= DAY ? ofLastDay : (await runsNamed(history, names, window)).filter(accepts);
-  const spans = (await history.spans(queueLine(queue))).filter((span) => overlap(span, window));
+  const spans = withQuietTimes(await history.spans(queueLine(queue))).filter((span) => overlap(span, window));
   const record = {
     window,
     gaps: gapsIn(window, spans).filter((gap) => lengthOf([gap]) > SHORTEST_GAP),

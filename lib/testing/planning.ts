@@ -5,6 +5,7 @@ import type { Job } from '@/lib/domain/job';
 import { DAY, MINUTE } from '@/lib/domain/time';
 import { parseLocation } from '@/lib/history/location';
 import { SqlStore } from '@/lib/history/sql/sql-store';
+import { FileTimes } from '@/lib/import/file-times';
 import { NOW, finishedJob, minutesAgo, prowConfig } from './builders';
 import { type Setup, type TestInstance, instanceOf } from './test-instance';
 
@@ -44,6 +45,26 @@ export async function historyFile(ofLastDay: readonly Job[]): Promise<string> {
   await store.close();
   return path;
 }
+
+/** A SQLite history as an import of single files leaves it: each span lasts only while some of the jobs ran. */
+export async function historyOfFiles(jobs: readonly Job[]): Promise<string> {
+  const path = join(scratchDir(), 'history.db');
+  const store = new SqlStore({ location: parseLocation(path), writable: true, lockWaitMs: 0 });
+  await store.claim({ namespace: 'ci', hosts: [], uids: [] });
+  const times = new FileTimes();
+  for (const job of jobs) times.add(job);
+  await store.write({
+    sightings: jobs.map((job) => ({ job, seenAt: NOW, last: true })),
+    spans: times.windows([]).map((window) => ({ ...window, kind: 'files', partial: false })),
+  });
+  await store.close();
+  return path;
+}
+
+/** Three runs of two hours at once on each of the last 14 days, which keep a quarter of a slot busy. */
+export const MORNINGS_ONLY = Array.from({ length: 3 * 14 }, (_, at) =>
+  ranAt('e2e', 120 + 1440 * Math.floor(at / 3), 120, { type: 'presubmit', queue: 'gpu', id: `-${at}` }),
+);
 
 /** Has an instance read the history in a file. */
 export const readingHistory = (path: string): Setup['history'] => ({

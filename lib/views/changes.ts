@@ -1,3 +1,4 @@
+import { ApiError } from '@/lib/api/api-error';
 import type { Query } from '@/lib/api/parameters';
 import type { ChangeList } from '@/lib/api/reports';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
@@ -8,6 +9,8 @@ export async function changesView(
   prow: VisibleProw,
   { queue, of = 'queues', limit, offset }: Pick<Query, 'queue' | 'of' | 'limit' | 'offset'>,
 ): Promise<ChangeList> {
+  if (queue !== undefined && of === 'global')
+    throw new ApiError('bad-request', 'The global limit belongs to no queue. Ask for one or the other.');
   const all = prow.changes.all().filter((change) => (change.queue === null) === (of === 'global'));
   const matched = all.filter((change) => queue === undefined || change.queue === queue);
   return {

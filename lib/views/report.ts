@@ -1,8 +1,9 @@
 import { ApiError } from '@/lib/api/api-error';
 import type { Query } from '@/lib/api/parameters';
 import { resolveTime } from '@/lib/api/parse-time';
+import { momentText } from '@/lib/api/report-text';
 import type { Figures, Report, ReportItem } from '@/lib/api/reports';
-import { DAY, HOUR, SECOND } from '@/lib/domain/time';
+import { DAY, HOUR, SECOND, toTimestamp } from '@/lib/domain/time';
 import type { Figures as FiguresMs, ReportGroup } from '@/lib/visibility/visible-history';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
 import { contextOf } from './parts/context';
@@ -38,6 +39,15 @@ const demoCaveats = (prow: VisibleProw, from: number, queue: string | null): str
       ]
     : [];
 
+/** The history may well have the later time, which would otherwise be called a gap and no more. */
+function clockCaveats({ past, source, now }: VisibleProw, to: number): string[] {
+  if (to <= now + SECOND || !(past || source.kind === 'file')) return [];
+  const why = past ? 'the time that is being viewed' : 'the end of the saved list';
+  return [
+    `Berth's clock stands at ${momentText(toTimestamp(now))} UTC, ${why}, so nothing later is counted.`,
+  ];
+}
+
 export async function reportView(prow: VisibleProw, request: ReportRequest): Promise<Report> {
   const { since, until, by = 'queue', queue = null, limit, offset } = request;
   // The period leaves out its end, and a job that started in this very second belongs in it.
@@ -72,7 +82,7 @@ export async function reportView(prow: VisibleProw, request: ReportRequest): Pro
     by,
     queue,
     gaps: record.gaps.map(windowInTimestamps),
-    caveats: [...recordCaveats(prow, record), ...demoCaveats(prow, from, queue)],
+    caveats: [...clockCaveats(prow, to), ...recordCaveats(prow, record), ...demoCaveats(prow, from, queue)],
     total: report.groups.length,
     matched: report.groups.length,
     limit,

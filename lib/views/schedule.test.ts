@@ -236,6 +236,14 @@ describe('staggering', () => {
     );
   });
 
+  it.each([{ interval: '24h' }, { minimum_interval: '22h' }])('moves a cron away from %j', async (when) => {
+    const periodics = [periodic('nightly', { cron: '0 2 * * *' }), periodic('daily', when)];
+    const jobs = [lastRun('nightly', 120), lastRun('daily', 120)];
+    const { stagger } = await scheduleOf(periodics, { jobs, capacity: 1 });
+    expect(stagger.moves).toMatchObject([{ job: 'nightly' }]);
+    expect([stagger.before.waitSeconds.max, stagger.after.waitSeconds.max]).toEqual([7200, 0]);
+  });
+
   it('parts crons of one minute even with no run on record, and claims no waits', async () => {
     const { periodics } = colliding(['@weekly', '@weekly', '10 0 * * 3'], 0);
     expect((await scheduleOf(periodics, { capacity: 1 })).stagger).toMatchObject({

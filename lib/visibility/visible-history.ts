@@ -22,7 +22,7 @@ import type { History } from '@/lib/history/history';
 import { type Hold, type Occupancy, holdersDuring, holdsOf, occupancy } from '@/lib/history/line-history';
 import { type JobLimitStep, type LineSummary, type Usage, coarsened } from '@/lib/history/line-summary';
 import type { Report, ReportQuestion } from '@/lib/history/report';
-import { gapsIn, lengthOf, overlap } from '@/lib/history/spans';
+import { type Span, gapsIn, lengthOf, overlap, withQuietTimes } from '@/lib/history/spans';
 import type { Snapshot } from '@/lib/instance/snapshot';
 import type { Door } from './door';
 import { orNothingAfter } from './or-nothing';
@@ -133,14 +133,23 @@ export class VisibleHistory {
   }
 
   async recordDuring(window: TimeWindow, line?: ShownLine): Promise<RecordDuring> {
+    return this.recordIn(window, await this.snapshot.history.spans(line && realLine(line)));
+  }
+
+  /** The record by which a line's load is judged. */
+  private async recordOfLoad(window: TimeWindow, line: ShownLine): Promise<RecordDuring> {
+    return this.recordIn(window, withQuietTimes(await this.snapshot.history.spans(realLine(line))));
+  }
+
+  private recordIn(window: TimeWindow, all: readonly Span[]): RecordDuring {
     const { to: known } = this.untilKnown(window);
-    const spans = (await this.snapshot.history.spans(line && realLine(line)))
+    const spans = all
       .map((span) => ({ ...span, to: Math.min(span.to, known) }))
       .filter((span) => overlap(span, window));
     const lacking = (some: readonly TimeWindow[]): TimeWindow[] =>
       gapsIn(window, some).filter((gap) => some.length === 0 || lengthOf([gap]) > SHORTEST_GAP);
     const gaps = lacking(spans);
-    const restsOn = (doubtful: (span: (typeof spans)[number]) => boolean): boolean =>
+    const restsOn = (doubtful: (span: Span) => boolean): boolean =>
       spans.some(doubtful) && lengthOf(lacking(spans.filter((span) => !doubtful(span)))) > lengthOf(gaps);
     return {
       gaps,
@@ -170,9 +179,10 @@ export class VisibleHistory {
       const whole = await this.window(line);
       const window = { from: Math.max(whole.from, whole.to - lengthMs), to: whole.to };
       const real = realLine(line);
-      const [{ intervals, usage, jobLimits, ...figures }, record, holds] = await Promise.all([
+      const [{ intervals, usage, jobLimits, ...figures }, record, ofLoad, holds] = await Promise.all([
         history.summarise(real, window, buckets),
         this.recordDuring(window, line),
+        this.recordOfLoad(window, line),
         this.lastHolds(line, window, mostHolds),
       ]);
       const capacities =
@@ -185,7 +195,7 @@ export class VisibleHistory {
         record,
         series: coarsened(intervals, buckets),
         capacities,
-        utilisation: utilisationOver(intervals, capacities, record.gaps),
+        utilisation: utilisationOver(intervals, capacities, ofLoad.gaps),
         usage: usage.flatMap(({ name, repo, rehearsal, runs, heldMs, ...subject }): ShownUsage[] => {
           const visible = this.door.allows(subject);
           if (!isListed({ visible }, line)) return [];
@@ -239,7 +249,7 @@ export class VisibleHistory {
           : jobCapacities(limitStepsOf(own, during), during, line.capacity);
       const absences = line.kind === 'queue' ? absencesOf(longest, ownSteps(longest), own) : [];
       const window = sinceCreation(longest, absences);
-      const record = await this.recordDuring(window, line);
+      const record = await this.recordOfLoad(window, line);
       // A run is also held back by the other line that it waits in, so that line's traffic is played too.
       const shared = new Map(
         own

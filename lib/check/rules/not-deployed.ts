@@ -2,24 +2,19 @@ import type { RuleFinding, Rule } from '../finding';
 
 const code = 'not-deployed';
 
-export const notDeployed: Rule = ({
-  inputs,
-  mainPath,
-  queues,
-  members,
-  tests,
-  hasJobs,
-  namedInBrokenFile,
-}) => {
+export const notDeployed: Rule = ({ inputs, mainPath, queues, members, tests, hasJobs, hasBrokenFile }) => {
   const { deployed } = inputs;
   if (!deployed) return [];
   const named = new Set([...members.keys(), ...tests.map(({ queue }) => queue)]);
   // A capacity should land before its jobs, so a new queue that nothing names yet is fine.
   const added = [...queues.values()].filter(
-    ({ name }) => !deployed.queues.has(name) && (named.has(name) || !hasJobs),
+    ({ name, definedAt }) =>
+      !deployed.queues.has(name) &&
+      !deployed.mayHave?.('config', name, definedAt) &&
+      (named.has(name) || !hasJobs),
   );
   const removed = [...deployed.queues.values()].filter(
-    ({ name }) => !queues.has(name) && !namedInBrokenFile.config(name),
+    ({ name }) => !queues.has(name) && !hasBrokenFile.config,
   );
   return [
     ...added.map(({ name, definedAt }): RuleFinding => ({

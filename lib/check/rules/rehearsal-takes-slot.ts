@@ -9,7 +9,7 @@ export const rehearsalTakesSlot: Rule = ({ inputs: { deployed }, jobs, subjects 
     if (!live || live.capacity < 0 || job.agent !== 'kubernetes') return [];
     if (!deployed?.members || namesOf(deployed.members.get(live.name) ?? []).has(job.name)) return [];
     // A job in a deployed file that does not parse may be in the queue already.
-    if (deployed.namedInBrokenFile?.jobs(job.name)) return [];
+    if (deployed.mayHave?.('jobs', job.name, job.place)) return [];
     const effect =
       live.capacity === 0
         ? 'which is paused, so a rehearsal of it will wait until the queue resumes'

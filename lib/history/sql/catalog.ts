@@ -7,7 +7,7 @@ import type { Owner } from '../owner';
 import type { Span } from '../spans';
 import { addToMeta, readMeta, writeMeta } from './meta';
 import { columnText, runKey, toJob } from './run-rows';
-import type { Queries } from './tables';
+import type { Queries, Tables } from './tables';
 
 // The small tables: whose store it is, the times that it covers, and the changes of limits.
 
@@ -115,15 +115,28 @@ export async function readEntries(queries: Queries): Promise<LimitEntry[]> {
   }));
 }
 
+type EntryKey = Pick<Tables['berth_limit_changes'], 'kind' | 'name' | 'changed_at' | 'origin' | 'commit_id'>;
+
+const keyOf = ({ queue, at, origin, commit }: LimitEntry): EntryKey => ({
+  kind: queue === null ? 'global' : 'queue',
+  name: columnText(queue ?? ''),
+  changed_at: Math.round(at),
+  origin,
+  commit_id: columnText(commit ?? ''),
+});
+
+export async function deleteEntry(queries: Queries, entry: LimitEntry): Promise<void> {
+  await queries
+    .deleteFrom('berth_limit_changes')
+    .where((where) => where.and(keyOf(entry)))
+    .execute();
+}
+
 /** `entries` are in the order in which they happened. */
 export async function writeEntries(queries: Queries, entries: readonly LimitEntry[]): Promise<void> {
   const rows = entries.map((entry, position) => ({
-    kind: entry.queue === null ? ('global' as const) : ('queue' as const),
-    name: columnText(entry.queue ?? ''),
-    changed_at: Math.round(entry.at),
+    ...keyOf(entry),
     observed_at: entry.observedAt === undefined ? null : Math.round(entry.observedAt),
-    origin: entry.origin,
-    commit_id: columnText(entry.commit ?? ''),
     from_value: entry.from,
     to_value: entry.to,
     author: maybeText(entry.author),

@@ -71,6 +71,7 @@ export class SqlStore implements HistoryStore {
     spans = [],
     observations = [],
     entries = [],
+    wrongEntries = [],
     hiddenRepos,
     moreHiddenRepos,
   }: Batch): Promise<number> {
@@ -78,6 +79,7 @@ export class SqlStore implements HistoryStore {
       const changed = await writeRuns(queries, sightings);
       await summaries.forgetDays(queries, changed);
       for (const observation of observations) await catalog.writeObservation(queries, observation);
+      for (const entry of wrongEntries) await catalog.deleteEntry(queries, entry);
       await catalog.writeEntries(queries, entries);
       for (const span of spans) await catalog.writeSpan(queries, span);
       if (hiddenRepos) await writeMeta(queries, 'hiddenRepos', hiddenRepos);

@@ -19,7 +19,7 @@ import {
   unreachableWords,
 } from './live-attention';
 import { stallCause } from './plank-status';
-import { heldUpSentence, nameFor, stuckClause } from './sentences';
+import { heldUpSentence, nameFor, stuckClause, whereUsual } from './sentences';
 import { maybeTimestamp } from './units';
 
 const EXAMPLES = 3;
@@ -184,7 +184,7 @@ function overdueWords(
 ): Words {
   const first = jobs[0] as ShownJob;
   const name = first.visible ? first.name : capitalised(nameFor(first));
-  const ran = `${name} has run for ${formatDuration(prow.now - heldSince(first))}, where ${formatDuration(overrun.usualMs)} is usual.`;
+  const ran = `${name} has run for ${formatDuration(prow.now - heldSince(first))}, ${whereUsual(overrun)}`;
   const harms = [...groupBy(jobs, heldUpBy).values()].map(([job]) =>
     job === first
       ? heldUpSentence(first)
@@ -197,6 +197,6 @@ function overdueWords(
   return {
     title: `${subject} far too long${onCluster(cluster)}`,
     cause: [ran, ...harms].join(' '),
-    fix: `Check that the build cluster can be reached, then abort the job in Deck${lines.length > 0 ? ' to free its slot' : ''}.`,
+    fix: `Check ${overrun.ofQueue ? 'in its log that it is stuck, and ' : ''}that the build cluster can be reached, then abort the job in Deck${lines.length > 0 ? ' to free its slot' : ''}.`,
   };
 }

@@ -30,7 +30,7 @@ function findLimit(prow: VisibleProw, name: string): NamedLine {
   if (prow.search.find('name', name).some((job) => job.name === name))
     throw new ApiError(
       'not-found',
-      'This job has no max_concurrency, so it has no limit of its own to show.',
+      'This job has no max_concurrency, so it has no limit of its own to show. `berth size --job` tries some.',
     );
   const part = name.toLowerCase().replaceAll('*', '');
   const near = prow

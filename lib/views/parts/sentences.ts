@@ -5,7 +5,7 @@ import { END_UNKNOWN, isFinished, isRunning, ranToItsEnd } from '@/lib/domain/jo
 import { formatDuration } from '@/lib/domain/time';
 import { capitalised, count, ordinal } from '@/lib/domain/words';
 import type { ShownJob } from '@/lib/visibility/shown-job';
-import type { Blocker, ShownVerdict, VisibleProw } from '@/lib/visibility/visible-prow';
+import type { Blocker, Overrun, ShownVerdict, VisibleProw } from '@/lib/visibility/visible-prow';
 import { LEASE_WAIT_IS_NOT_FORECAST } from './lease-pools';
 import { plankDownClause, stallCause } from './plank-status';
 import { podStatus } from './pod-status';
@@ -194,9 +194,7 @@ export function stateSentence(prow: VisibleProw, job: ShownJob): string {
     if (lease)
       return `${running}, but probably waiting for a lease: ${lease} has none free, and none seems to be this job's. ${LEASE_WAIT_IS_NOT_FORECAST}`;
     if (!overrun) return `${running}.${wait}`;
-    return [`${running}, where ${formatDuration(overrun.usualMs)} is usual.`, heldUpSentence(job)]
-      .filter(Boolean)
-      .join(' ');
+    return [`${running}, ${whereUsual(overrun)}`, heldUpSentence(job)].filter(Boolean).join(' ');
   }
   if (job.state === END_UNKNOWN) {
     const doing = ran === null ? `waited ${formatDuration(waited ?? 0)}` : `run for ${formatDuration(ran)}`;
@@ -208,6 +206,10 @@ export function stateSentence(prow: VisibleProw, job: ShownJob): string {
   if (job.startedAt === null) return ranToItsEnd(job) ? `${ending}.` : `${ending} before it started.${wait}`;
   return `${ending}${ran === null ? '' : ` after running for ${formatDuration(ran)}`}.${wait}`;
 }
+
+/** Ends the sentence that says how long an overdue job has run. */
+export const whereUsual = ({ usualMs, ofQueue }: Overrun): string =>
+  `where ${formatDuration(usualMs)} is usual${ofQueue ? ' in its queue. It has no successful run on record, so it may just be a longer job' : ''}.`;
 
 /** The harm that a run does by not ending, apart from the slot that it holds. */
 export function heldUpSentence(job: ShownJob): string {
