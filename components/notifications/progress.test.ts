@@ -38,6 +38,7 @@ it('announces a replacement that is running when it is first seen', () => {
 it.each([
   [['success', 'success'], 2, 'All jobs passed'],
   [['success', 'aborted'], 2, 'Ended without all results'],
+  [['success', 'a-new-state'], 2, 'Ended without all results'],
   [['success'], 2, 'Ended, and no job failed'],
 ])('describes a pull request that lists %j of %i runs', (states, total, expected) => {
   const counts = {

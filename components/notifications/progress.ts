@@ -66,12 +66,13 @@ export function jobProgress(job: JobDetail): Progress | null {
 export function pullProgress(detail: PullDetail): Progress {
   const { pull, waiting, running, passed, failed, items, total, caveat } = detail;
   const aborted = items.some(({ state, superseded }) => state === 'aborted' && !superseded);
+  const unknown = items.some(({ state, superseded }) => !PHASES.has(state) && !superseded);
   const describe = (): Pick<Progress, 'phase' | 'label' | 'title'> => {
     if (waiting > 0) return { phase: 'waiting', label: `${waiting} waiting`, title: 'Waiting' };
     if (running > 0) return { phase: 'running', label: `${running} running`, title: 'All jobs have started' };
     if (failed > 0)
       return { phase: 'failed', label: `${failed} failed`, title: `${count(failed, 'job')} failed` };
-    if (aborted || passed === 0)
+    if (aborted || unknown || passed === 0)
       return { phase: 'aborted', label: 'Ended', title: 'Ended without all results' };
     // A filter or paging may be hiding an aborted run.
     if (items.length < total)

@@ -39,6 +39,7 @@ const ICONS: Readonly<Partial<Record<string, LucideIcon>>> = {
   'queue-paused': CirclePause,
   'queue-undefined': CircleHelp,
   stalled: OctagonAlert,
+  'not-scheduled': OctagonAlert,
   'over-capacity': Gauge,
   'idle-slots': SquareDashed,
   overdue: Hourglass,
@@ -57,6 +58,7 @@ const ICONS: Readonly<Partial<Record<string, LucideIcon>>> = {
 const LINKS: Readonly<Partial<Record<string, string>>> = {
   'config-rejected': '/config',
   stalled: '/waiting?reason=stalled',
+  'not-scheduled': '/waiting?reason=scheduling',
   'global-limit': '/clusters',
   'stuck-pods': '/clusters',
   'cluster-unreachable': '/clusters',
@@ -70,6 +72,7 @@ function pageOf({ kind, queue, job }: Attention): string | undefined {
 /** The list of the jobs that an item harms. */
 function harmedPath({ kind, queue, job, cluster }: Attention): string {
   if (kind === 'stalled') return withQuery('/waiting', { reason: kind, cluster });
+  if (kind === 'not-scheduled') return withQuery('/waiting', { reason: 'scheduling' });
   if (kind === 'global-limit') return withQuery('/waiting', { reason: kind });
   return withQuery('/waiting', { queue, job, reason: kind === 'idle-slots' ? 'behind-older' : null });
 }

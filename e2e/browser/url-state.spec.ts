@@ -108,6 +108,8 @@ test('a bad parameter keeps the page, and says what is wrong', async ({ page, se
     await expect(page).toHaveURL(/\?queue=gpu$/);
     await expect(alerts).toHaveCount(0);
   }
+  await open(page, `${berth.url}/?at=noon`);
+  await expect(alerts).toContainText(['such as 2026-12-01T12:00:00Z']);
   await open(page, `${berth.url}/queues/gpu?hours=soon`);
   await expect(alerts).toHaveText([/hours=soon in the address is ignored/]);
   await open(page, `${berth.url}/queues/gpu?capacity=2.5&maintenance=noon`);

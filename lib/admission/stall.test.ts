@@ -6,6 +6,7 @@ import {
   limits,
   minutesAgo,
   prowConfig,
+  pullRefs,
   runningJob,
   waitingJob,
 } from '@/lib/testing/builders';
@@ -34,6 +35,22 @@ it.each([
     jobs: [old, aborted, waitingJob('replacement', { queue })],
     grace: 'abort-unfinished',
   },
+  ...[
+    { pull: 7, grace: null },
+    { pull: 8, grace: 'abort-unfinished' },
+  ].map(({ pull, grace }) => ({
+    when: `a job just arrived, and the next run after an unstamped abort for pull 7 was for pull ${pull}`,
+    jobs: [
+      { ...old, name: 'e2e', type: 'presubmit', refs: pullRefs('acme/api', pull) },
+      {
+        ...aborted,
+        ...{ name: 'e2e', type: 'presubmit', refs: pullRefs('acme/api', 7) },
+        ...{ createdAt: minutesAgo(90), startedAt: minutesAgo(90) },
+      },
+      waitingJob('unrelated', { queue }),
+    ],
+    grace,
+  })),
   { when: 'an abort has had no completion time for long', jobs: [old, aborted], grace: null },
   {
     when: 'jobs keep arriving, but the abort came before Berth started 5 minutes ago',

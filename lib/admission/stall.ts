@@ -50,6 +50,20 @@ export const mayStillAdmit = (
   now: number,
 ): boolean => (inDoubt || now - (changedAt ?? -Infinity) < CONFIG_DELAY) && now - emptySince < STALL_AFTER;
 
+const pullsOf = ({ type, refs: [own] }: Job): string | null =>
+  type === 'presubmit' && own?.pulls[0]
+    ? `${own.org}/${own.repo} ${own.pulls.map(({ number }) => number)}`
+    : null;
+
+/** The newest active run of the same presubmit for the same pull request, if it came after the aborted one. */
+function replacementOf(aborted: Job, lines: Lines): Job | undefined {
+  const pulls = pullsOf(aborted);
+  if (pulls === null) return undefined;
+  const { running, waiting } = lines.job.get(aborted.name) ?? NO_MEMBERS;
+  const replaces = (job: Job): boolean => job.createdAt >= aborted.createdAt && pullsOf(job) === pulls;
+  return waiting.findLast(replaces) ?? running.findLast(replaces);
+}
+
 /** One gate, with the jobs that count at it now and those that lately did. */
 interface Gate {
   readonly members: Members;
@@ -73,12 +87,13 @@ export function stallCheck(
   function recentBlock({ members, ended: gone, blocks }: Gate, job: Job | null): Grace | null {
     const older = job ? loadOn(job, members).older : 0;
     if (gone.length === 0 || !blocks({ running: members.running.length + gone.length, older })) return null;
-    // A newer run is the usual cause of an abort, so the newest job of the line dates one that Berth did not see.
+    // A newer run is the usual cause of an abort, so that, or else the line's newest job, dates one that Berth did not see.
     const newest = [...members.running, ...members.waiting.slice(-1), ...gone].reduce(
       (latest, other) => Math.max(latest, other.createdAt),
       -Infinity,
     );
-    const undatedEnd = Math.min(newest, evidence.watchedSince ?? Infinity);
+    const undatedEnd = (aborted: Job): number =>
+      Math.min(replacementOf(aborted, lines)?.createdAt ?? newest, evidence.watchedSince ?? Infinity);
     const countedDuring = (other: Job, to: number): TimeWindow[] => {
       const from = job && other.createdAt < job.createdAt ? other.createdAt : startOf(other);
       return from !== null && from < to ? [{ from, to }] : [];
@@ -87,7 +102,7 @@ export function stallCheck(
       const intervals = [
         ...members.running.flatMap((other) => countedDuring(other, Infinity)),
         ...some.flatMap((other) =>
-          countedDuring(other, other.completedAt ?? Math.max(undatedEnd, heldSince(other) + 1)),
+          countedDuring(other, other.completedAt ?? Math.max(undatedEnd(other), heldSince(other) + 1)),
         ),
       ];
       const [running = 0] = peakOverlaps(intervals, [window.from], window.to);

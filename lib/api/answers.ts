@@ -36,6 +36,7 @@ const ATTENTION_KINDS = [
   'stuck-pods',
   'cluster-unreachable',
   'pool-exhausted',
+  'not-scheduled',
 ] as const;
 
 export const Attention = z.object({

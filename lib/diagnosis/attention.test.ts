@@ -74,6 +74,58 @@ describe('a run that takes far too long outside any line', () => {
   });
 });
 
+it.each([
+  [1200, [{ kind: 'overdue', cause: expect.stringContaining('should time out after 2h00m') }]],
+  [130, []],
+])('judges a first run of %i minutes by its timeout', async (minutes, expected) => {
+  const holder = runningJob('h', { queue, timeoutMs: 120 * 60_000, startedAt: minutesAgo(minutes) });
+  expect(await attentionOf([holder])).toMatchObject(expected);
+});
+
+it("says when an overdue job is measured against other jobs' runs", async () => {
+  const [{ cause, fix }] = await attentionOf([
+    ...pastRuns('short', 10, { queue }),
+    runningJob('h', { queue, startedAt: minutesAgo(65) }),
+  ]);
+  expect(`${cause} ${fix}`).toMatch(/usual in its queue.*may just be a longer job.*Check in its log/);
+});
+
+it('raises the alarm for jobs that the scheduler leaves in scheduling, on their queue too', async () => {
+  const jobs = [300, 60, 1].map((age) => waiter(`w${age}`, age, { state: 'scheduling' }));
+  const { get, change } = instanceOf({ jobs, config: prowConfig({ gpu: 2 }) });
+  const expected = [{ kind: 'not-scheduled', harm: { jobs: 2 }, since: toTimestamp(minutesAgo(300)) }];
+  for (const path of ['/overview', '/queues/gpu'])
+    expect((await get(path)).attention).toMatchObject(expected);
+  await change({ source: { stale: true } });
+  expect((await get('/overview')).attention).toEqual([]);
+});
+
+it("tells of a job's own limit that is over capacity, as of a queue", async () => {
+  const jobs = many(3, (index) => runningJob(`r${index}`, { name: 'e2e', maxConcurrency: 1 }));
+  const expected = [{ kind: 'over-capacity', job: 'e2e', title: 'e2e is over capacity: 3 running of 1' }];
+  for (const path of ['/overview', '/limits/e2e'])
+    expect((await instanceOf({ jobs }).get(path)).attention).toMatchObject(expected);
+  const ofHidden = await attentionOf(jobs.map((job) => ({ ...job, hidden: true })));
+  expect(ofHidden).toMatchObject([{ kind: 'over-capacity', job: null }]);
+  expect(JSON.stringify(ofHidden)).not.toContain('e2e');
+});
+
+it("shows a pause's comment in a past of that pause, and not before it", async () => {
+  const paused = prowConfig({ gpu: 0 });
+  const config = {
+    ...paused,
+    queues: new Map([['gpu', { ...paused.queues.get('gpu'), comment: 'Rewiring.' }]]),
+  };
+  const { get, change } = instanceOf({
+    jobs: pastRuns('e2e', 10, { queue }),
+    config: prowConfig({ gpu: 2 }),
+  });
+  await change({ now: NOW + 600_000, config: { config } });
+  await change({ now: NOW + 1_200_000 });
+  const comments = ['5m', '15m'].map(async (at) => (await get(`/queues/gpu?at=${at}`)).comment);
+  expect(await Promise.all(comments)).toEqual(['Rewiring.', null]);
+});
+
 describe('the global limit', () => {
   const config = prowConfig({}, { maxConcurrency: 50 });
   const flood = many(1450, (index) => waitingJob(`w${index}`, { name: 'flood' }));

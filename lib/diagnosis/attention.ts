@@ -1,7 +1,14 @@
 import type { NamedLine, ShownLine } from '@/lib/visibility/shown-line';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
-import { type Scope, abandonedJobs, globalLimit, overdueJobs, stalledJobs } from './job-problems';
-import { longWait, queueProblem } from './line-problems';
+import {
+  type Scope,
+  abandonedJobs,
+  globalLimit,
+  overdueJobs,
+  stalledJobs,
+  unscheduledJobs,
+} from './job-problems';
+import { longWait, overCapacity, queueProblem } from './line-problems';
 import { exhaustedPools, plankDown, stuckPods, unreachableClusters } from './live-problems';
 import type { Problem } from './problem';
 
@@ -14,7 +21,7 @@ const worstFirst = (a: Problem, b: Problem): number =>
 
 /** A visible job's line lists none of its hidden runs, so those get a line of their own, with no name. */
 function limitedJobLines(prow: VisibleProw, line?: ShownLine): ShownLine[] {
-  const named = prow.jobLimits(line);
+  const named = line?.kind === 'job' ? [line] : prow.jobLimits(line);
   const ofHiddenRuns = prow
     .frontVerdicts()
     .filter(({ job, reason }) => !job.visible && reason === 'job-limit')
@@ -29,9 +36,12 @@ function problemsAmong(
   scope: Scope,
   line?: ShownLine,
 ): Problem[] {
+  const limits = limitedJobLines(prow, line);
   const causes = [
     ...queues.flatMap((queue) => queueProblem(prow, queue) ?? []),
+    ...limits.flatMap((limit) => overCapacity(prow, limit) ?? []),
     ...stalledJobs(prow, scope),
+    ...unscheduledJobs(prow, scope),
     ...overdueJobs(prow, scope),
     ...abandonedJobs(prow, scope),
     ...globalLimit(prow),
@@ -41,7 +51,7 @@ function problemsAmong(
   ];
   // A long wait is a symptom, and is worth telling only where no cause has been found for it.
   const explained = new Set(causes.flatMap(({ lines }) => lines.map(({ key }) => key)));
-  const symptoms = [...queues, ...limitedJobLines(prow, line)]
+  const symptoms = [...queues, ...limits]
     .filter(({ key }) => !explained.has(key))
     .flatMap((one) => longWait(prow, one) ?? []);
   return [...causes, ...symptoms].sort(worstFirst);

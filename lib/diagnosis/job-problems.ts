@@ -1,6 +1,7 @@
 import { groupBy } from '@/lib/domain/collections';
 import { byAge, isWaiting } from '@/lib/domain/job';
 import { heldSince } from '@/lib/domain/run-interval';
+import { MINUTE } from '@/lib/domain/time';
 import type { ShownJob } from '@/lib/visibility/shown-job';
 import type { ShownLine } from '@/lib/visibility/shown-line';
 import type { Overrun, VisibleProw } from '@/lib/visibility/visible-prow';
@@ -62,6 +63,28 @@ export function stalledJobs(prow: VisibleProw, scope: Scope): Problem[] {
     since: first.createdAt,
     cluster,
   }));
+}
+
+/** The scheduler answers within seconds. */
+const SCHEDULING_TAKES_AT_MOST = 10 * MINUTE;
+
+export function unscheduledJobs(prow: VisibleProw, scope: Scope): Problem[] {
+  if (prow.source.stale) return [];
+  const jobs = prow
+    .scheduling()
+    .filter((job) => prow.knownUntil - job.createdAt > SCHEDULING_TAKES_AT_MOST && scope.has(job));
+  if (!jobs[0]) return [];
+  return [
+    {
+      ...effectOf(prow, jobs),
+      // They have no place in a line yet, and so hold up nobody else.
+      harm: harmTo([], jobs, prow.now),
+      kind: 'not-scheduled',
+      key: 'not-scheduled',
+      severity: 'error',
+      since: jobs[0].createdAt,
+    },
+  ];
 }
 
 export function overdueJobs(prow: VisibleProw, scope: Scope): Problem[] {

@@ -61,13 +61,15 @@ export function queueProblem(prow: VisibleProw, line: NamedLine): Problem | null
       rehearsalsOnly,
     };
   }
-  if (line.state === 'over-capacity') {
-    if (prow.limitsInDoubt) return null;
-    const about = aboutLine(prow, 'over-capacity', line);
-    const since = prow.history.recordOf(line).lastStartedAt;
-    return { ...about, kind: 'over-capacity', severity: 'warning', line, jobs: line.running(), since };
-  }
-  return idleSlots(prow, line);
+  return line.state === 'over-capacity' ? overCapacity(prow, line) : idleSlots(prow, line);
+}
+
+export function overCapacity(prow: VisibleProw, line: ShownLine): Problem | null {
+  // A job's limit is in its runs, and so is never in doubt.
+  if (line.state !== 'over-capacity' || (line.kind === 'queue' && prow.limitsInDoubt)) return null;
+  const about = aboutLine(prow, 'over-capacity', line);
+  const since = prow.history.recordOf(line).lastStartedAt;
+  return { ...about, kind: 'over-capacity', severity: 'warning', line, jobs: line.running(), since };
 }
 
 function idleSlots(prow: VisibleProw, line: NamedLine): Problem | null {

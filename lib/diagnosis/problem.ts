@@ -37,13 +37,14 @@ export interface HeldSlots {
 /** Something that needs attention. Pages, the terminal and metrics all read one list of these. */
 export type Problem = Common &
   (
-    | { readonly kind: 'queue-paused' | 'over-capacity'; readonly line: NamedLine }
+    | { readonly kind: 'queue-paused'; readonly line: NamedLine }
+    | { readonly kind: 'over-capacity'; readonly line: ShownLine }
     | { readonly kind: 'queue-undefined'; readonly line: NamedLine; readonly rehearsalsOnly: boolean }
     | { readonly kind: 'idle-slots'; readonly line: NamedLine; readonly stuck: readonly ShownVerdict[] }
     | { readonly kind: 'long-wait'; readonly line: ShownLine; readonly usualMs: number | null }
     | ({ readonly kind: 'stalled' } & OnCluster)
     | ({ readonly kind: 'overdue'; readonly overrun: Overrun } & OnCluster)
-    | { readonly kind: 'abandoned' }
+    | { readonly kind: 'abandoned' | 'not-scheduled' }
     | { readonly kind: 'plank-down' }
     | ({
         readonly kind: 'stuck-pods';

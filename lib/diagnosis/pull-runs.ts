@@ -39,19 +39,52 @@ const resultKey = ({ name, type, refs: [own] }: VisibleJob): string =>
 const byRecency = (a: VisibleJob, b: VisibleJob): number =>
   a.createdAt - b.createdAt || Number(b.state === 'aborted') - Number(a.state === 'aborted') || byAge(a, b);
 
-/** The runs of one pull request that have ended and have a newer run of the same job. */
-export function supersededAmong(runs: readonly VisibleJob[]): Set<ShownJob> {
-  const newest = new Map(runs.toSorted(byRecency).map((run) => [resultKey(run), run]));
+const shaOf = (run: VisibleJob, { number }: PullAddress): string | null =>
+  run.refs.flatMap(({ pulls }) => pulls).find((pull) => pull.number === number)?.sha ?? null;
+
+/**
+ * The commit that the pull request is at: the last to appear among its own presubmits. Deck can rerun a job of an
+ * earlier commit, so one becomes the head again only if Tide tests it, or most jobs run on it anew, as after a push.
+ */
+function headOf(runs: readonly VisibleJob[], pull: PullAddress): string | null {
+  const known = runs.filter((run) => shaOf(run, pull) !== null).sort(byRecency);
+  const own = known.filter(
+    ({ type, refs: [first] }) =>
+      type === 'presubmit' && first && sameText(first.org, pull.org) && sameText(first.repo, pull.repo),
+  );
+  let head: string | null = null;
+  const seen = new Set<string | null>();
+  // The jobs that have run on each commit since the head last moved.
+  let namesBySha = new Map<string | null, Set<string>>();
+  for (const run of own.length > 0 ? own : known) {
+    const sha = shaOf(run, pull);
+    const names = (namesBySha.get(sha) ?? new Set<string>()).add(run.name);
+    namesBySha.set(sha, names);
+    const isMost = names.size > Math.max(1, (namesBySha.get(head)?.size ?? 0) / 2);
+    if (sha !== head && (!seen.has(sha) || run.createdByTide || isMost))
+      [head, namesBySha] = [sha, new Map([[sha, names]])];
+    seen.add(sha);
+  }
+  return head;
+}
+
+/** The runs that test another commit of the pull request than its head. */
+export function ofOtherCommits(runs: readonly VisibleJob[], pull: PullAddress): Set<ShownJob> {
+  const head = headOf(runs, pull);
+  return new Set(runs.filter((run) => (shaOf(run, pull) ?? head) !== head));
+}
+
+/** The runs of one pull request that have ended, and have a newer run of the same job or one of the head commit. */
+export function supersededAmong(runs: readonly VisibleJob[], pull: PullAddress): Set<ShownJob> {
+  const other = ofOtherCommits(runs, pull);
+  const headLast = runs.toSorted((a, b) => Number(other.has(b)) - Number(other.has(a)) || byRecency(a, b));
+  const newest = new Map(headLast.map((run) => [resultKey(run), run]));
   return new Set(runs.filter((run) => !isActive(run) && newest.get(resultKey(run)) !== run));
 }
 
-/** The runs that have ended, and tested another commit of the pull request than its newest run does. */
-export function ofEarlierCommits(runs: readonly VisibleJob[], { number }: PullAddress): Set<ShownJob> {
-  const shaOf = (run: VisibleJob | undefined): string | null | undefined =>
-    run?.refs.flatMap(({ pulls }) => pulls).find((pull) => pull.number === number)?.sha;
-  const newest = shaOf(runs.toSorted(byRecency).findLast(shaOf));
-  return new Set(runs.filter((run) => !isActive(run) && shaOf(run) && shaOf(run) !== newest));
-}
+/** The ended runs that say nothing of the pull request as it is now. */
+export const earlierRuns = (runs: readonly VisibleJob[], pull: PullAddress): Set<ShownJob> =>
+  new Set([...supersededAmong(runs, pull), ...ofOtherCommits(runs, pull)].filter((run) => !isActive(run)));
 
 /** A batch's result may be due to any pull request in it, so it counts only where there is no other run. */
 export function withoutBatches(runs: readonly VisibleJob[]): readonly VisibleJob[] {

@@ -25,7 +25,7 @@ it("collects the time that each of Plank's finished jobs held its slot", () => {
 
 describe('overdue', () => {
   const hourly = pastRuns([...times(10, 60), 70]);
-  const flagged = { usualMs: HOUR, longestMs: 70 * MINUTE, ofQueue: false };
+  const flagged = { usualMs: HOUR, longestMs: 70 * MINUTE, basis: 'own' };
   const broken = { name: 'broken', state: 'failure' };
 
   it.each([
@@ -34,13 +34,13 @@ describe('overdue', () => {
       "judges a new job by its queue's runs",
       hourly,
       holder('h', 48 * 60, { name: 'new' }),
-      { ...flagged, ofQueue: true },
+      { ...flagged, basis: 'queue' },
     ],
     [
       'flags two days after a single run',
       pastRuns([60]),
       holder('h', 48 * 60),
-      { usualMs: HOUR, longestMs: HOUR, ofQueue: false },
+      { usualMs: HOUR, longestMs: HOUR, basis: 'own' },
     ],
     ['allows a little longer than the longest', hourly, holder('h', 100), null],
     ['allows much longer than a single run', pastRuns([60]), holder('h', 200), null],

@@ -86,12 +86,15 @@ export const needsOtherRuns = (job: Job, finishedRuns: FinishedRuns): boolean =>
   queueRuns(job, finishedRuns).count < ENOUGH_QUEUE_RUNS &&
   ownRuns(job, finishedRuns).count < ENOUGH_OWN_RUNS;
 
+/** What a run that has taken far too long is measured against: its job's runs, its queue's, or its timeout. */
+export interface Overrun {
+  readonly basis: 'own' | 'queue' | 'timeout';
+  readonly usualMs: number;
+  readonly longestMs: number;
+}
+
 /** For a running job that has run far longer than any before it, what the others took. */
-export function overdue(
-  job: Job,
-  finishedRuns: FinishedRuns,
-  now: number,
-): { usualMs: number; longestMs: number; ofQueue: boolean } | null {
+export function overdue(job: Job, finishedRuns: FinishedRuns, now: number): Overrun | null {
   if (!isRunning(job) || now - heldSince(job) <= OVERDUE_MARGIN) return null;
   const own = ownRuns(job, finishedRuns);
   const queue = queueRuns(job, finishedRuns);
@@ -102,7 +105,7 @@ export function overdue(
   // The fewer the runs, the less their longest proves.
   const allowed = Math.max(longestMs * (1.5 + 3 / runs.count), longestMs + OVERDUE_MARGIN);
   if (now - heldSince(job) <= allowed) return null;
-  return { usualMs: quantile(runs.sorted, 0.5), longestMs, ofQueue: runs !== own };
+  return { usualMs: quantile(runs.sorted, 0.5), longestMs, basis: runs === own ? 'own' : 'queue' };
 }
 
 const longestOf = (runs: Runs): number => runs.sorted.at(-1) ?? -Infinity;

@@ -1,6 +1,7 @@
 import type { Job } from '@/lib/domain/job';
+import { heldSince } from '@/lib/domain/run-interval';
 import { MINUTE } from '@/lib/domain/time';
-import { type RunHistory, ownRuns } from './run-times';
+import { type Overrun, type RunHistory, ownRuns } from './run-times';
 
 /** When a job's timeouts end it, in milliseconds from when it took its slot. */
 interface Cutoff {
@@ -28,6 +29,13 @@ function cutoffOf(job: Job, { finishedRuns, podRunningTimeoutMs }: RunHistory): 
 /** How long ago the job's timeouts should have ended it. Negative if that is yet to come. */
 export const pastTimeoutBy = (job: Job, history: RunHistory, elapsed: number): number =>
   elapsed - (cutoffOf(job, history)?.latest ?? Infinity);
+
+/** For a running job that its timeouts should have ended long ago. A pod that is new or stuck has its own times. */
+export function overTimeout(job: Job, history: RunHistory, now: number): Overrun | null {
+  const cutoff = cutoffOf(job, history);
+  if (!cutoff || now - heldSince(job) - cutoff.latest < MAX_STARTUP || history.podEndOf?.(job)) return null;
+  return { basis: 'timeout', usualMs: cutoff.earliest, longestMs: cutoff.earliest };
+}
 
 /** Ends a drawn run at the job's timeouts. The `fraction` decides how long its pod took to start. */
 type Cap = (runMs: number, fraction: number) => number;

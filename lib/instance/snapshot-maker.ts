@@ -96,6 +96,7 @@ export class SnapshotMaker {
       rejectedConfig: enforced.rejected,
       configError: configErrorOf(config, status),
       limitsInDoubt: enforced.unconfirmed,
+      countsNoJob: store.misplaced !== null,
       check,
       admission: new Admission(stored.lines, limits, now, { ...stored.evidence, complete }),
       jobs: store.jobs,

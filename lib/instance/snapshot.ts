@@ -35,6 +35,8 @@ export interface Snapshot {
   readonly configError: ConfigState['error'];
   /** True if Plank's limits at this moment may have been other than those in `admission`. */
   readonly limitsInDoubt: boolean;
+  /** True if the source has jobs, and all of them lie outside the config's namespace. */
+  readonly countsNoJob: boolean;
   readonly check: CheckState;
   /** The active jobs in their lines, and the verdict of each. It never changes. */
   readonly admission: Admission;

@@ -2,7 +2,7 @@ import type { PullDetail } from '@/lib/api/answers';
 import { ApiError } from '@/lib/api/api-error';
 import type { ListRequest } from '@/lib/api/parameters';
 import { type RerunEffect, rerunEffectOf } from '@/lib/diagnosis/advice';
-import { ofEarlierCommits, runsOfPull, supersededAmong, withoutBatches } from '@/lib/diagnosis/pull-runs';
+import { earlierRuns, runsOfPull, withoutBatches } from '@/lib/diagnosis/pull-runs';
 import { dependsOnLease } from '@/lib/diagnosis/slot-use';
 import { groupBy } from '@/lib/domain/collections';
 import { isActive, isFinished, isRunning, isWaiting } from '@/lib/domain/job';
@@ -81,9 +81,7 @@ export async function pullView(
   const runs = runsOfPull(prow, address);
   const pull = describePull(runs, address);
   if (!pull) throw new ApiError('not-found', `Berth knows no job of this pull request. ${whyMissing(prow)}`);
-  const superseded = new Set(
-    [...supersededAmong(runs), ...ofEarlierCommits(runs, address)].map(({ id }) => id),
-  );
+  const superseded = new Set([...earlierRuns(runs, address)].map(({ id }) => id));
   const currentFirst = runs.toSorted((a, b) => Number(superseded.has(a.id)) - Number(superseded.has(b.id)));
   const ended = withoutBatches(runs).filter((run) => isFinished(run) && !superseded.has(run.id));
   const page = await jobPage(prow, currentFirst, request);

@@ -1,6 +1,6 @@
 import type { JobRow } from '@/lib/api/rows';
 import type { WaitGoal } from '@/lib/api/wait';
-import { ofEarlierCommits, runsOfPull } from '@/lib/diagnosis/pull-runs';
+import { ofOtherCommits, runsOfPull } from '@/lib/diagnosis/pull-runs';
 import { END_UNKNOWN, isFinished } from '@/lib/domain/job';
 import { startOf } from '@/lib/domain/run-interval';
 import { SECOND } from '@/lib/domain/time';
@@ -23,7 +23,7 @@ async function recall(prow: VisibleProw, live: VisibleProw, target: JobsTarget):
   }
   const { pull, ignored } = target;
   await prow.search.recall({ by: 'pull', repo: pull.repo, number: pull.number });
-  const earlier = [...ofEarlierCommits(runsOfPull(prow, pull), pull)].map(({ id }) => id);
+  const earlier = [...ofOtherCommits(runsOfPull(prow, pull), pull)].map(({ id }) => id);
   return { ...target, ignored: new Set([...ignored, ...earlier.filter((id) => !live.search.byId(id))]) };
 }
 

@@ -12,6 +12,7 @@ import {
 import { instanceOf } from '@/lib/testing/test-instance';
 import { VisibleProw } from '@/lib/visibility/visible-prow';
 import { waitProgress, waitTarget } from './wait';
+import { whyView } from './why';
 
 async function progressOf({ instance }, ref, goal) {
   const prow = new VisibleProw(await instance.snapshot());
@@ -44,6 +45,13 @@ describe('waiting for a queue to be idle', () => {
     expect(await progressOf(instanceOf({ jobs: [job], config }), queue, 'idle')).toMatchObject({ outcome });
   });
 
+  it("decides nothing if no job is in the config's namespace", async () => {
+    const jobs = [runningJob('a', { queue, namespace: 'elsewhere' })];
+    expect(await progressOf(instanceOf({ jobs, config }), queue, 'idle')).toMatchObject({
+      outcome: 'pending',
+    });
+  });
+
   it('refuses a misspelt name that a job shares, and follows a removed queue in which jobs still run', async () => {
     const following = (job) => progressOf(instanceOf({ jobs: [job], config }), 'GPU', 'idle');
     await expect(following(waitingJob('a', { queue: 'GPU' }))).rejects.toThrow('No queue is named "GPU"');
@@ -73,6 +81,42 @@ describe("a pull request's results, on its page and in a wait", () => {
     const prow = instanceOf({ jobs: [passed, other] });
     expect(await prow.get('/pr/acme/api/12')).toMatchObject({ passed: 1, failed: 0 });
     expect(await progressOf(prow, 'acme/api#12', 'success')).toMatchObject({ outcome: 'reached' });
+  });
+
+  const ran = (name, sha, ago, fields = {}) =>
+    finishedJob(`${name}-${sha}-${ago}`, {
+      name,
+      type: 'presubmit',
+      refs: on(sha, 12),
+      createdAt: minutesAgo(ago),
+      ...fields,
+    });
+  const pushedTwice = [
+    ran('lint', 'old', 90),
+    ran('unit', 'old', 90),
+    ran('lint', 'new', 60),
+    ran('unit', 'new', 60, { state: 'failure' }),
+  ];
+
+  it.each([
+    ['a rerun of another job on the earlier commit', [ran('lint', 'old', 20)], 1],
+    ['a rerun of that job on the earlier commit', [ran('unit', 'old', 20)], 1],
+    ['a periodic that checks out some other commit', [ran('nightly', 'other', 20, { type: 'periodic' })], 1],
+    ['a push back to the earlier commit', [ran('lint', 'old', 20), ran('unit', 'old', 20)], 0],
+    ["Tide's retest of the earlier commit", [ran('unit', 'old', 20, { createdByTide: true })], 0],
+  ])('go by the head commit, as berth why does, after %s', async (_, later, failed) => {
+    const prow = instanceOf({ jobs: [...pushedTwice, ...later] });
+    expect(await prow.get('/pr/acme/api/12')).toMatchObject({ failed, passed: 2 - failed });
+    expect((await progressOf(prow, 'acme/api#12', 'success')).outcome).toBe(
+      failed ? 'impossible' : 'reached',
+    );
+    const { jobs } = await whyView(new VisibleProw(await prow.instance.snapshot()), 'acme/api#12');
+    expect(
+      jobs
+        .filter(({ superseded }) => !superseded)
+        .map(({ state }) => state)
+        .sort(),
+    ).toEqual(failed ? ['failure', 'success'] : ['success', 'success']);
   });
 });
 

@@ -4,7 +4,7 @@ import type { Context, JobRow } from '@/lib/api/rows';
 import type { WaitGoal } from '@/lib/api/wait';
 import {
   type PullAddress,
-  ofEarlierCommits,
+  ofOtherCommits,
   runsOfPull,
   supersededAmong,
   withoutBatches,
@@ -58,7 +58,7 @@ export function waitTarget(prow: VisibleProw, ref: string, goal: WaitGoal): Wait
   if (another)
     throw new ApiError('bad-request', `Several pull requests match "${ref.trim()}". Give it as org/repo#12.`);
   if (pull) {
-    const ignored = [...ofEarlierCommits(runsOfPull(prow, pull), pull)].map(({ id }) => id);
+    const ignored = [...ofOtherCommits(runsOfPull(prow, pull), pull)].map(({ id }) => id);
     return { kind: 'pull', pull, ignored: new Set(ignored) };
   }
   if (queues.length + jobs.length === 0) throw notFound(prow, ref);
@@ -71,7 +71,7 @@ export function waitTarget(prow: VisibleProw, ref: string, goal: WaitGoal): Wait
 function jobsOf(prow: VisibleProw, target: WaitTarget & { kind: 'jobs' | 'pull' }): (ShownJob | undefined)[] {
   if (target.kind === 'jobs') return target.ids.map((id) => prow.search.byId(id));
   const runs = withoutBatches(runsOfPull(prow, target.pull));
-  const superseded = supersededAmong(runs);
+  const superseded = supersededAmong(runs, target.pull);
   const current = runs.filter((run) => !superseded.has(run) && !target.ignored.has(run.id));
   return current.length > 0 ? current : [undefined];
 }
@@ -169,6 +169,11 @@ export async function waitProgress(
   // What has happened to a job stays so, but a queue or a pull request may have had new jobs since.
   if (prow.source.stale && (target.kind !== 'jobs' || judgement.outcome === 'pending'))
     judgement = { outcome: 'pending', message: 'The data is stale, so Berth cannot tell yet.' };
+  if (prow.countsNoJob)
+    judgement = {
+      outcome: 'pending',
+      message: 'No ProwJob is in the namespace of the config, so Berth cannot tell.',
+    };
   const caveat = target.kind === 'pull' && judgement.outcome === 'reached' && hiddenJobsCaveat(prow);
   if (caveat) judgement = { ...judgement, message: `${judgement.message} ${caveat}` };
   return {

@@ -1,6 +1,6 @@
 import type { JobDetail } from '@/lib/api/answers';
 import { ApiError } from '@/lib/api/api-error';
-import { runsOfPull, supersededAmong } from '@/lib/diagnosis/pull-runs';
+import { earlierRuns, runsOfPull } from '@/lib/diagnosis/pull-runs';
 import { isActive } from '@/lib/domain/job';
 import { type ShownJob, isVisibleJob } from '@/lib/visibility/shown-job';
 import type { VisibleProw } from '@/lib/visibility/visible-prow';
@@ -33,7 +33,7 @@ export async function whyView(
   const { queues, pulls, jobs } = await resolveOrRecall(prow, ref);
   if (queues.length + pulls.length + jobs.length === 0) throw notFound(prow, ref);
   const ofPulls = pulls.map((pull) => runsOfPull(prow, pull));
-  const superseded = new Set(ofPulls.flatMap((runs) => [...supersededAmong(runs)]));
+  const superseded = new Set(pulls.flatMap((pull, at) => [...earlierRuns(ofPulls[at] ?? [], pull)]));
   const all = new Set<ShownJob>([...jobs, ...ofPulls.flat(), ...queues.flatMap((queue) => queue.waiting())]);
   const currentFirst = [...all].sort((a, b) => Number(superseded.has(a)) - Number(superseded.has(b)));
   const details = currentFirst

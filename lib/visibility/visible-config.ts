@@ -121,7 +121,13 @@ export class VisibleConfig {
 
   /** A comment is about the repository whose file holds it, and about whatever it calls by name. */
   commentOn(queue: string): string | null {
-    const { comment, definedAt } = this.snapshot.config.queues.get(queue) ?? {};
+    const { config, past, now, admission, history } = this.snapshot;
+    const { comment, definedAt, capacity } = config.queues.get(queue) ?? {};
+    // Today's comment explains today's capacity, and no other.
+    const changedSince = (): boolean =>
+      admission.limits.queues.get(queue)?.value !== capacity ||
+      (history.limitRecord().lastChange(queue, Infinity)?.at ?? -Infinity) > now;
+    if (past && changedSince()) return null;
     return comment && this.allowsText(comment, definedAt?.file ?? null) ? comment : null;
   }
 

@@ -7,7 +7,8 @@ import { oncePer } from '@/lib/domain/collections';
 import { type Job, byAge, isRunning, isWaiting } from '@/lib/domain/job';
 import { jobLine, queueLine } from '@/lib/domain/line';
 import { DEFAULT_TENANT } from '@/lib/domain/visibility';
-import { overdue } from '@/lib/forecast/run-times';
+import { type Overrun, overdue } from '@/lib/forecast/run-times';
+import { overTimeout } from '@/lib/forecast/timeouts';
 import { USUAL_WAIT } from '@/lib/instance/forecast-cache';
 import type { Snapshot } from '@/lib/instance/snapshot';
 import { type Door, doorOf } from './door';
@@ -22,13 +23,11 @@ import { VisiblePods } from './visible-pods';
 import { VisiblePools } from './visible-pools';
 import { VisibleSearch } from './visible-search';
 
+export type { Overrun };
 export type { Blocker } from '@/lib/admission/admit';
 export type { GateReason, Load } from '@/lib/admission/gates';
 
 export type ShownVerdict = Omit<Verdict, 'job'> & { readonly job: ShownJob };
-
-/** How long a job usually takes, for a run that has taken far longer. */
-export type Overrun = NonNullable<ReturnType<typeof overdue>>;
 
 const shownLimits = oncePer((door: Door) =>
   oncePer((limited: readonly LineStatus[]): readonly ShownLine[] => {
@@ -42,6 +41,10 @@ const shownLimits = oncePer((door: Door) =>
 
 const markedComplete = oncePer(({ running, waiting }: Members) =>
   [running, waiting].flatMap((jobs) => jobs.filter((job) => job.completedAt !== null)),
+);
+
+const schedulingAmong = oncePer((jobs: readonly Job[]) =>
+  jobs.filter(({ state, completedAt }) => state === 'scheduling' && completedAt === null),
 );
 
 /**
@@ -89,6 +92,10 @@ export class VisibleProw {
     this.pods = new VisiblePods(snapshot, this.door);
     this.pools = new VisiblePools(snapshot, this.door);
     this.plank = snapshot.live.plank;
+  }
+
+  get countsNoJob(): boolean {
+    return this.snapshot.countsNoJob;
   }
 
   /** Whether this audience is shown every job. `--show-hidden` leaves out those of a tenant, and Deck has left out its own. */
@@ -217,10 +224,18 @@ export class VisibleProw {
     return this.door.showAll(abandoned).filter((job) => job.runByPlank && job.state !== 'scheduling');
   }
 
-  /** Null unless the job has run far longer than it ever has. On stale data it may well have ended. */
+  /** The jobs that wait for Prow's scheduler to pick their cluster, oldest first. */
+  scheduling(): readonly ShownJob[] {
+    return this.door.showAll(schedulingAmong(this.snapshot.admission.lines.unqueued));
+  }
+
+  /** Null unless the job has run far longer than it ever has, or well past its timeouts. On stale data it may well have ended. */
   overrunOf(job: ShownJob): Overrun | null {
     if (!isRunning(job) || job.completedAt !== null || !job.runByPlank || this.source.stale) return null;
-    return overdue(this.door.original(job), this.snapshot.finishedRuns, this.knownUntil);
+    const [original, { snapshot, knownUntil }] = [this.door.original(job), this];
+    return (
+      overdue(original, snapshot.finishedRuns, knownUntil) ?? overTimeout(original, snapshot, knownUntil)
+    );
   }
 
   private showQueue(queue: LineStatus): NamedLine {

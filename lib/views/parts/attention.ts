@@ -19,7 +19,7 @@ import {
   unreachableWords,
 } from './live-attention';
 import { stallCause } from './plank-status';
-import { heldUpSentence, nameFor, stuckClause, whereUsual } from './sentences';
+import { heldUpSentence, nameFor, stuckClause, overrunClause } from './sentences';
 import { maybeTimestamp } from './units';
 
 const EXAMPLES = 3;
@@ -96,8 +96,8 @@ function wordsFor(prow: VisibleProw, problem: Problem): Words {
     }
     case 'over-capacity':
       return {
-        title: `${problem.line.name} is over capacity: ${problem.line.runningCount} running of ${problem.line.capacity}`,
-        cause: 'The capacity was lowered, or jobs created in the same second started together.',
+        title: `${problem.line.name ?? 'A hidden job'} is over capacity: ${problem.line.runningCount} running of ${problem.line.capacity}`,
+        cause: `${problem.line.kind === 'queue' ? 'The capacity' : 'Its max_concurrency'} was lowered, or jobs created in the same second started together.`,
         fix: 'It clears as they finish, and nothing new starts until then.',
       };
     case 'idle-slots': {
@@ -119,6 +119,12 @@ function wordsFor(prow: VisibleProw, problem: Problem): Words {
         title: `Plank is not starting jobs${onCluster(problem.cluster)}: ${problem.jobs.length} stalled`,
         cause: `Nothing blocks them. ${stallCause(prow, problem.cluster) ?? 'Plank is down, gets no answer or a 5xx when it creates their pods, or has another config than Berth'}.`,
         fix: "Check Plank's logs (prow-controller-manager) and the build cluster.",
+      };
+    case 'not-scheduled':
+      return {
+        title: `Prow's scheduler is not placing jobs: ${problem.jobs.length} stuck in scheduling`,
+        cause: `The oldest has waited ${formatDuration(prow.now - (problem.since ?? prow.now))} for a build cluster to be picked. Plank starts no job before that.`,
+        fix: 'Check that the scheduler controller is enabled in prow-controller-manager, and read its logs.',
       };
     case 'plank-down':
       return plankDownWords(prow, problem);
@@ -184,7 +190,7 @@ function overdueWords(
 ): Words {
   const first = jobs[0] as ShownJob;
   const name = first.visible ? first.name : capitalised(nameFor(first));
-  const ran = `${name} has run for ${formatDuration(prow.now - heldSince(first))}, ${whereUsual(overrun)}`;
+  const ran = `${name} has run for ${formatDuration(prow.now - heldSince(first))}, ${overrunClause(overrun)}`;
   const harms = [...groupBy(jobs, heldUpBy).values()].map(([job]) =>
     job === first
       ? heldUpSentence(first)
@@ -197,6 +203,6 @@ function overdueWords(
   return {
     title: `${subject} far too long${onCluster(cluster)}`,
     cause: [ran, ...harms].join(' '),
-    fix: `Check ${overrun.ofQueue ? 'in its log that it is stuck, and ' : ''}that the build cluster can be reached, then abort the job in Deck${lines.length > 0 ? ' to free its slot' : ''}.`,
+    fix: `Check ${overrun.basis === 'own' ? '' : 'in its log that it is stuck, and '}that the build cluster can be reached, then abort the job in Deck${lines.length > 0 ? ' to free its slot' : ''}.`,
   };
 }

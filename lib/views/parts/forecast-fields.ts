@@ -15,7 +15,7 @@ const MESSAGES: Readonly<Record<Code, (culprit: string) => string>> = {
   'stuck-behind': (culprit) => `It is stuck behind ${culprit}, which will not move by itself.`,
   'global-limit': () => 'The global limit lets jobs through in no fixed order.',
   'little-history': () => 'Too few runs have finished to judge run times by.',
-  'overdue-holder': (culprit) => `The wait hangs on ${culprit}, which has run far longer than any before it.`,
+  'overdue-holder': (culprit) => `The wait hangs on ${culprit}, which has run far too long.`,
   overdue: () => 'It has run far longer than any run before it.',
   'past-timeout': () => 'Its timeouts should have ended it already.',
   'stuck-pod': () => 'Its pod is stuck, and nothing says when that will end.',

@@ -194,7 +194,7 @@ export function stateSentence(prow: VisibleProw, job: ShownJob): string {
     if (lease)
       return `${running}, but probably waiting for a lease: ${lease} has none free, and none seems to be this job's. ${LEASE_WAIT_IS_NOT_FORECAST}`;
     if (!overrun) return `${running}.${wait}`;
-    return [`${running}, ${whereUsual(overrun)}`, heldUpSentence(job)].filter(Boolean).join(' ');
+    return [`${running}, ${overrunClause(overrun)}`, heldUpSentence(job)].filter(Boolean).join(' ');
   }
   if (job.state === END_UNKNOWN) {
     const doing = ran === null ? `waited ${formatDuration(waited ?? 0)}` : `run for ${formatDuration(ran)}`;
@@ -208,8 +208,13 @@ export function stateSentence(prow: VisibleProw, job: ShownJob): string {
 }
 
 /** Ends the sentence that says how long an overdue job has run. */
-export const whereUsual = ({ usualMs, ofQueue }: Overrun): string =>
-  `where ${formatDuration(usualMs)} is usual${ofQueue ? ' in its queue. It has no successful run on record, so it may just be a longer job' : ''}.`;
+export function overrunClause({ usualMs, basis }: Overrun): string {
+  const usual = formatDuration(usualMs);
+  if (basis === 'timeout') return `though it should time out after ${usual}.`;
+  return basis === 'own'
+    ? `where ${usual} is usual.`
+    : `where ${usual} is usual in its queue. It has no successful run on record, so it may just be a longer job.`;
+}
 
 /** The harm that a run does by not ending, apart from the slot that it holds. */
 export function heldUpSentence(job: ShownJob): string {
