@@ -3,11 +3,13 @@ import { type ReactNode, memo, useState } from 'react';
 import { between, jobName } from '@/lib/api/format';
 import type { History, Hold } from '@/lib/api/history';
 import { jobPath } from '@/lib/api/paths';
+import { END_UNKNOWN } from '@/lib/domain/job';
 import { JobLink } from '../jobs/job-parts';
 import { Link } from '../ui/links';
 import { localTime } from '../ui/time';
 import { stateStyle } from '../ui/status-color';
 import { ChartHeading, ChartTable, TimeAxis, Tooltip } from './chart-parts';
+import { OPEN_ENDED } from './fills';
 import { GapBands } from './gap-bands';
 
 const HATCHED = 'bg-[repeating-linear-gradient(135deg,transparent_0_3px,#0007_3px_5px)]';
@@ -19,6 +21,7 @@ const LEGEND = [
   ['Aborted', `${SWATCH} status-neutral`],
   ['Rehearsal', `${SWATCH} status-neutral ${HATCHED}`],
 ] as const;
+const END_UNKNOWN_LEGEND = [...LEGEND, ['End unknown', `h-3 rounded-xs status-ended ${OPEN_ENDED}`]] as const;
 
 const LANE_PX = 20;
 const MAX_HEIGHT_PX = 200;
@@ -43,7 +46,7 @@ export const SlotTimeline = memo(function SlotTimeline({
     <div>
       <ChartHeading
         title={truncated ? `Who held the slots: the last ${holds.length} runs` : 'Who held the slots'}
-        legend={LEGEND}
+        legend={holds.some(({ state }) => state === END_UNKNOWN) ? END_UNKNOWN_LEGEND : LEGEND}
       />
       <div className="ml-9">
         {/* The table below serves the keyboard and screen readers; hundreds of thin bars would not. */}
@@ -61,7 +64,7 @@ export const SlotTimeline = memo(function SlotTimeline({
               href={jobPath(hold.id)}
               tabIndex={-1}
               onMouseEnter={() => setActive(hold)}
-              className={`${stateStyle(hold.state).color} ${hold.rehearsal ? HATCHED : ''} border-subtle absolute min-w-0.5 rounded-xs border-r bg-(--status-accent)/65 hover:bg-(--status-accent)`}
+              className={`${stateStyle(hold.state).color} ${hold.rehearsal ? HATCHED : ''} border-subtle absolute min-w-0.5 rounded-xs border-r ${hold.state === END_UNKNOWN ? OPEN_ENDED : 'bg-(--status-accent)/65'} hover:bg-(--status-accent)`}
               style={{
                 left: `${x(hold.from)}%`,
                 width: `${x(hold.to) - x(hold.from)}%`,
