@@ -17,7 +17,7 @@ const staggered = (p90, fields = {}) => ({
   edits: [crons],
   ...fields,
 });
-const pool = (leases) => ({ obstacle: 'pool', pools: [{ size: leases, leasesPerJob: 1 }] });
+const pool = (leases) => ({ obstacle: 'pool', pools: [{ serves: leases }] });
 
 it.each([
   ['staggering meets the target', size, staggered(0), 'Or raise'],

@@ -10,7 +10,7 @@ export interface Alternative {
 
 /** Whether the size's YAML, which stops at what the pools can serve, gives more slots to a queue that has some. */
 function raisesCapacity({ capacity, currentCapacity, obstacle, pools }: Size): boolean {
-  const fits = pools.map(({ size, leasesPerJob }) => Math.floor((size ?? Infinity) / leasesPerJob));
+  const fits = pools.map(({ serves }) => serves ?? Infinity);
   const proposed = Math.min(capacity ?? 0, ...(obstacle === 'pool' ? fits : []));
   return currentCapacity !== null && currentCapacity > 0 && proposed > currentCapacity;
 }

@@ -4,7 +4,7 @@ import type { Edit, PoolNeed } from './plan';
 // Wording about plans that the pages and the terminal share.
 
 export function poolText({ name, size, needed, leasesPerJob }: PoolNeed): string {
-  const each = leasesPerJob > 1 ? ` (${leasesPerJob} a job)` : '';
+  const each = leasesPerJob > 1 ? ` (up to ${leasesPerJob} a job)` : '';
   const has = size === null ? 'whose size is unknown' : `which has ${size}`;
   return needed === null
     ? `The jobs lease pool ${name}${each}, ${has}.`

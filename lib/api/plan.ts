@@ -13,9 +13,12 @@ export const PoolNeed = z.object({
   name: z.string(),
   /** Null if Berth has no boskos config that lists it. */
   size: maybeNumber,
+  /** The most that one run takes. */
   leasesPerJob: z.number(),
   /** The leases that the capacity can take at once. */
   needed: maybeNumber,
+  /** The most slots whose runs are sure to get their leases. */
+  serves: maybeNumber,
   /** Job definitions outside the line that lease it too. */
   otherJobs: z.number(),
 });

@@ -82,14 +82,11 @@ export const jobsClaiming = (claims: readonly Claim[]): JobDefinition[] => [
   ...new Set(claims.map(({ job }) => job)),
 ];
 
-/** The most leases that one of these jobs holds at once. */
-export function leasesPerJob(claims: readonly Claim[]): number {
-  let most = 0;
-  for (const ofJob of groupBy(claims, ({ job }) => job).values()) {
-    most = Math.max(
-      most,
+/** How many leases one run of each of these jobs holds. */
+export const leasesByJob = (claims: readonly Claim[]): Map<JobDefinition, number> =>
+  new Map(
+    [...groupBy(claims, ({ job }) => job)].map(([job, ofJob]) => [
+      job,
       ofJob.reduce((sum, { count }) => sum + count, 0),
-    );
-  }
-  return most;
-}
+    ]),
+  );

@@ -2,6 +2,7 @@ import { percent, seconds } from '@/lib/api/format';
 import type { Size } from '@/lib/api/plan';
 import type { LineLink } from '@/lib/api/rows';
 import { type Replay, doubtsAbout, doubtsAboutDemand, shortfallText } from '@/lib/domain/estimate';
+import { leasesAt, slotsServed } from '@/lib/domain/lease-demand';
 import { NO_LIMIT } from '@/lib/domain/limits';
 import { PLANK_RECHECK } from '@/lib/domain/run-interval';
 import { formatDuration } from '@/lib/domain/time';
@@ -26,8 +27,8 @@ export interface Sizing {
 const NAMED_LIMITS = 3;
 const NEARLY_FULL = 0.85;
 
-const jobsThatFit = ({ size, leasesPerJob }: PoolNeed): number =>
-  Math.floor((size ?? Infinity) / leasesPerJob);
+export const jobsThatFit = ({ size, takers }: PoolNeed): number =>
+  size === null ? Infinity : slotsServed(size, takers);
 
 /** The pool that serves the fewest runs at once, if that is fewer than the capacity. */
 export function limitingPool({ traffic, capacity }: Sizing): (PoolNeed & { fit: number }) | undefined {
@@ -95,7 +96,7 @@ export function verdictOf(sizing: Sizing): Pick<Size, 'headline' | 'explanation'
     return {
       headline: `${impossible}: the pool is too small`,
       explanation:
-        `It would take ${setting} ${capacity}, and so ${count(capacity * pool.leasesPerJob, 'lease')}, but ${pool.name} has ${pool.size}. ` +
+        `It would take ${setting} ${capacity}, and so ${count(leasesAt(capacity, pool.takers), 'lease')}, but ${pool.name} has ${pool.size}. ` +
         `${served} More slots would only move the wait into the pods, so grow the pool, stagger any periodics, or run less.`.trim(),
     };
   }
@@ -156,9 +157,11 @@ export function verdictOf(sizing: Sizing): Pick<Size, 'headline' | 'explanation'
 }
 
 function poolCaveats({ traffic, capacity }: Sizing, pool: PoolNeed): (string | false)[] {
-  const { name, size, leasedByAll, otherJobs } = pool;
+  const { name, size, leasesPerJob, leasedByAll, otherJobs } = pool;
   const fit = jobsThatFit(pool);
   return [
+    leasesPerJob > (size ?? Infinity) &&
+      `A job takes ${count(leasesPerJob, 'lease')} of pool ${name}, which has ${size}, so it can never get them at any capacity. berth check names it.`,
     !leasedByAll &&
       fit < (capacity ?? 0) &&
       `Only some of the jobs lease pool ${name}, which serves ${fit} at once. If more of those run together, they wait for a lease.`,

@@ -116,6 +116,23 @@ describe('what no capacity can do', () => {
     });
   });
 
+  it.each([
+    ['counts a heavy job as often as it can run at once', 3, { needed: 6, serves: 4 }, false],
+    ['says that a job can never get more leases than the pool has', 7, { needed: 4, serves: 6 }, true],
+  ])('%s', async (_, count, pool, never) => {
+    const files = {
+      [BOSKOS]: { resources: [{ type: 'gpu-hosts', 'max-count': 6 }] },
+      [JOBS]: presubmits(member('e2e'), {
+        ...generated('pull-ci-acme-app-main-big', queue),
+        max_concurrency: 1,
+      }),
+      [TESTS]: tests([{ as: 'big', steps: { leases: [{ resource_type: 'gpu-hosts', count }] } }]),
+    };
+    const answer = await ask('/queues/gpu/size?p90=15m', { jobs: bursts('e2e', 4, { queue }), files });
+    expect(answer).toMatchObject({ capacity: 4, obstacle: null, pools: [pool] });
+    expect(answer.caveats.join(' ').includes('can never get them')).toBe(never);
+  });
+
   it('only warns of a pool that some of the jobs do not lease', async () => {
     const files = { [JOBS]: presubmits(member('rare'), member('e2e', { labels: {} })) };
     expect(await ask('/queues/gpu/size?p90=15m', { jobs: bursts('e2e', 4, { queue }), files })).toMatchObject(

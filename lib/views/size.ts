@@ -5,6 +5,7 @@ import type { ListRequest } from '@/lib/api/parameters';
 import type { Edit, PoolNames, Size } from '@/lib/api/plan';
 import type { LineLink } from '@/lib/api/rows';
 import { SKIPPED_PERIODICS, runsInWindow } from '@/lib/domain/estimate';
+import { leasesAt } from '@/lib/domain/lease-demand';
 import { NO_LIMIT } from '@/lib/domain/limits';
 import { SECOND, toTimestamp } from '@/lib/domain/time';
 import { count, listOf } from '@/lib/domain/words';
@@ -22,7 +23,7 @@ import { earlierRunsText, notesOnRecord } from './replay';
 import { figuresOf, pointOf } from './replay-point';
 import { type LineTraffic, trafficOf } from './replay-traffic';
 import { curveCapacities, meetsTarget, smallestCapacity } from './size-search';
-import { type Sizing, caveatsOf, limitingPool, obstacleOf, verdictOf } from './size-text';
+import { type Sizing, caveatsOf, jobsThatFit, limitingPool, obstacleOf, verdictOf } from './size-text';
 
 export interface SizeRequest {
   /** The target, in milliseconds. */
@@ -176,12 +177,13 @@ async function answerOf(
     obstacle,
     ...verdictOf(sizing),
     curve,
-    pools: pools.map(({ name, size, leasesPerJob, otherJobs }) => ({
-      name,
-      size,
-      leasesPerJob,
-      needed: capacity && capacity * leasesPerJob,
-      otherJobs,
+    pools: pools.map((pool) => ({
+      name: pool.name,
+      size: pool.size,
+      leasesPerJob: pool.leasesPerJob,
+      needed: capacity && leasesAt(capacity, pool.takers),
+      serves: pool.size === null ? null : jobsThatFit(pool),
+      otherJobs: pool.otherJobs,
     })),
     joining: chosen ? chosen.joining.length + chosen.hiddenJobs + chosen.undefinedJobs.length : 0,
     basis: `This rests on a replay of ${runsInWindow(replay, record)}. ${SKIPPED_PERIODICS}`,

@@ -2,7 +2,8 @@ import type { ConfigLayout, Definition } from '@/lib/check/report';
 import { countBy, groupBy, oncePer } from '@/lib/domain/collections';
 import type { Replay, Shortfall, TrafficRecord } from '@/lib/domain/estimate';
 import { type Job, isPlankJob } from '@/lib/domain/job';
-import { queueLine } from '@/lib/domain/line';
+import { type LeaseTaker, leaseTaker } from '@/lib/domain/lease-demand';
+import { type LineRef, queueLine } from '@/lib/domain/line';
 import { type TimeWindow, endOf, peakOverlaps, runTimeOf, startOf } from '@/lib/domain/run-interval';
 import { DAY } from '@/lib/domain/time';
 import { plannedReplayer } from '@/lib/forecast/replay-plan';
@@ -30,6 +31,8 @@ export interface PoolNeed {
   readonly size: number | null;
   /** The most that one run takes. */
   readonly leasesPerJob: number;
+  /** One for each job that leases it. Those that it can never serve are left out, unless there are no others. */
+  readonly takers: readonly LeaseTaker[];
   /** False if some of the line's runs are of jobs that do not lease it. */
   readonly leasedByAll: boolean;
   /** How many job definitions outside the line lease it too. */
@@ -78,6 +81,10 @@ const byPool = oncePer((definitions: readonly Definition[]) =>
 const STILL_DEFINED = 7 * DAY;
 
 const NONE: readonly Definition[] = [];
+
+/** The job definitions that name a queue, hidden ones too. */
+export const membersOf = ({ check }: Snapshot, queue: string): readonly Definition[] =>
+  byQueue(check.report?.definitions() ?? NONE).get(queue) ?? NONE;
 
 /** A replay is costly, and sizing asks for the same one several times. */
 function remembering(replay: (capacity: number) => Replay): (capacity: number) => Replay {
@@ -128,7 +135,12 @@ export class VisiblePlans {
   async factsOf(line: ShownLine, record: TrafficRecord): Promise<TrafficFacts> {
     const real = realLine(line);
     const members = real.kind === 'queue' ? this.membersOf(real.name) : this.definitionsNamed(real.name);
-    return this.factsAbout(await this.snapshot.history.runsOf(real, record.window), members, record);
+    return this.factsAbout(
+      real.kind,
+      await this.snapshot.history.runsOf(real, record.window),
+      members,
+      record,
+    );
   }
 
   /** The traffic that a queue would have had with the chosen jobs in it, beside any that it has. */
@@ -181,7 +193,7 @@ export class VisiblePlans {
         .map((job) => [job.name, job]),
     );
     return {
-      ...this.factsAbout(inQueue, members, record),
+      ...this.factsAbout('queue', inQueue, members, record),
       shortfalls: shortfallsOf(history.limitRecord(), asRecorded, record.window).shortfalls,
       queues: [...new Set(picked.flatMap((job) => job.queue ?? []))].sort(),
       replayAt: remembering(plannedReplayer({ queue, namespace, record, recorded, scheduled: [] })),
@@ -217,7 +229,7 @@ export class VisiblePlans {
   }
 
   private membersOf(queue: string): readonly Definition[] {
-    return byQueue(this.definitions).get(queue) ?? NONE;
+    return membersOf(this.snapshot, queue);
   }
 
   private leasersOf(pool: string): Definition[] {
@@ -237,6 +249,7 @@ export class VisiblePlans {
   }
 
   private factsAbout(
+    kind: LineRef['kind'],
     runs: readonly Job[],
     members: readonly Definition[],
     record: TrafficRecord,
@@ -267,11 +280,15 @@ export class VisiblePlans {
       queues: [...new Set(runs.flatMap(({ queue }) => queue ?? []))].sort(),
       shortfalls: shortfallsOf(this.snapshot.history.limitRecord(), runs, record.window).shortfalls,
       peakRunning: peakOf(held),
-      pools: this.poolsOf(members, new Set(runs.map(({ name }) => name))),
+      pools: this.poolsOf(kind, members, new Set(runs.map(({ name }) => name))),
     };
   }
 
-  private poolsOf(members: readonly Definition[], haveRun: ReadonlySet<string>): PoolNeed[] {
+  private poolsOf(
+    kind: LineRef['kind'],
+    members: readonly Definition[],
+    haveRun: ReadonlySet<string>,
+  ): PoolNeed[] {
     const leases = groupBy(
       members.flatMap((member) => member.leases.map((lease) => ({ ...lease, member }))),
       ({ pool }) => pool,
@@ -279,14 +296,23 @@ export class VisiblePlans {
     return [...leases]
       .filter(([, taken]) => taken.some(({ member }) => this.door.allows(member)))
       .sort(([a], [b]) => (a < b ? -1 : 1))
-      .map(([name, taken]) => ({
-        name,
-        size: this.snapshot.check.report?.poolSizes.get(name) ?? null,
-        leasesPerJob: taken.reduce((most, { count }) => Math.max(most, count), 0),
-        leasedByAll: members.every(
-          (member) => !haveRun.has(member.name) || member.leases.some(({ pool }) => pool === name),
-        ),
-        otherJobs: this.leasersOf(name).length - taken.length,
-      }));
+      .map(([name, taken]) => {
+        const size = this.snapshot.check.report?.poolSizes.get(name) ?? null;
+        // A job's own limit is what is being sized, so it does not bound that job's runs.
+        const takers = taken.map(({ member, count }) =>
+          kind === 'job' ? { count, atOnce: Infinity } : leaseTaker(member, count),
+        );
+        const served = takers.filter(({ count }) => count <= (size ?? Infinity));
+        return {
+          name,
+          size,
+          leasesPerJob: taken.reduce((most, { count }) => Math.max(most, count), 0),
+          takers: served.length > 0 ? served : takers,
+          leasedByAll: members.every(
+            (member) => !haveRun.has(member.name) || member.leases.some(({ pool }) => pool === name),
+          ),
+          otherJobs: this.leasersOf(name).length - taken.length,
+        };
+      });
   }
 }

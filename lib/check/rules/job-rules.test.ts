@@ -187,6 +187,40 @@ describe('pools', () => {
     expect(await found(changes)).toMatchObject([finding('pool-mismatch', OWNER, text)]);
   });
 
+  describe('with jobs that take different numbers of leases', () => {
+    const mixed = (capacity, count, fields, size = 4) => ({
+      [OWNER]: capacities(`gpu: ${capacity}`),
+      [BOSKOS]: { resources: [{ type: 'gpu-hosts', 'max-count': size }] },
+      [JOBS]: presubmits(E2E_JOB, { ...generated('pull-ci-acme-app-main-big', 'gpu'), ...fields }),
+      [TESTS]: tests([
+        E2E_TEST,
+        { as: 'big', job_queue_name: 'gpu', steps: { leases: [{ resource_type: 'gpu-hosts', count }] } },
+      ]),
+    });
+
+    it('a heavy job counts only as often as it can run at once', async () => {
+      expect(await found(mixed(2, 3, { max_concurrency: 1 }))).toEqual([]);
+      expect(await found(mixed(2, 3, {}))).toMatchObject([
+        finding('pool-mismatch', OWNER, '(capacity 2, up to 3 leases a job) takes up to 6 leases'),
+      ]);
+    });
+
+    it('a job that the pool can never serve is named, and does not count against the capacity', async () => {
+      expect(await found(mixed(4, 5, {}))).toMatchObject([
+        finding('pool-mismatch', JOBS, 'main-big takes 5 leases, but pool gpu-hosts has 4: it can never'),
+      ]);
+    });
+
+    it('jobs that lease nothing are told apart', async () => {
+      const changes = { [OWNER]: capacities('gpu: 3'), ...handcrafted({ job_queue_name: 'gpu' }) };
+      expect(await found(changes)).toMatchObject([
+        finding('pool-mismatch', OWNER, 'not every job leases it'),
+      ]);
+      const limited = { [JOBS]: presubmits({ ...E2E_JOB, max_concurrency: 1 }) };
+      expect(await found({ ...changes, ...limited })).toEqual([]);
+    });
+  });
+
   it('queues that share a pool add up', async () => {
     expect(await found(sharing(2))).toMatchObject([
       finding('pool-mismatch', OWNER, 'together take up to 3 leases'),
