@@ -6,7 +6,7 @@ import { endOf, heldSince, runTimeOf } from '@/lib/domain/run-interval';
 import { DAY, MINUTE } from '@/lib/domain/time';
 import type { FinishForecast } from '@/lib/forecast/finish-forecasts';
 import type { LineForecast } from '@/lib/forecast/line-forecasts';
-import { pauseDeadline } from '@/lib/forecast/pause-deadline';
+import { NO_SCHEDULE, pauseDeadline } from '@/lib/forecast/pause-deadline';
 import { mainLineOf } from '@/lib/forecast/run-times';
 import type { StartForecast } from '@/lib/forecast/start-forecasts';
 import { limits } from '@/lib/testing/builders';
@@ -79,7 +79,8 @@ export function trialsOf(record: readonly Job[], capacity: number, moments: numb
       }
     }
     const maintenanceAt = now + MAINTENANCE_AFTER_RUNS * meanMs;
-    const deadline = runs.length > 0 ? pauseDeadline(input, line, maintenanceAt, forecast) : null;
+    const deadline =
+      runs.length > 0 ? pauseDeadline(input, line, maintenanceAt, NO_SCHEDULE, forecast) : null;
     if (deadline?.kind === 'forecast') {
       // Until the pause is in force the record is as it was, and after that nothing starts.
       const inForceAt = deadline.pauseBy + SLOWEST_CONFIG_LOAD;

@@ -11,6 +11,7 @@ import { useInBrowser } from '../charts/use-in-browser';
 import { requests } from '../data/requests';
 import { useAnswer } from '../data/use-answer';
 import { LikelyBetween, LikelyTime } from '../jobs/forecast-time';
+import { CaveatList } from '../plan/caveat-list';
 import { Card } from '../ui/card';
 import { Time, toInputValue } from '../ui/time';
 import { CardBody } from './card-body';
@@ -78,6 +79,9 @@ function Result({ line, maintenance }: { line: LineDetail; maintenance: string }
       {(answer) => (
         <div className="border-divider border-t px-4 py-3">
           <Deadline answer={answer} />
+          <div className="mt-2 has-[ul:empty]:hidden">
+            <CaveatList caveats={answer.caveats} />
+          </div>
         </div>
       )}
     </CardBody>

@@ -161,5 +161,7 @@ export const PauseDeadline = z.extend(Context, {
   /** If it is too late for that: when the line would be idle after a pause that is merged now. A limit's waiting runs count. */
   idleBy: z.nullable(Range),
   noForecast: z.nullable(NoForecast),
+  /** What may make `pauseBy` too late. */
+  caveats: z.array(z.string()),
 });
 export type PauseDeadline = z.infer<typeof PauseDeadline>;

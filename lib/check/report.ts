@@ -66,6 +66,8 @@ export interface Definition extends Member {
   /** Written by prowgen, so that an edit belongs in its test. */
   readonly generated: boolean;
   readonly timing: WrittenSchedule | null;
+  /** A periodic's own `decoration_config.timeout`. */
+  readonly timeoutMs: number | null;
   /** What one run takes from each pool. */
   readonly leases: readonly { readonly pool: string; readonly count: number }[];
   /** The ci-operator test that it was made from, if that was read. */

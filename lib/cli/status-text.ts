@@ -122,7 +122,9 @@ export function statusLines(
   );
   const jobs = line ? [...running, ...waiting] : byQueue;
   const [own] = line ? (line.kind === 'queue' ? queues : limits) : [];
-  const times = [own && lineTimesText(own, now), pause && pauseText(pause)].filter(Boolean) as string[];
+  const times = [own && lineTimesText(own, now), pause && pauseText(pause), ...(pause?.caveats ?? [])].filter(
+    Boolean,
+  ) as string[];
   const noLine = queues.length + limits.length === 0 ? ['No queue to show.'] : [];
   return [
     paragraph(screen, `${summary} in ${where}, at ${now}`),

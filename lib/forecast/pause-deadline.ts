@@ -23,6 +23,16 @@ export type PauseDeadline =
   | { readonly kind: 'too-late'; readonly idleBy: Range }
   | NoForecast;
 
+/** The runs that Horologium will create in a queue. */
+export interface KnownSchedule {
+  /** Each has the run times of its job, shortest first. They are empty if it has never run. */
+  readonly runs: readonly { readonly at: number; readonly runTimes: Float64Array }[];
+  /** The jobs that start at no other time. */
+  readonly completeFor: ReadonlySet<string>;
+}
+
+export const NO_SCHEDULE: KnownSchedule = { runs: [], completeFor: new Set() };
+
 const RISK = 0.1;
 /** Each simulation is used several times, with other new runs. */
 const ROUNDS = 4 * SIMULATIONS;
@@ -38,6 +48,7 @@ export function pauseDeadline(
   input: ForecastInput,
   line: LineRef,
   maintenanceAt: number,
+  schedule: KnownSchedule = NO_SCHEDULE,
   { finishes }: GroupForecast = runToEnd(forecastTask(input, groupOfLine(input.admission, line)).run()),
 ): PauseDeadline {
   const now = clockStep(input.now);
@@ -54,20 +65,35 @@ export function pauseDeadline(
   if (!closed && runsOf(finished).count < ENOUGH_OWN_RUNS) return noForecast('little-history');
   if (line.kind === 'job')
     return stopDeadline(status, finished, active, { from: now, to: maintenanceAt }, input.now);
-  const newRuns = closed ? () => [] : newRunsOf(status, finished, active, { from: now, to: maintenanceAt });
-  const activeRuns = (round: number): TimeWindow[] =>
-    active.map(({ starts, ends }) => ({
+  const soonest = now + CONFIG_RELOAD;
+  const freeAt = firstFreeSlots(active, status, now);
+  const unscheduled = finished.filter(({ name }) => !schedule.completeFor.has(name));
+  const newRuns =
+    closed || runsOf(unscheduled).count === 0
+      ? () => []
+      : newRunsOf(status, unscheduled, freeAt, { from: now, to: maintenanceAt });
+  const lastFreeAt = Math.max(...freeAt);
+  const due = (closed ? [] : schedule.runs).filter(({ at, runTimes }) => {
+    const longest = runTimes.at(-1);
+    return longest !== undefined && (at < soonest || Math.max(at, lastFreeAt) + longest > maintenanceAt);
+  });
+  const knownRuns = (round: number): TimeWindow[] => [
+    ...active.map(({ starts, ends }) => ({
       from: starts[round % SIMULATIONS] as number,
       to: ends[round % SIMULATIONS] as number,
-    }));
-  const soonest = now + CONFIG_RELOAD;
+    })),
+    ...due.map(({ at, runTimes }, draw) => {
+      const from = Math.max(at, freeAt[round % SIMULATIONS] as number);
+      return { from, to: from + quantile(runTimes, toFraction(mix(-round - 1, draw))) };
+    }),
+  ];
   // However quiet the line has been, this leaves time for one run that starts at the last moment.
   const lastSafe = maintenanceAt - (closed ? 0 : quantile(runsOf(finished).sorted, 0.9));
 
   // In each round, the pause has to be in force before the first run that would end too late has started.
   const inForceBy = new Float64Array(ROUNDS).map((_, round) => {
     let first = Infinity;
-    for (const { from, to } of activeRuns(round)) if (to > maintenanceAt) first = Math.min(first, from);
+    for (const { from, to } of knownRuns(round)) if (to > maintenanceAt) first = Math.min(first, from);
     for (const { from, to } of newRuns(round, Math.min(first, Math.max(lastSafe, soonest)))) {
       if (to > maintenanceAt) return from;
     }
@@ -84,7 +110,7 @@ export function pauseDeadline(
   }
 
   const idleAt = new Float64Array(ROUNDS).map((_, round) =>
-    [...activeRuns(round), ...newRuns(round, soonest)].reduce(
+    [...knownRuns(round), ...newRuns(round, soonest)].reduce(
       (last, { from, to }) => (from < soonest ? Math.max(last, to) : last),
       now,
     ),
@@ -121,12 +147,11 @@ function longestRunOf(finished: readonly Job[]): number {
 function newRunsOf(
   status: LineStatus,
   finished: readonly Job[],
-  active: readonly FinishRange[],
+  freeAt: Float64Array,
   window: TimeWindow,
 ): (round: number, startedBefore: number) => Iterable<TimeWindow> {
   const runs = runsOf(finished);
   const rate = startRate(status, finished, window.from);
-  const freeAt = firstFreeSlots(active, status, window.from);
   const longestMs = longestRunOf(finished);
 
   return function* (round, startedBefore) {

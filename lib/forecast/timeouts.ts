@@ -1,7 +1,8 @@
 import type { Job } from '@/lib/domain/job';
+import { quantile } from '@/lib/domain/quantiles';
 import { heldSince } from '@/lib/domain/run-interval';
 import { MINUTE } from '@/lib/domain/time';
-import { type Overrun, type RunHistory, ownRuns } from './run-times';
+import { type Overrun, type RunHistory, type Runs, ownRuns } from './run-times';
 
 /** When a job's timeouts end it, in milliseconds from when it took its slot. */
 interface Cutoff {
@@ -35,6 +36,15 @@ export function overTimeout(job: Job, history: RunHistory, now: number): Overrun
   const cutoff = cutoffOf(job, history);
   if (!cutoff || now - heldSince(job) - cutoff.latest < MAX_STARTUP || history.podEndOf?.(job)) return null;
   return { basis: 'timeout', usualMs: cutoff.earliest, longestMs: cutoff.earliest };
+}
+
+/**
+ * The longest that a new run of a periodic takes, where the timeout in its definition is shorter than its record allows
+ * for. Runs that failed at this same timeout lasted as long as a new one would, grace period and all, so they stand.
+ */
+export function longestUnder(timeoutMs: number | null, { count, passed }: Runs): number {
+  const cutoff = (timeoutMs ?? Infinity) + USUAL_STARTUP;
+  return count === 0 || (passed.length > 0 && quantile(passed, 0.5) > cutoff) ? cutoff : Infinity;
 }
 
 /** Ends a drawn run at the job's timeouts. The `fraction` decides how long its pod took to start. */

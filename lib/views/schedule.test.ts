@@ -26,6 +26,16 @@ async function scheduleOf(periodics, { query = '', files = {}, ...setup } = {}) 
   return get(`/queues/gpu/schedule?${query}`);
 }
 
+it.each([
+  ['has been lowered', 'success', 62, true],
+  ['is what its runs fail at', 'failure', 180, false],
+])('a periodic whose timeout %s runs as long as that allows', async (_, state, minutes, warns) => {
+  const nightly = periodic('nightly', { cron: '0 2 * * *', decoration_config: { timeout: '1h0m0s' } });
+  const { periodics, caveats } = await scheduleOf([nightly], { jobs: [lastRun('nightly', 180, { state })] });
+  expect(periodics).toMatchObject([{ runSeconds: minutes * 60 }]);
+  expect(caveats.join(' ').includes('timeout that is shorter')).toBe(warns);
+});
+
 it('lists the same runs, waits and skips as a Horologium that ticks', async () => {
   const crons = [
     '0 * * * *',

@@ -73,6 +73,7 @@ function caveatsOf(prow: VisibleProw, schedule: ShownSchedule, window: TimeWindo
   const { periodics, hasRunTimes, recentRuns, until, active } = schedule;
   if (periodics.length === 0) return [];
   const borrowed = periodics.filter(({ usual }) => usual?.basis === 'queue').length;
+  const timingOut = periodics.filter(({ timesOut }) => timesOut).length;
   const fresh = periodics.filter(({ startsAtOnce }) => startsAtOnce).length;
   const endless = active.filter(({ slot }) => slot.to === Infinity).length;
   return [
@@ -80,6 +81,8 @@ function caveatsOf(prow: VisibleProw, schedule: ShownSchedule, window: TimeWindo
       'No run time is on record, so Berth cannot tell what will wait or be skipped. It lists the runs as if each ended at once.',
     borrowed > 0 &&
       `${count(borrowed, 'periodic has', 'periodics have')} no finished run on record, and the queue's median run time stands in.`,
+    timingOut > 0 &&
+      `${count(timingOut, 'periodic has', 'periodics have')} a timeout that is shorter than the usual run, and such a run is taken to end there.`,
     fresh > 0 &&
       `${count(fresh, 'periodic with an interval has', 'periodics with an interval have')} no run on record, and Horologium starts such a job at once.`,
     recentRuns.unscheduled > 0 &&

@@ -5,12 +5,13 @@ import type { TimeWindow } from '@/lib/domain/run-interval';
 import { type FinishRange, lastFinishOf } from '@/lib/forecast/finish-forecasts';
 import type { GroupForecast } from '@/lib/forecast/forecast';
 import type { LineForecast } from '@/lib/forecast/line-forecasts';
-import { type PauseDeadline, pauseDeadline } from '@/lib/forecast/pause-deadline';
+import { NO_SCHEDULE, type PauseDeadline, pauseDeadline } from '@/lib/forecast/pause-deadline';
 import type { NoForecast, StartRange } from '@/lib/forecast/start-forecasts';
 import { type WhatIf, whatIf } from '@/lib/forecast/what-if';
 import { type ForecastWait, UNTIL_DONE } from '@/lib/instance/forecast-cache';
 import type { Snapshot } from '@/lib/instance/snapshot';
 import type { Door } from './door';
+import { type ScheduleDoubts, scheduleBefore, scheduleDoubts } from './pause-schedule';
 import type { ShownJob } from './shown-job';
 import { type ShownLine, isListed, realLine } from './shown-line';
 
@@ -23,7 +24,8 @@ export interface ShownWhatIf extends Omit<WhatIf, 'wouldStart'> {
   readonly wouldStartTotal: number;
 }
 
-export type ShownPauseDeadline = Exclude<PauseDeadline, NoForecast> | ShownNoForecast;
+export type ShownPauseDeadline =
+  (Exclude<PauseDeadline, NoForecast> & { readonly doubts?: ScheduleDoubts }) | ShownNoForecast;
 
 /** Forecasts, which are made on demand: `load` the ones that an answer needs, and then read them. */
 export class VisibleForecasts {
@@ -88,13 +90,18 @@ export class VisibleForecasts {
     const { snapshot } = this;
     if (snapshot.live.plank.alive === false) return { kind: 'none', why: 'plank-down', cause: null };
     const ref = realLine(line);
+    // The runs under a job's limit are all of one job, so its deadline allows for a periodic as it is.
+    const schedule =
+      ref.kind === 'queue' ? await scheduleBefore(snapshot, this.door, ref.name, idleAt) : NO_SCHEDULE;
     await snapshot.forecasts.refresh(snapshot, [ref], UNTIL_DONE);
     const kept = snapshot.forecasts.get(snapshot, ref);
     const { running, waiting } = snapshot.admission.line(ref);
     // Another reader may have replaced the forecast with that of a later snapshot.
     const complete = [...running, ...waiting].every(({ id }) => kept?.finishes.has(id));
-    const deadline = pauseDeadline(snapshot, ref, idleAt, complete ? kept : undefined);
-    return deadline.kind === 'none' ? this.showNoForecast(deadline, line.kind === 'queue') : deadline;
+    const deadline = pauseDeadline(snapshot, ref, idleAt, schedule, complete ? kept : undefined);
+    if (deadline.kind === 'none') return this.showNoForecast(deadline, line.kind === 'queue');
+    if (deadline.kind === 'too-late' || ref.kind === 'job') return deadline;
+    return { ...deadline, doubts: scheduleDoubts(snapshot, ref.name, schedule, { ...deadline, idleAt }) };
   }
 
   private groupOf(job: ShownJob): GroupForecast | undefined {

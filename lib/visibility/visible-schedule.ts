@@ -6,8 +6,15 @@ import type { TimeWindow } from '@/lib/domain/run-interval';
 import type { CronSchedule, Schedule } from '@/lib/domain/schedule';
 import { SECOND } from '@/lib/domain/time';
 import { asQueuedRun, lastRunAmong } from '@/lib/forecast/active-runs';
-import { type Periodic, type QueuedRun, playSchedule } from '@/lib/forecast/play-schedule';
+import {
+  type Periodic,
+  type PlayedSchedule,
+  type QueuedRun,
+  playSchedule,
+} from '@/lib/forecast/play-schedule';
+import { runsOf } from '@/lib/forecast/run-times';
 import { type Staggering, stagger, staggerWithoutRunTimes } from '@/lib/forecast/stagger';
+import { longestUnder } from '@/lib/forecast/timeouts';
 import { type UsualRunTime, usualRunTime } from '@/lib/forecast/usual-run-time';
 import { enoughRunsOf, forecastWindow, toppedUp } from '@/lib/history/older-runs';
 import type { Snapshot } from '@/lib/instance/snapshot';
@@ -21,6 +28,8 @@ export interface ShownPeriodic {
   /** Null for a hidden job, whose runs are counted but which is never described. */
   readonly shown: { readonly definition: Definition; readonly schedule: Schedule } | null;
   readonly usual: UsualRunTime | null;
+  /** The timeout in its definition is shorter than its usual run, and `usual` ends there. */
+  readonly timesOut: boolean;
   /** It has no run on record, and a schedule that then starts one at once. */
   readonly startsAtOnce: boolean;
 }
@@ -52,6 +61,8 @@ export interface ShownSchedule {
 
 interface KnownPeriodic extends Periodic {
   readonly outline: ShownPeriodic;
+  /** Those of its own runs, shortest first. */
+  readonly runTimes: Float64Array;
 }
 
 interface ScheduleQuestion {
@@ -97,11 +108,16 @@ function periodicsOf(
   ];
   const periodics = scheduled.map(({ definition, schedule, finished, runs }): KnownPeriodic => {
     const { name, maxConcurrency } = definition;
-    const usual = usualRunTime(finished, ofQueue);
+    const recorded = usualRunTime(finished, ofQueue);
+    const own = runsOf(finished);
+    const longestMs = longestUnder(definition.timeoutMs, own);
+    const usual = recorded && { ...recorded, ms: Math.min(recorded.ms, longestMs) };
+    const timesOut = recorded !== null && recorded.ms > longestMs;
+    const runTimes = own.sorted.map((ms) => Math.min(ms, longestMs));
     const lastRun = lastRunAmong(runs, inQueue, snapshot, now);
     const shown = door.allows(definition) && !door.hidesAll(runs) ? { definition, schedule } : null;
-    const outline = { shown, usual, startsAtOnce: !lastRun && schedule.kind !== 'cron' };
-    return { name, schedule, maxConcurrency, runMs: usual?.ms ?? 0, lastRun, outline };
+    const outline = { shown, usual, timesOut, startsAtOnce: !lastRun && schedule.kind !== 'cron' };
+    return { name, schedule, maxConcurrency, runMs: usual?.ms ?? 0, lastRun, outline, runTimes };
   });
   // Files are in order of name, so a hidden job's place among the others would hint at its own.
   return periodics.sort((a, b) => Number(!a.outline.shown) - Number(!b.outline.shown));
@@ -128,20 +144,35 @@ function staggeringOf(
   return { moves, waits: found.waits };
 }
 
-/** What Horologium will start in a queue, played forward from the jobs that are in it now. */
-export async function scheduleOf(
+interface PlayedQueue extends PlayedSchedule<KnownPeriodic> {
+  readonly periodics: readonly KnownPeriodic[];
+  readonly inQueue: ReadonlyMap<Job, QueuedRun>;
+}
+
+export async function playQueue(
   live: Snapshot,
   door: Door,
   question: ScheduleQuestion,
-): Promise<ShownSchedule> {
+): Promise<PlayedQueue> {
   const snapshot = await withStoredRuns(live, question.members);
-  const { admission, finishedRuns, now } = snapshot;
+  const { admission, now } = snapshot;
   const { queue, capacity, window } = question;
   const { running, waiting } = admission.line(queueLine(queue));
   const inQueue = new Map([...running, ...waiting].map((job) => [job, asQueuedRun(job, snapshot, now)]));
   const periodics = periodicsOf(snapshot, door, question, inQueue);
   const others = periodics.length > 0 ? [...inQueue.values()] : [];
-  const { due, starts, until } = playSchedule({ periodics, others, capacity, window });
+  return { ...playSchedule({ periodics, others, capacity, window }), periodics, inQueue };
+}
+
+/** What Horologium will start in a queue, played forward from the jobs that are in it now. */
+export async function scheduleOf(
+  snapshot: Snapshot,
+  door: Door,
+  question: ScheduleQuestion,
+): Promise<ShownSchedule> {
+  const { finishedRuns, now } = snapshot;
+  const { queue, capacity } = question;
+  const { due, starts, until, periodics, inQueue } = await playQueue(snapshot, door, question);
   const slotOf = (run: QueuedRun | null): TimeWindow | null => {
     const from = run && starts.get(run);
     return run && typeof from === 'number' ? { from, to: from + run.runMs } : null;

@@ -1,4 +1,5 @@
 import { type ConfigError, collectError } from '@/lib/config/config-error';
+import { parseDuration } from '@/lib/config/go-scalars';
 import { type YamlNode, copyString } from '@/lib/config/yaml-node';
 import type { Place } from '@/lib/domain/prow-config';
 import type { Subject } from '@/lib/domain/visibility';
@@ -22,6 +23,8 @@ export interface JobDefinition {
   readonly maxConcurrency: number;
   /** Null unless it is a periodic with a schedule. */
   readonly timing: WrittenSchedule | null;
+  /** A periodic's own `decoration_config.timeout`. Null if it has none, and Plank's defaults apply. */
+  readonly timeoutMs: number | null;
   readonly profile: string | null;
   /** Written by prowgen, rather than by hand. */
   readonly generated: boolean;
@@ -36,6 +39,12 @@ type Ref = Subject['refs'][number];
 export function refOf(orgRepo: string): Ref {
   const [, org = orgRepo, repo = ''] = /^((?:https?:\/\/)?[^/]*)\/(.*)$/.exec(orgRepo) ?? [];
   return { org, repo };
+}
+
+function timeoutOf(job: YamlNode): number | null {
+  const written = job.field('decoration_config').field('timeout').scalar();
+  const ms = typeof written === 'string' ? parseDuration(written) : null;
+  return ms !== null && ms > 0 ? ms : null;
 }
 
 function readJob(
@@ -66,6 +75,7 @@ function readJob(
     queue,
     maxConcurrency,
     timing: type === 'periodic' ? scheduleOf(job) : null,
+    timeoutMs: type === 'periodic' ? timeoutOf(job) : null,
     profile: text(labels, 'ci-operator.openshift.io/cloud-cluster-profile'),
     generated: labels.field('ci.openshift.io/generator').scalar() === 'prowgen',
     place: job.field(queue ? 'job_queue_name' : 'name').place,
