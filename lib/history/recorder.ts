@@ -210,7 +210,11 @@ export class Recorder {
   private async addListedSpan(): Promise<void> {
     if (!this.needsListedSpan || !this.watching) return;
     this.needsListedSpan = false;
-    const { from: to, partial } = this.watching;
+    const { from: to, to: seenAt, partial, kind } = this.watching;
+    // A run that is lost sight of ends with the span in which it was last stored, so each new span stores it again.
+    for (const job of kind === 'watched' ? this.options.jobs() : [])
+      if (!isFinished(job) && !this.pending.has(job.uid))
+        this.pending.set(job.uid, { job, seenAt, last: false });
     this.spans.push({ kind: 'listed', partial, from: (await this.options.listed()).from, to });
   }
 
