@@ -17,9 +17,9 @@ interface Filled {
   readonly withRuns: () => Promise<unknown>;
 }
 
-function fill(config: ProwConfig, period: number): Filled {
+function fill(config: ProwConfig, period: number, beforeStatement?: () => void): Filled {
   const { changes, watched, window, jobs } = demoPast(config, period);
-  const store = new SqlStore({ location: IN_MEMORY, writable: true, lockWaitMs: 0 });
+  const store = new SqlStore({ location: IN_MEMORY, writable: true, lockWaitMs: 0, beforeStatement });
   const unknown = { commit: null, author: null, message: null };
   const fileOf = (queue: string): string | null => config.queues.get(queue)?.definedAt?.file ?? null;
   const first = [...config.queues.values()]
@@ -56,13 +56,13 @@ function fill(config: ProwConfig, period: number): Filled {
 }
 
 /** A real store in memory, which holds the demo's month. It is filled again when the simulation starts afresh. */
-export function demoStore(config: ProwConfig): HistoryStore {
+export function demoStore(config: ProwConfig, beforeStatement?: () => void): HistoryStore {
   let filled: Filled | undefined;
   async function call(method: keyof HistoryStore, parameters: unknown[]): Promise<unknown> {
     const period = periodOf(Date.now());
     if (filled?.period !== period) {
       void filled?.store.close();
-      filled = fill(config, period);
+      filled = fill(config, period, beforeStatement);
     }
     const { store, withCatalog, withRuns } = filled;
     await withCatalog;

@@ -11,6 +11,12 @@ import { ThreadCalls, startWorker } from './threads';
 
 export type WorkerSetup = StoreOptions | { readonly demo: ProwConfig };
 
+export interface StoreThreadData {
+  readonly setup: WorkerSetup;
+  /** Set to have the thread end at its next statement. In the middle of a long call, it would hear no message. */
+  readonly stopFlag: Int32Array;
+}
+
 /** What the store's thread exposes. */
 export interface StoreApi {
   call(method: keyof HistoryStore, parameters: unknown[]): Promise<unknown>;
@@ -46,15 +52,20 @@ function storeThrough(call: StoreApi['call']): HistoryStore {
 }
 
 /** A store on a thread of its own, which starts at the first call and again if it has died. */
-export function threadedStore(workerData: WorkerSetup): ThreadedStore {
+export function threadedStore(setup: WorkerSetup): ThreadedStore {
   let thread: { calls: ThreadCalls<StoreApi>; stop: () => Promise<unknown> } | null = null;
 
   function running(): NonNullable<typeof thread> {
     if (thread?.calls.alive) return thread;
+    const stopFlag = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+    const workerData: StoreThreadData = { setup, stopFlag };
     const worker = startWorker(HISTORY_WORKER, { workerData, resourceLimits });
     const calls = new ThreadCalls<StoreApi>(worker);
-    // The call never returns, and fails once the thread has ended.
-    const stop = (): Promise<unknown> => calls.call((remote) => remote.exit()).catch(() => {});
+    const stop = (): Promise<unknown> => {
+      Atomics.store(stopFlag, 0, 1);
+      // The call never returns, and fails once the thread has ended.
+      return calls.call((remote) => remote.exit()).catch(() => {});
+    };
     void once(worker, 'exit')
       .then(() => 'it has stopped', messageOf)
       .then((cause) => calls.fail(failure(cause)))

@@ -2,6 +2,7 @@ import type { Job } from '@/lib/domain/job';
 import type { Limits } from '@/lib/domain/limits';
 import type { LineRef } from '@/lib/domain/line';
 import type { TimeWindow } from '@/lib/domain/run-interval';
+import type { Subject } from '@/lib/domain/visibility';
 import type { Coverage } from './coverage';
 import type { LimitRecord } from './limit-record';
 import type { LineSummary } from './line-summary';
@@ -22,6 +23,8 @@ export interface History {
   report(question: ReportQuestion): Promise<Report>;
   /** The name of every job on record, hidden ones too. */
   jobNames(): Promise<readonly string[]>;
+  /** The stored job of this lower-case name, if the public may not see it. */
+  restrictedJob?(name: string): Subject | undefined;
 
   /** The limits in force at a time. One that is not on record has the nearest known value, and a `doubt`. */
   limitsAt(time: number): Promise<Limits>;

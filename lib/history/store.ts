@@ -1,6 +1,7 @@
 import type { Job } from '@/lib/domain/job';
 import type { LineRef } from '@/lib/domain/line';
 import type { TimeWindow } from '@/lib/domain/run-interval';
+import type { Subject } from '@/lib/domain/visibility';
 import type { LimitEntry, LimitObservation } from './limit-entries';
 import type { LineSummary } from './line-summary';
 import type { Owner } from './owner';
@@ -37,6 +38,8 @@ export interface Catalog {
   readonly entries: readonly LimitEntry[];
   readonly namespace: string | null;
   readonly hiddenRepos: readonly string[] | null;
+  /** The stored jobs that the public may not see, by lower-case name. */
+  readonly restrictedJobs: ReadonlyMap<string, Subject>;
 }
 
 /** What a link or a search may name. */

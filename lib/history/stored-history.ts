@@ -2,6 +2,7 @@ import { type Job, isActive } from '@/lib/domain/job';
 import type { Limits } from '@/lib/domain/limits';
 import { type LineRef, isInLine } from '@/lib/domain/line';
 import { type TimeWindow, endOf } from '@/lib/domain/run-interval';
+import type { Subject } from '@/lib/domain/visibility';
 import type { Coverage } from './coverage';
 import type { History } from './history';
 import type { LimitLog } from './limit-log';
@@ -56,6 +57,10 @@ export class StoredHistory implements History {
   async jobNames(): Promise<readonly string[]> {
     const stored = await this.connection.read((store) => store.jobNames());
     return [...new Set([...stored, ...(await this.memory.jobNames())])];
+  }
+
+  restrictedJob(name: string): Subject | undefined {
+    return this.catalog.restrictedJobs.get(name);
   }
 
   async limitsAt(time: number): Promise<Limits> {

@@ -200,13 +200,16 @@ export class VisibleConfig {
 
   /** Whether a lower-case word is the name of no hidden job or repository. Until the job tree is read, any may be. */
   allowsName(name: string): boolean {
-    const { config, check, presentJobs } = this.snapshot;
+    const { config, check, presentJobs, history } = this.snapshot;
+    const runs = presentJobs.find(JOB_KEYS.name, name);
+    const stored = runs.length === 0 ? history.restrictedJob?.(name) : undefined;
     const listed = inLowerCase(config.hiddenRepos).has(name) || shortNamesOf(config.hiddenRepos).has(name);
     return (
       Boolean(check.report?.subjectsOfName(name).every(this.door.allows)) &&
       (!listed || this.door.allows(LISTED_AS_HIDDEN)) &&
       !this.door.hidesAll(presentJobs.find(JOB_KEYS.repo, name)) &&
-      !this.door.hidesAll(presentJobs.find(JOB_KEYS.name, name))
+      !this.door.hidesAll(runs) &&
+      (!stored || this.door.allows(stored))
     );
   }
 }

@@ -16,6 +16,7 @@ import { causeOf } from './failure';
 import { addToMeta, readMeta, writeMeta } from './meta';
 import { SCHEMA_VERSION, migrate, refuseNewer, versionOf } from './migrations';
 import * as runs from './read-runs';
+import { RestrictedJobs } from './restricted-jobs';
 import { DAMAGED, openSqlite } from './sqlite';
 import type { Database, Queries } from './tables';
 import { deleteRunsBefore, endMissingRuns, writeRuns } from './write-runs';
@@ -30,6 +31,8 @@ export interface StoreOptions {
   readonly writable: boolean;
   /** How long to wait for another writer. */
   readonly lockWaitMs: number;
+  /** SQLite's statements follow each other with no pause, so this is the only time at which its thread can be stopped. */
+  readonly beforeStatement?: () => void;
 }
 
 async function inTransaction<Result>(
@@ -54,6 +57,7 @@ async function inTransaction<Result>(
 export class SqlStore implements HistoryStore {
   private database: Promise<Database> | null = null;
   private wasDamaged = false;
+  private readonly restrictedJobs = new RestrictedJobs();
   private mentions = { hour: NaN, byMessage: new Map<string, Subject[]>() };
 
   constructor(private readonly options: StoreOptions) {}
@@ -76,6 +80,7 @@ export class SqlStore implements HistoryStore {
     moreHiddenRepos,
   }: Batch): Promise<number> {
     return this.writing(async (queries) => {
+      for (const { job } of sightings) this.restrictedJobs.add(job);
       const changed = await writeRuns(queries, sightings);
       await summaries.forgetDays(queries, changed);
       for (const observation of observations) await catalog.writeObservation(queries, observation);
@@ -118,11 +123,13 @@ export class SqlStore implements HistoryStore {
         const ofRuns = entry.message ? await this.mentionsIn(queries, entry.message) : null;
         entries.push(ofRuns ? { ...entry, mentions: [...(entry.mentions ?? []), ...ofRuns] } : entry);
       }
+      const hiddenRepos = await readMeta(queries, 'hiddenRepos');
       return {
         spans: await catalog.readSpans(queries),
         entries,
         namespace: await readMeta(queries, 'namespace'),
-        hiddenRepos: await readMeta(queries, 'hiddenRepos'),
+        hiddenRepos,
+        restrictedJobs: await this.restrictedJobs.read(queries, hiddenRepos ?? []),
       };
     });
   }
@@ -182,11 +189,11 @@ export class SqlStore implements HistoryStore {
   }
 
   private async open(): Promise<Database> {
-    const { location, writable, lockWaitMs } = this.options;
+    const { location, writable, lockWaitMs, beforeStatement } = this.options;
     const database =
       location.kind === 'postgres'
         ? (await import('./postgres')).openPostgres(location, lockWaitMs)
-        : openSqlite(location, { writable, lockWaitMs, wasDamaged: this.wasDamaged });
+        : openSqlite(location, { writable, lockWaitMs, beforeStatement, wasDamaged: this.wasDamaged });
     try {
       // The version is read before anything is written, so that a newer store stays untouched.
       const version = await versionOf(database, database.queries);

@@ -15,6 +15,7 @@ export interface SqliteOptions {
   readonly lockWaitMs: number;
   /** Checks the whole file before any write, however large it is. */
   readonly wasDamaged: boolean;
+  readonly beforeStatement?: () => void;
 }
 
 export const DAMAGED =
@@ -29,9 +30,10 @@ function createFile(path: string): void {
 }
 
 /** A statement's native memory is freed only when it is collected, so the usual ones are made once. */
-function withStatementCache(connection: Libsql.Database): SqliteDatabase {
+function withStatementCache(connection: Libsql.Database, beforeStatement?: () => void): SqliteDatabase {
   const statements = new Map<string, Libsql.Statement>();
   const prepare = (text: string): Libsql.Statement => {
+    beforeStatement?.();
     const statement = statements.get(text) ?? connection.prepare(text);
     statements.delete(text);
     statements.set(text, statement);
@@ -94,7 +96,7 @@ export function openSqlite({ kind, address }: StoreLocation, options: SqliteOpti
     throw new InputError('the file has been moved, replaced or deleted.');
   }
 
-  const dialect = new SqliteDialect({ database: withStatementCache(connection) });
+  const dialect = new SqliteDialect({ database: withStatementCache(connection, options.beforeStatement) });
   return {
     queries: new Kysely<Tables>({ dialect }),
     beginWrite: ['begin immediate'],
