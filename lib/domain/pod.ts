@@ -27,6 +27,9 @@ export interface Pod {
   readonly detail: string | null;
 }
 
+/** The `detail` of a pod that counts as finished because it is being deleted. */
+export const TERMINATING = 'Terminating';
+
 const CONTAINER_ERRORS = ['CreateContainerConfigError', 'CreateContainerError', 'RunContainerError'];
 
 /** Whether the `cause` of a pod that is starting says that the kubelet has tried and failed. */

@@ -147,3 +147,14 @@ describe("the scheduler's message", () => {
     expect(trim(unschedulable(began, 'secret-job '.repeat(500))).detail).toMatch(/^(secret-job ){30,40}…$/);
   });
 });
+
+it('a pod that is being deleted is over from the start of its grace period', () => {
+  const metadata = { deletionTimestamp: toTimestamp(ended + 600_000), deletionGracePeriodSeconds: 600 };
+  const status = onNode('Running', accepted, { test: running(began) });
+  expect(trimPod({ metadata, status })).toMatchObject({
+    state: 'finished',
+    since: ended,
+    cause: null,
+    detail: 'Terminating',
+  });
+});

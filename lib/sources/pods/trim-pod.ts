@@ -1,4 +1,5 @@
-import type { Pod } from '@/lib/domain/pod';
+import { type Pod, TERMINATING } from '@/lib/domain/pod';
+import { SECOND } from '@/lib/domain/time';
 import { type Fields, fields, text } from '../trim';
 import { schedulingCause, withoutPreemption } from './scheduler-message';
 
@@ -54,7 +55,12 @@ export function trimPod(pod: unknown): Pod {
   const { phase = 'Pending', startTime } = fields(status);
   const createdAt = time(fields(metadata).creationTimestamp) ?? 0;
   const startedAt = time(startTime);
-  const { state, since, cause = null, detail = null } = stageOf(fields(spec), fields(status));
+  const {
+    state,
+    since,
+    cause = null,
+    detail = null,
+  } = stageOf(fields(metadata), fields(spec), fields(status));
   // Plank picks the timeout by whether a kubelet has accepted the pod, and not by whether it has a node.
   const timeout: Pod['timeout'] =
     startedAt === null ? { kind: 'unscheduled', from: createdAt } : { kind: 'pending', from: startedAt };
@@ -68,7 +74,7 @@ export function trimPod(pod: unknown): Pod {
   };
 }
 
-function stageOf(spec: Fields, status: Fields): Stage {
+function stageOf(metadata: Fields, spec: Fields, status: Fields): Stage {
   const inits = containersOf(status.initContainerStatuses, spec.initContainers);
   const containers = containersOf(status.containerStatuses, spec.containers);
   const all = [...inits, ...containers];
@@ -82,6 +88,13 @@ function stageOf(spec: Fields, status: Fields): Stage {
     const changes = list(status.conditions).map(({ lastTransitionTime }) => time(lastTransitionTime));
     const cause = text(status.reason);
     return { state: 'finished', since: latest([lastEnd, ...(cause === null ? [] : changes)]), cause };
+  }
+
+  // Plank ends the job as soon as it sees this. The timestamp is that of the end of the grace period.
+  const goneAt = time(metadata.deletionTimestamp);
+  if (goneAt !== null) {
+    const since = goneAt - (Number(metadata.deletionGracePeriodSeconds) || 0) * SECOND;
+    return { state: 'finished', since, detail: TERMINATING };
   }
 
   const lostNode = lostNodeStage(spec, status);

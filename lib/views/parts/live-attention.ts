@@ -57,7 +57,7 @@ const STUCK_WORDS: Readonly<Partial<Record<PodState, StuckWords>>> = {
   unknown: {
     verbs: ['seems to have lost its node', 'seem to have lost their nodes'],
     cause: () => 'The cluster no longer counts the pod as ready, and its kubelet has said nothing.',
-    fix: 'Check the node. If it is gone, force the deletion of the pod, and Plank creates it again.',
+    fix: 'Check the node. If it is gone, force the deletion of the pod to free the slot. Plank usually ends the job in error, so it needs a rerun.',
   },
 };
 

@@ -1,5 +1,5 @@
 import type { PodCounts, PodStatus } from '@/lib/api/live';
-import { POD_STATES } from '@/lib/domain/pod';
+import { POD_STATES, TERMINATING } from '@/lib/domain/pod';
 import { formatDuration } from '@/lib/domain/time';
 import type { ShownJob } from '@/lib/visibility/shown-job';
 import type { ShownPod } from '@/lib/visibility/visible-pods';
@@ -61,6 +61,7 @@ function podSentence(prow: VisibleProw, job: ShownJob, pod: ShownPod): string {
     case 'uploading':
       return 'Its tests have ended, and the sidecar is uploading logs and artifacts.';
     case 'finished':
+      if (detail === TERMINATING) return 'Its pod is being deleted, so Plank will end the job in error.';
       return `Its pod has ended${inBrackets}, and Plank has not yet said so.`;
     case 'missing':
       return 'Its cluster has no pod for it. Plank should create one again.';
