@@ -87,6 +87,7 @@ export function JobList<Row extends JobRow>({
         >
           <summary className="text-link px-4 py-2.5 font-medium">
             {count(earlier.length, 'earlier run')}
+            {matched > items.length && ' on this page'}
           </summary>
           <DataTable
             caption="Earlier runs"

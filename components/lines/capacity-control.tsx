@@ -33,7 +33,7 @@ export function CapacityControl({ line, choice }: { line: LineDetail; choice: Ca
   if (capacity > range) setRange(capacity);
   return (
     <div className="border-divider flex flex-wrap items-center gap-x-4 gap-y-2 border-t px-4 pt-4">
-      <div className="flex max-w-xl grow basis-72 items-center gap-3">
+      <div className="flex max-w-xl min-w-0 grow basis-72 items-center gap-3">
         <label htmlFor={id} className="font-medium whitespace-nowrap">
           {line.kind === 'job' ? 'max_concurrency' : line.state === 'paused' ? 'Resume at' : 'Capacity'}
         </label>

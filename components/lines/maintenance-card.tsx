@@ -41,7 +41,7 @@ function Deadline({ answer }: { answer: PauseDeadline }): ReactNode {
           has then ended by {idleAt}.{' '}
           {queue === null
             ? `That counts the runs that are waiting by then. ${HOW_TO_STOP_RUNS}`
-            : 'It allows for Plank to load the change.'}
+            : 'It allows for Plank to load the change, and for a run that someone starts just before.'}
         </p>
       </>
     );

@@ -61,7 +61,11 @@ export function LinePlan({ line }: { line: LineDetail }): ReactNode {
           {(answer) => (
             <SizeResult
               answer={answer}
-              curveElsewhere={answer.joining === 0 && <TryInWhatIf line={line} answer={answer} />}
+              // The what-if's curve stops at what the pool can serve, so it cannot show this answer.
+              curveElsewhere={
+                answer.joining === 0 &&
+                answer.obstacle !== 'pool' && <TryInWhatIf line={line} answer={answer} />
+              }
             />
           )}
         </CardBody>

@@ -88,7 +88,7 @@ export function createProgram(): Command {
     [flags.jobFlag(), flags.maintenanceFlag(), flags.outputFlag(), flags.watchFlag(), ...reading()],
     examples(
       'berth status gpu --watch --from-deck https://prow.example.org',
-      'berth status gpu --maintenance 2026-12-01T18:00:00Z',
+      'berth status gpu --maintenance 6h',
       'berth status --job post-acme-publish',
       'kubectl get prowjobs -o json | berth status --prowjobs - --config-path config.yaml',
     ),

@@ -89,7 +89,7 @@ function pauseText({ job, closed, maintenanceAt, pauseBy, idleBy, noForecast, no
   if (pauseBy) {
     if (closed) return `It starts no job as it is, and should be idle at ${maintenanceAt}.`;
     const when = pauseBy > now ? `by ${pauseBy}, in ${between(now, pauseBy)}` : 'now';
-    return `To be idle at ${maintenanceAt}, ${job === null ? 'pause it' : 'stop new runs'} ${when}.${how}`;
+    return `To be idle at ${maintenanceAt}, ${job === null ? 'pause it' : 'stop new runs'} ${when}. That allows for a run that someone starts just before.${how}`;
   }
   if (idleBy) {
     const counted =

@@ -102,7 +102,7 @@ function resultsText({ resultsBy, lastJob, noResultsBy, lastJobBorrows }: Result
 export async function runWhy(ref: string, flags: Flags): Promise<void> {
   const prow = await readOnce(flags);
   const { jobs, total, results } = await whyView(prow, ref);
-  if (total > jobs.length)
+  if (total > jobs.length && (flags.output === 'json' || !jobs.at(-1)?.superseded))
     process.stderr.write(
       `note: These are the first ${jobs.length} of ${total} jobs. berth status lists all.\n`,
     );
@@ -110,7 +110,8 @@ export async function runWhy(ref: string, flags: Flags): Promise<void> {
     if (jobs.length === 0) return ['Nothing is waiting in this queue.'];
     const rule = ['', screen.colors.dim('─'.repeat(Math.min(screen.width, 60))), ''];
     const current = jobs.filter(({ superseded }) => !superseded);
-    const earlier = jobs.length - current.length;
+    // Earlier runs come last, so once there is one, all that were left out are earlier too.
+    const earlier = current.length < jobs.length ? total - current.length : 0;
     return [
       ...(results
         ? [
@@ -120,7 +121,12 @@ export async function runWhy(ref: string, flags: Flags): Promise<void> {
           ]
         : []),
       ...current.flatMap((job, index) => [...(index > 0 ? rule : []), ...jobLines(screen, job)]),
-      ...(earlier > 0 ? [...rule, `And ${count(earlier, 'earlier run')}, which -o json lists.`] : []),
+      ...(earlier > 0
+        ? [
+            ...rule,
+            `And ${count(earlier, 'earlier run')}, which ${total > jobs.length ? "the pull request's page" : '-o json'} lists.`,
+          ]
+        : []),
     ];
   });
 }

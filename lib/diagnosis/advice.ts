@@ -12,7 +12,7 @@ export type Advice =
   | { readonly key: Reason | RerunEffect }
   | { readonly key: 'land-capacity-first' | 'fix-rejected-config' | 'wait-for-turn' }
   | { readonly key: 'overdue-holder' | 'stuck-behind' | 'partial-view' | 'stale-data' }
-  | { readonly key: 'plank-down' | 'stuck-holders' }
+  | { readonly key: 'plank-down' | 'stuck-holders' | 'limits-in-doubt' }
   | { readonly key: 'limit-dominant-job'; readonly holder: Holder };
 
 /** The forecast must have been loaded, because it knows when waiting will not help. */
@@ -39,6 +39,7 @@ function mainAdvice(prow: VisibleProw, { job, reason }: ShownVerdict): Advice {
   if (atQueueGate && prow.config.capacityNotInForce(job.queue ?? '') !== null)
     return { key: 'fix-rejected-config' };
   if (reason === 'queue-undefined' && job.visible && job.rehearsal) return { key: 'land-capacity-first' };
+  if (reason === 'ready' && prow.limitsInDoubt && !prow.past) return { key: 'limits-in-doubt' };
   if (reason === 'ready' && prow.source.partial) return { key: 'partial-view' };
 
   const forecast = prow.forecasts.startOf(job);

@@ -24,6 +24,8 @@ export interface Replay {
   readonly inherited: number;
   /** Jobs that start in the replay but never ran to their end, so that their run time is a guess. */
   readonly guessedRuns: number;
+  /** Runs of periodics that Prow would not have created, because the job's last run had yet to end in the replay. */
+  readonly piledUp: number;
   /** Where the replay begins: later than the window's start if that held too many jobs. */
   readonly from: number;
   /** False if the bound on work left some of the window's jobs out. The figures are then of the oldest. */
@@ -67,6 +69,14 @@ export const doubtsAboutDemand = (shortfalls: readonly Shortfall[]): string[] =>
       (shortfall) =>
         `${shortfallText(shortfall)}. Prow skips a periodic while its last run waits, so the real load may be higher than the record shows.`,
     );
+
+/** A replay keeps every recorded run, so at too small a capacity it shows a backlog that periodics never build. */
+export const doubtsAboutPeriodics = ({ piledUp, jobs }: Replay, capacity: number): string[] =>
+  capacity > 0 && piledUp > jobs / 10
+    ? [
+        `At ${capacity}, the replay overstates the waits. ${count(piledUp, 'periodic run arrives', 'periodic runs arrive')} in it before the job's last run has ended, and Prow would skip or put off such runs. berth schedule shows what would happen.`,
+      ]
+    : [];
 
 /** A replayed wait is far from the recorded one if it differs by both this factor and this time. */
 const FAR_FACTOR = 1.5;

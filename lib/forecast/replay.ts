@@ -1,6 +1,7 @@
 import { IncrementalAdmission } from '@/lib/admission/incremental-admission';
 import type { Replay } from '@/lib/domain/estimate';
 import { type Job, isRunning, isTriggered } from '@/lib/domain/job';
+import type { LineRef } from '@/lib/domain/line';
 import { hashText, toFraction } from './hash';
 import { type FixedEvent, checksFor, playForward } from './play-forward';
 import { countUpTo, spreadOf } from '@/lib/domain/quantiles';
@@ -75,12 +76,14 @@ export function prepareReplay(input: Omit<ReplayInput, 'capacity'>): (capacity: 
     ({ job, arrivesAt }) => job.createdAt < window.from || arrivesAt > job.createdAt + PLANK_RECHECK,
   ).length;
   const recordedWaitMs = spreadOf(measured.flatMap(({ job }) => waitOf(job) ?? []));
+  const successions = successionsOf(entries, line);
 
   return (capacity) => {
     const waits: number[] = [];
     const unstarted = new Set(measured);
     let heldMs = 0;
     let guessedRuns = 0;
+    const ends = new Float64Array(entries.length).fill(Infinity);
     const begin = (index: number, time: number): number => {
       const entry = entries[index] as ReplayedJob;
       const { job } = entry;
@@ -89,6 +92,7 @@ export function prepareReplay(input: Omit<ReplayInput, 'capacity'>): (capacity: 
       const start = entry.replayed && !startsAtOnce ? time + entry.lag : time;
       if (time > job.createdAt && time > entry.lastUsableSlotAt) return Infinity;
       const end = entry.replayed ? entry.endIfStartedAt(start) : endOf(job);
+      ends[index] = end;
       if (isOfLine(job, line)) heldMs += Math.max(0, Math.min(end, window.to) - start);
       if (unstarted.delete(entry)) {
         waits.push(start - job.createdAt);
@@ -129,10 +133,25 @@ export function prepareReplay(input: Omit<ReplayInput, 'capacity'>): (capacity: 
       neverStartedWaitMs,
       inherited,
       guessedRuns,
+      piledUp: successions.filter(({ last, nextAt }) => (ends[last] as number) > nextAt).length,
       from: window.from,
       complete: finished && traffic.complete,
     };
   };
+}
+
+/** Each run of a periodic that really ran and ended before the next one was created, with the time of that. */
+function successionsOf(entries: readonly ReplayedJob[], line: LineRef): { last: number; nextAt: number }[] {
+  const lastOf = new Map<string, number>();
+  return entries.flatMap(({ job }, index) => {
+    if (job.type !== 'periodic' || !isOfLine(job, line)) return [];
+    const last = lastOf.get(job.name) ?? -1;
+    lastOf.set(job.name, index);
+    const before = entries[last];
+    return before?.replayed && !before.guessed && endOf(before.job) <= job.createdAt
+      ? { last, nextAt: job.createdAt }
+      : [];
+  });
 }
 
 function replayedJobsOf(

@@ -101,6 +101,8 @@ describe('a change that Plank rejects', () => {
       queues: [{ admitsNow: false }],
       waiting: [{ reason: 'ready' }],
     });
+    const [{ id }] = (await get('/waiting')).items;
+    expect((await get(`/jobs/${id}`)).advice).toEqual([expect.stringContaining('enforces an older limit')]);
     await change({ check: await checked(raised) });
     expect(await get('/status')).toMatchObject({ warnings: [], waiting: [{ reason: 'ready' }] });
     expect((await get(`/status?at=${toTimestamp(NOW)}`)).config, 'in the past').toMatchObject({

@@ -1,6 +1,7 @@
 import { capacityText } from '@/lib/api/change-text';
 import type { Replay } from '@/lib/api/history';
 import type { LineLink } from '@/lib/api/rows';
+import { doubtsAboutPeriodics } from '@/lib/domain/estimate';
 import { NO_LIMIT } from '@/lib/domain/limits';
 import type { TimeWindow } from '@/lib/domain/run-interval';
 import { formatDuration, toTimestamp } from '@/lib/domain/time';
@@ -10,6 +11,9 @@ import { contextOf } from './parts/context';
 import { aboutLine, findLine } from './parts/find-line';
 import { figuresOf, pointOf } from './replay-point';
 import { type LineTraffic, trafficOf } from './replay-traffic';
+
+const NOTHING_HAS_RUN =
+  'Nothing has run here in the replayed time. Every run time is a guess, so do not choose a capacity by these figures.';
 
 /** A replay knows only Plank's limits, so it promises too much where a lease pool is smaller than the capacity. */
 function poolCaveats(prow: VisibleProw, queue: string, capacity: number): string[] {
@@ -76,6 +80,8 @@ export async function replayView(
     window: { from: toTimestamp(replay.from), to: toTimestamp(traffic.window.to) },
     caveats: [
       ...traffic.fitDoubts,
+      ...(replay.jobs > 0 && traffic.peakRunning === 0 ? [NOTHING_HAS_RUN] : []),
+      ...doubtsAboutPeriodics(replay, capacity),
       ...(ref.kind === 'queue' && !poolsKnown ? poolCaveats(prow, ref.name, capacity) : []),
     ],
     notes: notesOnRecord(ref, traffic),

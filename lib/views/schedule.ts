@@ -53,9 +53,9 @@ function headlineOf(prow: VisibleProw, schedule: ShownSchedule, capacity: number
   const [skipped, stuck] = [skippedAmong(due), due.filter((run) => !run.skipped && !run.slot).length];
   const troubles = [
     delayed.length > 0 &&
-      `${delayed.length} will wait, for up to ${formatDuration(spreadOf(delayed)?.max ?? 0)}`,
+      `${delayed.length.toLocaleString('en-US')} will wait, for up to ${formatDuration(spreadOf(delayed)?.max ?? 0)}`,
     stuck > 0 && `${stuck} will not get a slot`,
-    skipped > 0 && `${skipped} will be skipped`,
+    skipped > 0 && `${skipped.toLocaleString('en-US')} will be skipped`,
   ].filter(Boolean);
   return `${dueText}: ${troubles.join('; ') || 'none waits, and none is skipped'}`;
 }

@@ -1,7 +1,13 @@
 import { percent, seconds } from '@/lib/api/format';
 import type { Size } from '@/lib/api/plan';
 import type { LineLink } from '@/lib/api/rows';
-import { type Replay, doubtsAbout, doubtsAboutDemand, shortfallText } from '@/lib/domain/estimate';
+import {
+  type Replay,
+  doubtsAbout,
+  doubtsAboutDemand,
+  doubtsAboutPeriodics,
+  shortfallText,
+} from '@/lib/domain/estimate';
 import { leasesAt, slotsServed } from '@/lib/domain/lease-demand';
 import { NO_LIMIT } from '@/lib/domain/limits';
 import { PLANK_RECHECK } from '@/lib/domain/run-interval';
@@ -14,7 +20,9 @@ import { meetsTarget, startersMeet } from './size-search';
 /** What sizing found, before it is put into words. */
 export interface Sizing {
   readonly line: LineLink;
-  readonly traffic: TrafficFacts & Pick<ChosenTraffic, 'replayAt'>;
+  readonly traffic: TrafficFacts &
+    Pick<ChosenTraffic, 'replayAt'> &
+    Partial<Pick<ChosenTraffic, 'hiddenJobs'>>;
   readonly targetMs: number;
   /** Null if even no limit misses the target. */
   readonly capacity: number | null;
@@ -170,6 +178,7 @@ function poolCaveats({ traffic, capacity }: Sizing, pool: PoolNeed): (string | f
       `Up to ${traffic.peakRunning} ran at once, though pool ${name} has ${count(size ?? 0, 'lease')}. Their run times include waiting for one, so the real need may be lower.`,
     leasedByAll &&
       otherJobs === 0 &&
+      !traffic.hiddenJobs &&
       size !== null &&
       fit > (capacity ?? Infinity) &&
       `Pool ${name} could serve ${fit} at once, so this capacity leaves leases idle, and berth check will warn of that.`,
@@ -184,9 +193,14 @@ export function caveatsOf(sizing: Sizing): string[] {
   const replay = traffic.replayAt(capacity ?? NO_LIMIT);
   if (obstacleOf(sizing) === 'no-traffic') return [];
   const smaller = capacity !== null && capacity > 1 ? traffic.replayAt(capacity - 1) : null;
+  const piled = [limitingPool(sizing)?.fit, capacity && capacity - 1, sizing.currentCapacity]
+    .flatMap((quoted) => (quoted && quoted > 0 ? quoted : []))
+    .sort((a, b) => b - a)
+    .find((quoted) => doubtsAboutPeriodics(traffic.replayAt(quoted), quoted).length > 0);
   return [
     ...sizing.fitDoubts,
     ...doubtsAbout(replay, traffic.record),
+    ...(piled === undefined ? [] : doubtsAboutPeriodics(traffic.replayAt(piled), piled)),
     ...doubtsAboutDemand(traffic.shortfalls),
     shareHeldByPastQueue(sizing) > 1 / 50 &&
       !failsByPastQueue(sizing) &&

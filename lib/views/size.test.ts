@@ -48,6 +48,26 @@ it.each([
   },
 );
 
+it.each([
+  ['periodic', true],
+  ['presubmit', false],
+])('says whether runs of a %s would really pile up at too small a capacity', async (type, doubted) => {
+  const jobs = ['a', 'b', 'c'].flatMap((name) =>
+    Array.from({ length: 24 }, (_, at) => ranAt(name, 60 * (at + 1), 50, { queue, type })),
+  );
+  const { get } = await planningInstance({ jobs, capacity: 3 });
+  const overstates = async (path) => (await get(path)).caveats.join(' ').includes('overstates the waits');
+  expect(await overstates('/queues/gpu/replay?capacity=1')).toBe(doubted);
+  expect(await overstates('/queues/gpu/size?p90=15m')).toBe(doubted);
+  expect(await overstates('/queues/gpu/replay?capacity=3')).toBe(false);
+});
+
+it('warns that a replay is all guesses where nothing has run', async () => {
+  const jobs = [1, 2, 3].map((at) => waitingJob(`w${at}`, { queue }));
+  const { caveats } = await ask('/queues/gpu/replay?capacity=1', { jobs, capacity: 0 });
+  expect(caveats).toEqual([expect.stringContaining('Every run time is a guess')]);
+});
+
 it.each(['', '?p90=15', '?p90=-5m'])('refuses the target %j', async (query) =>
   expect((await ask(`/queues/gpu/size${query}`, {})).error).toMatchObject({
     code: 'bad-request',
@@ -328,6 +348,7 @@ describe('hidden jobs', () => {
     const { get } = await planningInstance(setup);
     const answer = await get('/size?p90=1m&pool=gpu-hosts');
     expect(answer).toMatchObject({ capacity: 4, joining: 2 });
+    expect(answer.caveats.join(' ')).toContain('can overbook the pool');
     expect(JSON.stringify([answer, await get('/pools')])).not.toContain('secret');
   });
 });

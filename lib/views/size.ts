@@ -121,7 +121,7 @@ function choiceCaveats({ hiddenJobs, earlierRuns }: ChosenTraffic): string[] {
   return [
     earlierRuns > 0 && earlierRunsText(earlierRuns),
     hiddenJobs > 0 &&
-      `${count(hiddenJobs, 'hidden job also leases', 'hidden jobs also lease')} the pool. That traffic is counted, but the YAML leaves it out.`,
+      `${count(hiddenJobs, 'hidden job also leases', 'hidden jobs also lease')} the pool. That traffic is counted, but the YAML leaves it out. Until it joins too, it takes leases on top of this capacity, which can overbook the pool.`,
   ].filter((caveat) => caveat !== false);
 }
 

@@ -21,6 +21,8 @@ const TEXTS: Readonly<Record<Exclude<Advice['key'], 'limit-dominant-job'>, strin
     'Land the capacity first, in a pull request of its own: a rehearsal runs against the deployed config. It can take 17 more minutes to start after that.',
   'fix-rejected-config':
     'A new capacity for this queue has merged, but Plank has rejected that config. Ask on-call to fix what stops it from loading.',
+  'limits-in-doubt':
+    'If it does not start within a minute, Plank probably enforces an older limit. Ask on-call to fix what stops the config from loading.',
   'overdue-holder':
     'Ask on-call about the job that has run far too long. Aborting it in Deck frees its slot.',
   'stuck-behind':

@@ -36,8 +36,9 @@ export function poolCeilingOf(prow: VisibleProw, line: NamedLine, tried: number)
     const effect = capped
       ? `These figures are those of capacity ${most}.`
       : 'More jobs than that would wait for a lease.';
+    const lead = free + growth > 0 && !capped ? `Above ${count(left, 'job')}, the pool` : 'The pool';
     ceiling.caveats.push(
-      `The pool is the limit: ${type} has ${count(left, 'lease')} for this queue now${outside}. ${effect}`,
+      `${lead} is the limit: ${type} has ${count(left, 'lease')} for this queue now${outside}. ${effect}`,
     );
   }
   return ceiling;

@@ -79,7 +79,8 @@ function readySentence(
     const caveat = `Nothing that Berth can see blocks it, but ${unseen} may hold the slot.`;
     return grace === 'limit-changed' ? `${caveat} ${LIMIT_CHANGED}` : caveat;
   }
-  if (past) return 'Nothing blocked it, and it was about to start or waited for Plank to load a new limit.';
+  if (past)
+    return 'Nothing blocked it, and it was about to start, unless Plank was down or had yet to load a new limit.';
   if (limitsInDoubt) return "Nothing blocks it under the rejected config, but Plank's own may differ.";
   if (grace === 'limit-changed') return `Nothing blocks it under the current config. ${LIMIT_CHANGED}`;
   if (grace === 'abort-unfinished') {
