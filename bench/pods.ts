@@ -14,7 +14,8 @@ const SAMPLES = 10;
 
 /** The resident memory of a new Berth that has loaded everything, while someone keeps the overview open. */
 function residentMegabytes(instance: Instance, pods?: readonly Job[]): Promise<number> {
-  const running = instance.jobs.filter(isRunning).length;
+  // A hidden job is counted under no cluster.
+  const running = instance.jobs.filter((job) => isRunning(job) && !job.hidden).length;
   return withBerth(
     instance,
     async (berth) => {
