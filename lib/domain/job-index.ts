@@ -1,6 +1,7 @@
 import type { Job } from './job';
+import { JobGroups } from './job-groups';
 
-/** Says under which keys a job is found. Declare it once, because the function itself identifies its index. */
+/** Says under which keys a job is found, each of them once. Declare it once, because the function itself identifies its index. */
 export type KeysOf = (job: Job) => readonly string[];
 
 /** Finds jobs without a scan. The arrays that it gives never change, so they can serve as cache keys. */
@@ -11,12 +12,10 @@ export interface JobFinder {
   keys(keysOf: KeysOf): Iterable<string>;
 }
 
-const NONE: readonly Job[] = [];
-
 /** Jobs by id and by any other keys. Each index is built at its first use, and then follows every change. */
 export class JobIndex implements JobFinder {
   private readonly byId = new Map<string, Job>();
-  private readonly indexes = new Map<KeysOf, Map<string, Job[]>>();
+  private readonly indexes = new Map<KeysOf, JobGroups>();
 
   get size(): number {
     return this.byId.size;
@@ -27,7 +26,7 @@ export class JobIndex implements JobFinder {
   }
 
   find(keysOf: KeysOf, key: string): readonly Job[] {
-    return this.indexOf(keysOf).get(key) ?? NONE;
+    return this.indexOf(keysOf).get(key);
   }
 
   keys(keysOf: KeysOf): Iterable<string> {
@@ -40,12 +39,8 @@ export class JobIndex implements JobFinder {
     if (job) this.byId.set(id, job);
     else this.byId.delete(id);
     for (const [keysOf, index] of this.indexes) {
-      for (const key of before ? keysOf(before) : []) {
-        const jobs = index.get(key) as Job[];
-        if (jobs.length === 1) index.delete(key);
-        else index.set(key, jobs.toSpliced(jobs.indexOf(before as Job), 1));
-      }
-      for (const key of job ? keysOf(job) : []) index.set(key, (index.get(key) ?? []).concat(job as Job));
+      if (before) for (const key of keysOf(before)) index.remove(key, before);
+      if (job) for (const key of keysOf(job)) index.add(key, job);
     }
   }
 
@@ -62,7 +57,7 @@ export class JobIndex implements JobFinder {
     this.indexes.clear();
   }
 
-  private indexOf(keysOf: KeysOf): Map<string, Job[]> {
+  private indexOf(keysOf: KeysOf): JobGroups {
     const known = this.indexes.get(keysOf);
     if (known) return known;
     const index = new Map<string, Job[]>();
@@ -73,7 +68,8 @@ export class JobIndex implements JobFinder {
         else index.set(key, [job]);
       }
     }
-    this.indexes.set(keysOf, index);
-    return index;
+    const groups = new JobGroups(index);
+    this.indexes.set(keysOf, groups);
+    return groups;
   }
 }
