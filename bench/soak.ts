@@ -27,7 +27,7 @@ export function run(): Promise<Measure[]> {
         await once(berth.child.stdout!, 'data');
         heaps.push(await megabytesOf(berth, 'nodejs_heap_size_used_bytes'));
       }
-      // The least of three samples, as one may catch two boards alive at once.
+      // The least of three samples, as one may catch two snapshots alive at once.
       const [early, late] = [Math.min(...heaps.slice(2, 5)), Math.min(...heaps.slice(-3))];
       const resident = await megabytesOf(berth, 'process_resident_memory_bytes');
       const detail = `heap after each 100,000 events: ${heaps.join(', ')} MB; ${resident} MB resident at the end`;
