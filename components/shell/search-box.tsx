@@ -98,7 +98,7 @@ export function SearchBox(): ReactNode {
         placeholder="Pull request, job, queue or Deck link"
         autoCapitalize="off"
         spellCheck={false}
-        className="bg-card text-foreground placeholder:text-muted peer h-8.5 w-full rounded-md pr-2 pl-8 outline-white!"
+        className="bg-card text-foreground placeholder:text-muted peer h-8.5 w-full rounded-md pr-2 pl-8 text-ellipsis outline-white! md:placeholder-shown:pr-8"
       />
       <kbd
         aria-hidden
